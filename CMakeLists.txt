@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(gemello VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GEMELLO_TESTS "Build the tests" OFF)
+option(GEMELLO_WERROR "Treat the compiler's warnings on src/ as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(date REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+include(cmake/layer.cmake)
+foreach(folder base machine request sched trace replay live slurm cli)
+    add_subdirectory(src/${folder})
+endforeach()
+
+if(GEMELLO_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gemello {
+
+inline constexpr std::size_t max_hostlist_names = 1'000'000;
+
+/// `a[08-09],b` gives `a08`, `a09`, `b`. Throws `Error` if it is malformed or has too many names.
+[[nodiscard]] std::vector<std::string> expand_hostlist(std::string_view hostlist);
+
+/// The reverse, keeping the order of the names.
+[[nodiscard]] std::string compress_hostlist(std::span<const std::string> names);
+
+/// A name cut before its closing digits.
+struct HostName {
+    std::string_view prefix;
+    std::string_view digits;
+    std::int64_t number = 0;
+
+    explicit HostName(std::string_view name);
+    /// Whether `next` can close the range that runs from `*this` to the number before its own.
+    [[nodiscard]] bool pads_like(const HostName& next) const;
+};
+
+}  // namespace gemello

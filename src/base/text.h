@@ -1,0 +1,39 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gemello {
+
+/// Without blanks, tabs and line ends at either end.
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// Keeps empty parts; empty text has no parts.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+[[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
+[[nodiscard]] std::string to_lower(std::string_view text);
+[[nodiscard]] std::string to_upper(std::string_view text);
+[[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+[[nodiscard]] std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);
+
+/// 4992 as `4,992`.
+[[nodiscard]] std::string with_commas(std::int64_t number);
+
+/// The whole of `text` as a number that `T` can hold.
+template <class T = std::int64_t>
+[[nodiscard]] std::optional<T> parse_number(std::string_view text) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace gemello

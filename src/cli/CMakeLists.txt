@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gemello ${sources})
+target_compile_definitions(gemello PRIVATE GEMELLO_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gemello PRIVATE gemello_slurm gemello_replay CLI11::CLI11)
+gemello_warnings(gemello)

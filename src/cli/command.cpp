@@ -1,0 +1,83 @@
+#include "cli/command.h"
+
+#include <CLI/CLI.hpp>
+#include <list>
+
+#include "cli/subcommands.h"
+
+namespace gemello {
+
+Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status)
+    : app_(parent.add_subcommand(name, summary)), status_(status) {
+    option("-m,--machine", machine_.name, "NAME|FILE.toml",
+           "The machine; by default $GEMELLO_MACHINE, else the flagship");
+    app_->add_option("--set", machine_.overrides, "Override a key of the machine file")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+}
+
+void Command::flag(const std::string& name, bool& value, const std::string& help) {
+    app_->add_flag(name, value, help);
+}
+
+void Command::required(const std::string& name, std::string& value, const std::string& placeholder,
+                       const std::string& help) {
+    app_->add_option(name, value, help)->type_name(placeholder)->required();
+}
+
+void Command::option(const std::string& name, std::string& value, const std::string& placeholder,
+                     const std::string& help) {
+    app_->add_option(name, value, help)->type_name(placeholder);
+}
+
+void Command::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                     const std::string& help) {
+    app_->add_option(name, value, help)->type_name("")->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
+void Command::number(const std::string& name, std::int64_t& value, std::int64_t least, std::int64_t most,
+                     const std::string& help) {
+    app_->add_option(name, value, help)->type_name("N")->check(CLI::Range(least, most).description(""));
+}
+
+void Command::number(const std::string& name, double& value, double least, double most, const std::string& help) {
+    app_->add_option(name, value, help)->type_name("X")->check(CLI::Range(least, most).description(""));
+}
+
+void Command::rest(const std::string& name, std::vector<std::string>& words, const std::string& help) {
+    app_->add_option(name, words, help)->type_name("");
+}
+
+void Command::action(std::function<int()> run) {
+    app_->callback([this, run = std::move(run)] { status_ = run(); });
+}
+
+int run_command_line(int argc, char** argv) {
+    CLI::App app("A working twin of a Slurm supercomputer.", "gemello");
+    app.set_version_flag("--version", "gemello " GEMELLO_VERSION);
+    app.require_subcommand(0, 1);
+    int status = 0;
+    std::list<Command> commands;
+    const auto add = [&](const char* name, const char* summary) -> Command& {
+        return commands.emplace_back(app, name, summary, status);
+    };
+    define_machines(add("machines", "List the built-in machines"));
+    define_describe(add("describe", "Show a machine's hardware, partitions and limits"));
+    define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));
+    define_status(add("status", "Show the state of a twin"));
+    define_stop(add("stop", "Stop a twin"));
+    define_replay(add("replay", "Replay a job trace on a machine"));
+    define_generate(add("generate", "Write a seeded workload that fits a machine"));
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    if (app.get_subcommands().empty()) {
+        std::cerr << app.help();
+        return 2;
+    }
+    return status;
+}
+
+}  // namespace gemello

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "machine/load.h"
+
+namespace CLI {
+class App;
+}
+
+namespace gemello {
+
+/// Declares one subcommand's arguments. It keeps CLI11, which is slow to compile, out of the subcommands' files.
+/// A `name` without dashes is positional, and the variables that it fills must outlive the parsing: see `state`.
+class Command {
+public:
+    /// Adds a subcommand of `parent`, with `--machine` and `--set`. `status` gets the result of its action.
+    Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status);
+
+    /// A `T` that lives as long as the command line.
+    template <class T>
+    T& state() {
+        auto value = std::make_shared<T>();
+        kept_.push_back(value);
+        return *value;
+    }
+
+    [[nodiscard]] MachineChoice& machine() { return machine_; }
+
+    void flag(const std::string& name, bool& value, const std::string& help);
+    void required(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
+    void option(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
+    void choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                const std::string& help);
+    void number(const std::string& name, std::int64_t& value, std::int64_t least, std::int64_t most,
+                const std::string& help);
+    void number(const std::string& name, double& value, double least, double most, const std::string& help);
+    /// All the remaining words, such as those after `--`.
+    void rest(const std::string& name, std::vector<std::string>& words, const std::string& help);
+    /// What the subcommand does. It returns the exit status, or throws `Error`.
+    void action(std::function<int()> run);
+
+private:
+    CLI::App* app_;
+    int& status_;
+    MachineChoice machine_;
+    std::vector<std::shared_ptr<void>> kept_;
+};
+
+/// Parses `gemello`'s own command line, and runs the subcommand.
+int run_command_line(int argc, char** argv);
+
+}  // namespace gemello

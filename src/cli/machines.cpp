@@ -1,0 +1,7 @@
+#include "cli/subcommands.h"
+
+namespace gemello {
+
+void define_machines(Command& /*command*/) {}
+
+}  // namespace gemello

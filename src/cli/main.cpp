@@ -1,0 +1,15 @@
+#include <cstdio>
+#include <exception>
+
+#include "cli/command.h"
+#include "slurm/dispatch.h"
+
+int main(int argc, char** argv) {
+    try {
+        if (const auto status = gemello::run_as_slurm_command(argc, argv)) return *status;
+        return gemello::run_command_line(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "gemello: %s\n", error.what());
+        return 2;
+    }
+}

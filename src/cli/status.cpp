@@ -1,0 +1,7 @@
+#include "cli/subcommands.h"
+
+namespace gemello {
+
+void define_status(Command& /*command*/) {}
+
+}  // namespace gemello

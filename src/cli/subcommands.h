@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace gemello {
+
+void define_describe(Command& command);
+void define_generate(Command& command);
+void define_machines(Command& command);
+void define_replay(Command& command);
+void define_shell(Command& command);
+void define_status(Command& command);
+void define_stop(Command& command);
+
+}  // namespace gemello

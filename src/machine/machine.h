@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "machine/node_names.h"
+#include "machine/policy.h"
+
+namespace gemello {
+
+enum class NodeTypeId : std::uint32_t {};
+enum class NodeRole : std::uint8_t { compute, login, service };
+
+/// A node as Slurm sees it: the parts that jobs can have, which may be fewer than the physical ones.
+struct Allocatable {
+    std::int32_t sockets = 1;
+    std::int32_t cores_per_socket = 1;
+    std::int32_t threads_per_core = 1;
+    std::string gpu_type;  ///< As in `--gres=gpu:TYPE:N`.
+    Resources tres;        ///< With `node` 1, and at most 64 GPUs.
+    std::vector<std::string> features;
+};
+
+/// Nodes that are all alike. They are consecutive in the machine.
+struct NodeType {
+    std::string name;
+    NodeRole role = NodeRole::compute;
+    NodeRange nodes;
+    Allocatable slurm;
+};
+
+/// All that differs between sites.
+struct Machine {
+    std::string name;
+    NodeNames nodes;
+    IdVector<NodeTypeId, NodeType> node_types;
+    std::vector<std::string> gres;  ///< The names of the resources from `Tres::first_gres` on, such as `tmpfs`.
+    IdVector<PartitionId, Partition> partitions;
+    PartitionId default_partition{};
+    IdVector<QosId, Qos> qos;
+    Accounting accounting;
+    Priority priority;
+    Scheduling scheduling;
+    SiteRules site;
+
+    [[nodiscard]] const NodeType& type_of(NodeIndex node) const;
+};
+
+/// Slurm's name of a trackable resource: `cpu`, `mem`, `node`, `gres/gpu`, `gres/tmpfs`.
+[[nodiscard]] std::string tres_name(const Machine& machine, std::size_t tres);
+
+/// All that jobs can have of these nodes.
+[[nodiscard]] Resources capacity(const Machine& machine, const NodeSet& nodes);
+
+/// What `resources` cost for each second in a partition.
+[[nodiscard]] double billing(const Machine& machine, const Partition& partition, const Resources& resources);
+
+}  // namespace gemello

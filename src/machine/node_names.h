@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "machine/node_set.h"
+
+namespace gemello {
+
+/// The names of a machine's nodes, and host lists of them.
+class NodeNames {
+public:
+    NodeNames() = default;
+    explicit NodeNames(std::vector<std::string> names);
+
+    [[nodiscard]] NodeCount size() const { return static_cast<NodeCount>(names_.size()); }
+    [[nodiscard]] const std::string& operator[](NodeIndex node) const { return names_[node]; }
+    [[nodiscard]] std::optional<NodeIndex> find(std::string_view name) const;
+
+    /// Throws `Error` if the host list is malformed or names an unknown node.
+    [[nodiscard]] NodeSet parse(std::string_view hostlist) const;
+
+    /// Appends the host list of ascending `ranges`, in time that follows the ranges rather than the nodes.
+    void append_hostlist(std::span<const NodeRange> ranges, std::string& text) const;
+    [[nodiscard]] std::string hostlist(const NodeSet& nodes) const;
+
+private:
+    /// Nodes whose names count up behind one prefix.
+    struct Series {
+        NodeRange nodes;
+        std::size_t prefix_size = 0;
+        std::size_t bracket = 0;  ///< Series of the same value can share a pair of brackets.
+    };
+
+    std::vector<std::string> names_;
+    std::vector<Series> series_;
+    mutable std::vector<NodeIndex> by_name_;  ///< Sorted at the first `find`: most runs look up no name.
+};
+
+}  // namespace gemello

@@ -1,0 +1,60 @@
+#include "machine/node_set.h"
+
+#include <algorithm>
+
+namespace gemello {
+
+void NodeSet::add(NodeRange range) {
+    if (range.size() <= 0) return;
+    const auto first = std::ranges::lower_bound(ranges_, range.first, {}, &NodeRange::end);
+    auto last = first;
+    for (; last != ranges_.end() && last->first <= range.end; ++last) {
+        range = {std::min(range.first, last->first), std::max(range.end, last->end)};
+        size_ -= last->size();
+    }
+    size_ += range.size();
+    if (first == last) {
+        ranges_.insert(first, range);
+    } else {
+        *first = range;
+        ranges_.erase(first + 1, last);
+    }
+}
+
+void NodeSet::remove(NodeRange range) {
+    if (range.size() <= 0) return;
+    auto first = std::ranges::upper_bound(ranges_, range.first, {}, &NodeRange::end);
+    auto last = first;
+    for (; last != ranges_.end() && last->first < range.end; ++last) size_ -= last->size();
+    if (first == last) return;
+    const NodeRange before{first->first, range.first};
+    const NodeRange after{range.end, (last - 1)->end};
+    for (const NodeRange kept : {before, after}) {
+        if (kept.size() <= 0) continue;
+        size_ += kept.size();
+        if (first == last) {
+            ranges_.insert(first, kept);
+            return;
+        }
+        *first++ = kept;
+    }
+    ranges_.erase(first, last);
+}
+
+bool NodeSet::contains(NodeIndex node) const {
+    const auto found = std::ranges::upper_bound(ranges_, node, {}, &NodeRange::end);
+    return found != ranges_.end() && found->contains(node);
+}
+
+NodeSet NodeSet::intersection(const NodeSet& other) const {
+    NodeSet common;
+    for (const NodeRange mine : ranges_) {
+        auto theirs = std::ranges::upper_bound(other.ranges_, mine.first, {}, &NodeRange::end);
+        for (; theirs != other.ranges_.end() && theirs->first < mine.end; ++theirs) {
+            common.add({std::max(mine.first, theirs->first), std::min(mine.end, theirs->end)});
+        }
+    }
+    return common;
+}
+
+}  // namespace gemello

@@ -1,0 +1,1 @@
+gemello_layer(request PUBLIC gemello_machine)

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+
+namespace gemello {
+
+/// The number that `sbatch` prints.
+enum class JobId : std::uint32_t {};
+
+enum class JobState : std::uint8_t {
+    pending,
+    running,
+    completed,
+    failed,
+    cancelled,
+    timeout,
+    node_fail,
+    preempted,
+    out_of_memory,
+    deadline,
+    boot_fail,
+};
+
+/// `COMPLETED`, as Slurm prints it.
+[[nodiscard]] std::string_view state_name(JobState state);
+/// `CD`.
+[[nodiscard]] std::string_view state_code(JobState state);
+/// From a name or a code, in any letter case.
+[[nodiscard]] std::optional<JobState> parse_state(std::string_view text);
+
+/// What an amount of memory is for: `--mem`, `--mem-per-cpu` or `--mem-per-gpu`.
+enum class MemoryPer : std::uint8_t { unset, node, cpu, gpu };
+
+/// One item of `--gres` other than GPUs, for each node.
+struct GresRequest {
+    std::string name;
+    std::int64_t count = 1;
+
+    bool operator==(const GresRequest&) const = default;
+};
+
+/// The hardware that a job asks for, as the options give it. A count of 0, like an empty text, was not given.
+struct Geometry {
+    std::int32_t min_nodes = 0;
+    std::int32_t max_nodes = 0;  ///< `-N 2` sets both.
+    std::int32_t tasks = 0;
+    std::int32_t cpus_per_task = 0;
+    std::int32_t tasks_per_node = 0;
+    std::int32_t tasks_per_socket = 0;
+    std::int32_t tasks_per_core = 0;
+    std::int32_t min_cpus_per_node = 0;
+    std::int32_t sockets_per_node = 0;
+    std::int32_t cores_per_socket = 0;
+    std::int32_t threads_per_core = 0;
+    std::int32_t gpus = 0;           ///< Over the whole job.
+    std::int32_t gpus_per_node = 0;  ///< Also `--gres=gpu:N`.
+    std::int32_t gpus_per_task = 0;
+    std::int32_t cpus_per_gpu = 0;
+    MemoryPer memory_per = MemoryPer::unset;
+    bool exclusive = false;
+    bool overcommit = false;
+    bool spread_evenly = false;   ///< A trace gives totals: each node takes the same share of the tasks, if it can.
+    std::int64_t memory_mib = 0;  ///< With `MemoryPer::node`, 0 is all that a node has.
+    std::string gpu_type;
+    std::vector<GresRequest> gres;
+    std::string constraint;
+    std::string nodelist;
+    std::string exclude;
+
+    bool operator==(const Geometry&) const = default;
+};
+
+/// One condition of `--dependency`.
+struct Dependency {
+    enum class Kind : std::uint8_t { after, after_any, after_ok, after_not_ok, after_corresponding, singleton };
+
+    Kind kind = Kind::after_any;
+    JobId job{};                       ///< An array's own id stands for all its tasks.
+    std::optional<std::int32_t> task;  ///< `JOB_TASK`.
+    Seconds delay{0};                  ///< `after:JOB+MINUTES`.
+};
+
+/// The tasks of `--array`.
+struct ArrayRequest {
+    std::vector<std::int32_t> tasks;  ///< Ascending. Empty for a job that is no array.
+    std::int32_t throttle = 0;        ///< How many may run at once; 0 for all.
+};
+
+/// All of a job that bears on whether, when and where it runs. An empty name asks for the default.
+struct JobRequest {
+    std::string user;
+    std::string account;
+    std::string partition;  ///< One, or several with commas.
+    std::string qos;
+    std::string name;
+    std::string reservation;
+    std::string licenses;
+    Geometry geometry;
+    std::optional<Seconds> time_limit;  ///< Taken to the second: `--time` rounds up to minutes before this.
+    std::optional<Instant> begin;
+    std::int32_t nice = 0;
+    bool held = false;
+    std::vector<Dependency> dependencies;
+    bool any_dependency = false;  ///< They were joined by `?`, not by `,`.
+    ArrayRequest array;
+};
+
+}  // namespace gemello

@@ -1,0 +1,1 @@
+gemello_layer(sched PUBLIC gemello_request)

@@ -1,0 +1,1 @@
+#include "sched/controller.h"

@@ -1,0 +1,1 @@
+gemello_layer(slurm PUBLIC gemello_live)

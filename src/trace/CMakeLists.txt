@@ -1,0 +1,1 @@
+gemello_layer(trace PUBLIC gemello_request)

@@ -1,0 +1,29 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# tests/LAYER/*.cpp make the program LAYER_tests. They are not optimised, which halves the build.
+foreach(layer base machine request sched trace replay live slurm)
+    file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    if(sources)
+        add_executable(${layer}_tests ${sources})
+        target_compile_options(${layer}_tests PRIVATE -O0)
+        target_include_directories(${layer}_tests PRIVATE .)
+        target_link_libraries(${layer}_tests PRIVATE gemello_${layer} GTest::gmock_main rapidcheck)
+        gtest_discover_tests(${layer}_tests TEST_PREFIX ${layer}. PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
+    endif()
+endforeach()
+
+# Each function test_NAME of tests/e2e/*_test.sh is a test of the built binary.
+file(GLOB scripts CONFIGURE_DEPENDS e2e/*_test.sh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script ${scripts})
+    get_filename_component(suite ${script} NAME_WE)
+    file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\)")
+    foreach(case ${cases})
+        string(REGEX MATCH "^test_[a-z0-9_]+" case ${case})
+        add_test(NAME e2e.${suite}.${case}
+            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/run-case $<TARGET_FILE:gemello> ${script} ${case})
+        set_tests_properties(e2e.${suite}.${case} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77)
+    endforeach()
+endforeach()
