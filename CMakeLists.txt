@@ -25,6 +25,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include(cmake/layer.cmake)
 foreach(folder base machine request sched trace replay live slurm cli)

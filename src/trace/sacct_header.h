@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/line_reader.h"
+
+namespace gemello {
+
+/// The columns of sacct that a replay knows.
+enum class Column : std::uint8_t {
+    job_id,
+    job_id_raw,
+    job_name,
+    user,
+    account,
+    partition,
+    qos,
+    submit,
+    start,
+    end,
+    elapsed,
+    elapsed_raw,
+    time_limit,
+    time_limit_raw,
+    state,
+    nodes,
+    alloc_nodes,
+    req_nodes,
+    cpus,
+    alloc_cpus,
+    req_cpus,
+    alloc_tres,
+    req_tres,
+    req_mem,
+    node_list,
+    constraints,
+    remark,  ///< Any that is not used, but may hold the delimiter.
+    other,
+};
+
+/// As sacct's header has it.
+[[nodiscard]] std::string_view column_name(Column column);
+
+/// In any letter case, and with or without spaces, underscores or quotes.
+[[nodiscard]] Column column_named(std::string_view name);
+
+/// The line that names the columns.
+struct SacctHeader {
+    char delimiter = '|';
+    bool quoting = false;  ///< Cells may be quoted, as in CSV. sacct itself quotes nothing.
+    std::vector<Column> columns;
+    std::size_t named = 0;  ///< Those after this many have no name, as after `--parsable`'s last delimiter.
+
+    /// Null if `line` is no header. Throws at one that lacks a needed column; `line` is the last one of `lines`.
+    [[nodiscard]] static std::optional<SacctHeader> read(std::string_view line, const LineReader& lines);
+    [[nodiscard]] bool has(Column column) const;
+};
+
+}  // namespace gemello

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/text.h"
+#include "trace/sacct_header.h"
+
+namespace gemello {
+
+/// Cuts the lines below a header into cells. It passes over empty rows and comments, and follows a further header.
+class SacctRows {
+public:
+    SacctRows(LineReader& lines, SacctHeader header) : lines_(lines) { adopt(std::move(header)); }
+
+    /// Moves to the next row. False at the end.
+    [[nodiscard]] bool next();
+    [[nodiscard]] bool has(Column column) const { return position_[index(column)] != absent; }
+    /// Without blanks at either end; empty if the column is absent.
+    [[nodiscard]] std::string_view operator[](Column column) const {
+        if (!has(column)) return {};
+        return trimmed(cells_[position_[index(column)]]);
+    }
+
+private:
+    static constexpr std::size_t absent = ~std::size_t{0};
+
+    [[nodiscard]] static std::string_view trimmed(std::string_view cell) {
+        return cell.empty() || (cell.front() > ' ' && cell.back() > ' ') ? cell : trim(cell);
+    }
+
+    void adopt(SacctHeader header);
+    /// A quoted cell may go on in further lines. It returns the last one.
+    std::string_view split_quoted(std::string_view line);
+    [[nodiscard]] bool is_job_row(std::string_view line);
+    void fit_to_header();
+
+    LineReader& lines_;
+    SacctHeader header_;
+    std::array<std::size_t, index(Column::other) + 1> position_{};
+    std::vector<std::string_view> cells_;
+    std::string unquoted_;
+    std::vector<std::size_t> ends_;  ///< Of the cells in `unquoted_`.
+};
+
+}  // namespace gemello

@@ -1,0 +1,193 @@
+#include "trace/swf.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/text.h"
+
+namespace gemello {
+namespace {
+
+/// The positions of the fields that a replay uses.
+struct Field {
+    static constexpr std::size_t id = 0;
+    static constexpr std::size_t submit = 1;
+    static constexpr std::size_t run = 3;
+    static constexpr std::size_t allocated = 4;
+    static constexpr std::size_t requested = 7;
+    static constexpr std::size_t limit = 8;
+    static constexpr std::size_t status = 10;
+    static constexpr std::size_t user = 11;
+    static constexpr std::size_t group = 12;
+    static constexpr std::size_t count = 18;
+};
+
+using Fields = std::array<std::int64_t, Field::count>;
+
+constexpr std::string_view blanks = " \t\r";
+
+/// Removes the first word of `text`. Empty if there is none.
+std::string_view take_word(std::string_view& text) {
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    const std::string_view word = text.substr(0, text.find_first_of(blanks));
+    text.remove_prefix(word.size());
+    return word;
+}
+
+/// Fractions round away from zero, so that a positive time stays positive, and a negative one negative.
+std::optional<std::int64_t> parse_field(std::string_view word) {
+    if (const auto whole = parse_number(word)) return whole;
+    const auto value = parse_number<double>(word);
+    if (!value || !std::isfinite(*value)) return std::nullopt;
+    return static_cast<std::int64_t>(std::copysign(std::min(std::ceil(std::abs(*value)), 1e18), *value));
+}
+
+/// Reads a line of plain decimal numbers between spaces, as nearly all are. False for any other line.
+bool read_plain(std::string_view line, Fields& fields) {
+    const char* at = line.data();
+    const char* const end = at + line.size();
+    const auto is_digit = [&] { return at != end && static_cast<unsigned char>(*at - '0') < 10; };
+    for (std::int64_t& field : fields) {
+        while (at != end && (*at == ' ' || *at == '\t')) ++at;
+        const bool negative = at != end && *at == '-';
+        at += negative ? 1 : 0;
+        const char* const first = at;
+        std::uint64_t value = 0;
+        for (; is_digit(); ++at) value = value * 10 + (*at - '0');
+        if (at == first || at - first > 18) return false;
+        if (at != end && *at != ' ') {
+            bool fraction = false;
+            if (*at == '.') {
+                for (++at; is_digit(); ++at) fraction |= *at != '0';
+            }
+            if (at != end && *at != ' ' && *at != '\t') return false;
+            value += fraction ? 1 : 0;
+        }
+        field = negative ? -static_cast<std::int64_t>(value) : static_cast<std::int64_t>(value);
+    }
+    while (at != end && *at == ' ') ++at;
+    return at == end;
+}
+
+void assign_number(std::string& text, std::int64_t number) {
+    std::array<char, 20> digits;
+    const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+    text.clear();
+    text.append(digits.data(), end - digits.data());
+}
+
+JobState outcome_of(std::int64_t status) {
+    if (status == 0 || status == 4) return JobState::failed;  // 4 is the last part of a job that ran in parts.
+    return status == 5 ? JobState::cancelled : JobState::completed;
+}
+
+class SwfTrace final : public FileTrace {
+public:
+    SwfTrace(LineReader lines, const SwfHeader& header) : FileTrace(std::move(lines)), header_(header) {}
+
+    [[nodiscard]] TraceFormat format() const override { return TraceFormat::swf; }
+    [[nodiscard]] std::optional<NodeCount> processors() const override {
+        return header_.max_procs ? header_.max_procs : header_.max_nodes;
+    }
+
+private:
+    bool read(TraceJob& job) override {
+        Fields fields;
+        while (const auto line = lines().next()) {
+            if (!read_plain(*line, fields) && !read_any(*line, fields)) continue;
+            const std::int64_t size = fields[fields[Field::requested] > 0 ? Field::requested : Field::allocated];
+            if (fields[Field::submit] < 0) {
+                skip("no_submit_time");
+            } else if (fields[Field::run] <= 0) {
+                skip("no_run_time");
+            } else if (size <= 0) {
+                skip("no_size");
+            } else if (size > std::numeric_limits<std::int32_t>::max()) {
+                skip("too_large");
+            } else {
+                job.request.geometry.tasks = static_cast<std::int32_t>(size);
+                fill(job, fields);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// False for a line that has no job.
+    bool read_any(std::string_view line, Fields& fields) {
+        if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);  // Where two files were joined.
+        line = line.substr(0, line.find_first_of(";#"));
+        std::size_t count = 0;
+        for (auto word = take_word(line); !word.empty(); word = take_word(line), ++count) {
+            const auto value = parse_field(word);
+            if (!value) throw lines().error(fmt::format("field {} is {}, not a number", count + 1, shown(word)));
+            if (count < fields.size()) fields[count] = *value;
+        }
+        if (count == 0 || count == fields.size()) return count != 0;
+        throw lines().error(fmt::format("an SWF job has {} fields, but this line has {}", fields.size(), count));
+    }
+
+    void fill(TraceJob& job, const Fields& fields) {
+        job.submit = Instant(seconds(fields, Field::submit));
+        job.run = seconds(fields, Field::run);
+        job.request.time_limit = fields[Field::limit] > 0 ? seconds(fields, Field::limit) : job.run;
+        job.outcome = outcome_of(fields[Field::status]);
+        assign_number(job.id, fields[Field::id]);
+        name(job.request.user, user_, fields[Field::user]);
+        name(job.request.account, group_, fields[Field::group]);
+    }
+
+    Seconds seconds(const Fields& fields, std::size_t field) {
+        if (fields[field] < forever.count()) return Seconds(fields[field]);
+        throw lines().error(fmt::format("field {} is {}, too many seconds", field + 1, fields[field]));
+    }
+
+    static void name(std::string& text, std::optional<std::int64_t>& last, std::int64_t id) {
+        if (std::exchange(last, id) == id) return;
+        if (id < 0) {
+            text = unknown_user;
+        } else {
+            assign_number(text, id);
+        }
+    }
+
+    SwfHeader header_;
+    std::optional<std::int64_t> user_;
+    std::optional<std::int64_t> group_;
+};
+
+}  // namespace
+
+void SwfHeader::read(std::string_view comment, const LineReader& lines) {
+    const std::size_t colon = comment.find(':');
+    if (colon == std::string_view::npos) return;
+    const std::string_view key = trim(comment.substr(1, colon - 1));
+    const bool procs = equal_ignoring_case(key, "MaxProcs");
+    if (!procs && !equal_ignoring_case(key, "MaxNodes")) return;
+    comment.remove_prefix(colon + 1);
+    const std::string_view word = take_word(comment);  // The sizes of partitions may follow.
+    const auto size = word.empty() ? 0 : parse_field(word);
+    if (!size || *size > std::numeric_limits<NodeCount>::max()) {
+        throw lines.error(fmt::format("{} is {}, not the size of a machine", key, shown(word)));
+    }
+    if (*size > 0) (procs ? max_procs : max_nodes) = static_cast<NodeCount>(*size);
+}
+
+bool resembles_swf_job(std::string_view line) {
+    std::size_t words = 0;
+    std::size_t numbers = 0;
+    for (auto word = take_word(line); !word.empty(); word = take_word(line), ++words) {
+        if (parse_field(word)) ++numbers;
+    }
+    return numbers > Field::count / 2 || (numbers > 1 && numbers == words);
+}
+
+std::unique_ptr<FileTrace> read_swf(LineReader lines, const SwfHeader& header) {
+    return std::make_unique<SwfTrace>(std::move(lines), header);
+}
+
+}  // namespace gemello
