@@ -1,11 +1,32 @@
 #include "machine/machine.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gemello {
 
 const NodeType& Machine::type_of(NodeIndex node) const {
     return *std::ranges::partition_point(node_types, [node](const NodeType& type) { return type.nodes.end <= node; });
+}
+
+std::optional<LeafId> Fabric::leaf_of(NodeIndex node) const {
+    const auto leaf = std::ranges::find_if(leaves, [node](const Leaf& each) { return each.nodes.contains(node); });
+    if (leaf == leaves.end()) return std::nullopt;
+    return leaves.id_of(*leaf);
+}
+
+Totals totals(const Machine& machine) {
+    Totals sum;
+    for (const NodeType& type : machine.node_types) {
+        if (type.role != NodeRole::compute) continue;
+        const std::int64_t count = type.nodes.size();
+        sum.nodes += count;
+        sum.cores += count * type.hardware.cores;
+        sum.gpus += count * type.hardware.gpus;
+        sum.allocatable_gpus += count * type.slurm.tres[Tres::gpu];
+        sum.memory_mib += count * type.hardware.memory_mib;
+    }
+    return sum;
 }
 
 std::string tres_name(const Machine& machine, std::size_t tres) {
@@ -28,7 +49,9 @@ double billing(const Machine& machine, const Partition& partition, const Resourc
         const double part = partition.billing.weights[tres] * static_cast<double>(resources[tres]);
         charge = machine.priority.bill_largest_tres ? std::max(charge, part) : charge + part;
     }
-    return charge;
+    // A weight such as 32/494000 is not exact, and a charge of 31.999... would be cut to 31.
+    const double whole = std::rint(charge);
+    return std::abs(charge - whole) <= charge * 1e-12 ? whole : charge;
 }
 
 }  // namespace gemello

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "machine/hardware.h"
 #include "machine/node_names.h"
 #include "machine/policy.h"
 
@@ -30,6 +31,7 @@ struct NodeType {
     NodeRole role = NodeRole::compute;
     NodeRange nodes;
     Allocatable slurm;
+    Hardware hardware;
 };
 
 /// All that differs between sites.
@@ -45,9 +47,24 @@ struct Machine {
     Priority priority;
     Scheduling scheduling;
     SiteRules site;
+    std::string description;
+    Fabric fabric;
+    std::vector<FileSystem> file_systems;
+    std::vector<Area> areas;
 
     [[nodiscard]] const NodeType& type_of(NodeIndex node) const;
 };
+
+/// The physical parts of the compute nodes.
+struct Totals {
+    std::int64_t nodes = 0;
+    std::int64_t cores = 0;
+    std::int64_t gpus = 0;
+    std::int64_t allocatable_gpus = 0;
+    std::int64_t memory_mib = 0;
+};
+
+[[nodiscard]] Totals totals(const Machine& machine);
 
 /// Slurm's name of a trackable resource: `cpu`, `mem`, `node`, `gres/gpu`, `gres/tmpfs`.
 [[nodiscard]] std::string tres_name(const Machine& machine, std::size_t tres);

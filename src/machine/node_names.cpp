@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/error.h"
 #include "base/hostlist.h"
@@ -26,18 +25,45 @@ NodeNames::NodeNames(std::vector<std::string> names) : names_(std::move(names)) 
         series_.push_back(series);
         node = series.nodes.end;
     }
+    index_runs();
+}
+
+void NodeNames::index_runs() {
+    for (const Series& series : series_) {
+        for (NodeIndex node = series.nodes.first; node < series.nodes.end; ++node) {
+            if (node == series.nodes.first || names_[node].size() != names_[node - 1].size()) {
+                runs_.push_back({{node, node}, series.prefix_size, HostName(names_[node]).number});
+            }
+            ++runs_.back().nodes.end;
+        }
+    }
+    std::ranges::sort(runs_, {}, [this](const Run& run) { return key(run); });
+}
+
+NodeNames::Key NodeNames::key(const Run& run) const {
+    const std::string_view name = names_[run.nodes.first];
+    return {name.substr(0, run.prefix_size), name.size(), run.first_number};
+}
+
+std::optional<NodeIndex> NodeNames::find_in(const Run& run, const Key& name) const {
+    const auto [prefix, size, number] = name;
+    const std::int64_t offset = number - run.first_number;
+    if (key(run) != Key(prefix, size, run.first_number) || offset >= run.nodes.size()) return std::nullopt;
+    return static_cast<NodeIndex>(run.nodes.first + offset);
 }
 
 std::optional<NodeIndex> NodeNames::find(std::string_view name) const {
-    const auto name_of = [this](NodeIndex node) { return std::string_view(names_[node]); };
-    if (by_name_.empty()) {
-        by_name_.resize(names_.size());
-        std::iota(by_name_.begin(), by_name_.end(), 0);
-        std::ranges::stable_sort(by_name_, {}, name_of);
+    const HostName host(name);
+    const Key wanted(host.prefix, name.size(), host.number);
+    const auto after = std::ranges::upper_bound(runs_, wanted, {}, [this](const Run& run) { return key(run); });
+    return after == runs_.begin() ? std::nullopt : find_in(*(after - 1), wanted);
+}
+
+std::optional<NodeIndex> NodeNames::repeated() const {
+    for (std::size_t run = 1; run < runs_.size(); ++run) {
+        if (const auto twin = find_in(runs_[run - 1], key(runs_[run]))) return std::max(*twin, runs_[run].nodes.first);
     }
-    const auto found = std::ranges::lower_bound(by_name_, name, {}, name_of);
-    if (found == by_name_.end() || names_[*found] != name) return std::nullopt;
-    return *found;
+    return std::nullopt;
 }
 
 NodeSet NodeNames::parse(std::string_view hostlist) const {

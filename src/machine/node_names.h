@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "machine/node_set.h"
@@ -20,6 +21,9 @@ public:
     [[nodiscard]] const std::string& operator[](NodeIndex node) const { return names_[node]; }
     [[nodiscard]] std::optional<NodeIndex> find(std::string_view name) const;
 
+    /// A node that has the name of an earlier one.
+    [[nodiscard]] std::optional<NodeIndex> repeated() const;
+
     /// Throws `Error` if the host list is malformed or names an unknown node.
     [[nodiscard]] NodeSet parse(std::string_view hostlist) const;
 
@@ -35,9 +39,22 @@ private:
         std::size_t bracket = 0;  ///< Series of the same value can share a pair of brackets.
     };
 
+    /// A part of a series whose names are all as long.
+    struct Run {
+        NodeRange nodes;
+        std::size_t prefix_size = 0;
+        std::int64_t first_number = 0;
+    };
+
+    /// What runs are sorted by: the prefix, the length of the names, and the first number.
+    using Key = std::tuple<std::string_view, std::size_t, std::int64_t>;
+    [[nodiscard]] Key key(const Run& run) const;
+    [[nodiscard]] std::optional<NodeIndex> find_in(const Run& run, const Key& name) const;
+    void index_runs();
+
     std::vector<std::string> names_;
     std::vector<Series> series_;
-    mutable std::vector<NodeIndex> by_name_;  ///< Sorted at the first `find`: most runs look up no name.
+    std::vector<Run> runs_;
 };
 
 }  // namespace gemello

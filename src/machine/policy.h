@@ -43,6 +43,7 @@ struct Qos {
     bool over_partition_qos = false;
     bool over_partition_time = false;
     bool over_partition_max_nodes = false;
+    std::string source;  ///< Where its limits come from: a citation, `assumed`, or empty.
 };
 
 /// What a job is charged for each second: its resources times these weights, memory's being for a MiB.
@@ -67,6 +68,7 @@ struct Partition {
     std::vector<QosId> allow_qos;             ///< Empty allows all.
     std::vector<std::string> allow_accounts;  ///< With their descendants. Empty allows all.
     Billing billing;
+    std::string source;  ///< Where its limits come from: a citation, `assumed`, or empty.
 };
 
 /// A bank account. Its users inherit its limits, but for `group`, which they and its descendants share.

@@ -1,0 +1,139 @@
+#include "machine/load.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+
+#include "base/text.h"
+#include "machine/built_in.h"
+#include "machine/provenance.h"
+#include "machine/read.h"
+
+namespace gemello {
+namespace {
+
+constexpr std::int64_t format_version = 1;
+
+/// Stops soon after the limit, which the parser then reports.
+std::string read_file(const std::string& path) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+    std::string text;
+    std::array<char, 1 << 16> block{};
+    while (file && text.size() <= max_machine_file_bytes) {
+        const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
+        if (size == 0) break;
+        text.append(block.data(), size);
+    }
+    if (!file || std::ferror(file.get()) != 0) throw system_error(fmt::format("cannot read {}", path));
+    return text;
+}
+
+/// This comes before all else, as a newer file would otherwise be refused for its newer keys.
+void check_format(const Value& document) {
+    Section top(document, "");
+    std::int64_t version = 0;
+    top.integer("format", version, 1, max_setting);
+    if (version == 0)
+        throw top.error("format", fmt::format("is missing; start the file with format = {}", format_version));
+    if (version > format_version) {
+        throw top.error("format", fmt::format("{} needs a newer gemello; this one reads {}", version, format_version));
+    }
+}
+
+Value load_document(const MachineSource& source) {
+    Value document = parse_document(source.file, source.text);
+    for (const std::string& assignment : source.overrides) apply_override(document, assignment);
+    check_format(document);
+    trace_sources(document);
+    erase_flagged(document, &Value::removed);
+    if (Value* site = document.find("site")) site->site_only = true;
+    return document;
+}
+
+Machine read_machine(const Value& document) {
+    Machine machine;
+    Section top(document, "");
+    for (const char* key : {"format", "sources", "require_sources"}) top.allow(key);
+    top.name("name", machine.name);
+    top.text("description", machine.description);
+    const auto default_partition = top.scalar("default_partition");
+    for (const char* key : {"node_types", "partitions", "qos", "accounting", "accounts", "users", "priority",
+                            "scheduling", "site", "fabric", "file_systems", "areas"}) {
+        top.allow(key);
+    }
+    top.finish({"name"});
+
+    read_node_types(top.table("node_types"), machine);
+    if (machine.node_types.empty()) throw top.error("node_types", "a machine needs a table [node_types.NAME]");
+    read_fabric(top.table("fabric"), machine);
+    read_storage(top.table("file_systems"), top.table("areas"), machine);
+    read_scheduling(top.table("scheduling"), top.table("priority"), machine);
+    read_qos(top.table("qos"), machine);
+    read_accounting(top.table("accounting"), top.table("accounts"), top.table("users"), machine);
+    read_partitions(top.table("partitions"), machine);
+    if (machine.partitions.empty()) throw top.error("partitions", "a machine needs a table [partitions.NAME]");
+    if (default_partition) {
+        machine.default_partition =
+            resolve(top, "default_partition", "partition", *default_partition, machine.partitions);
+    }
+    read_site(top.table("site"), machine);
+    return machine;
+}
+
+}  // namespace
+
+MachineSource find_machine(const MachineChoice& choice) {
+    std::string name = choice.name;
+    if (const char* variable = std::getenv("GEMELLO_MACHINE"); name.empty() && variable != nullptr) name = variable;
+    std::vector<std::string> known;
+    for (const BuiltInMachine& machine : built_in_machines()) {
+        if (name.empty() || equal_ignoring_case(name, machine.name)) {
+            return {fmt::format("{} (built in)", machine.name), std::string(machine.text), choice.overrides,
+                    choice.strict};
+        }
+        known.emplace_back(machine.name);
+    }
+    std::error_code ignored;
+    if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {
+        throw Error(
+            fmt::format("{}{}", choice.name.empty() ? "GEMELLO_MACHINE: " : "", unknown("machine", name, known)));
+    }
+    return {name, read_file(name), choice.overrides, choice.strict};
+}
+
+Machine parse_machine(const MachineSource& source) {
+    Value document = load_document(source);
+    // The whole file is read even when strict, so that a mistake in a site's own keys is never passed over.
+    Machine machine = read_machine(document);
+    if (source.strict && erase_flagged(document, &Value::site_only)) return read_machine(document);
+    return machine;
+}
+
+Machine load_machine(const MachineChoice& choice) {
+    return parse_machine(find_machine(choice));
+}
+
+std::vector<Figure> list_figures(const MachineSource& source) {
+    Value document = load_document(source);
+    if (source.strict) erase_flagged(document, &Value::site_only);
+    return collect_figures(document);
+}
+
+MachineSource flat_machine(NodeCount processors) {
+    if (processors < 1 || processors > max_nodes) {
+        throw Error(fmt::format("a flat machine has 1 to {} processors, not {}", with_commas(max_nodes),
+                                with_commas(processors)));
+    }
+    constexpr std::string_view text = R"(format = 1
+name = "flat"
+node_types.processor = {{ nodes = "p[1-{}]", cores = 1, memory = 0 }}
+partitions.all = {{ nodes = "ALL" }}
+priority = {{ weight_age = 1000, weight_fair_share = 1000 }}
+)";
+    return {.file = "the flat machine", .text = fmt::format(text, processors)};
+}
+
+}  // namespace gemello

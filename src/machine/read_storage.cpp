@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include "machine/read.h"
+
+namespace gemello {
+namespace {
+
+StorageServers read_servers(Section& section) {
+    StorageServers servers{.name = section.name()};
+    section.text("model", servers.model);
+    section.integer("count", servers.count, 1, max_setting);
+    section.integer("targets", servers.targets, 1, max_setting);
+    section.integer("drives", servers.drives, 1, max_setting);
+    section.real("drive_tb", servers.drive_tb);
+    section.integer("ports", servers.ports, 1, max_setting);
+    section.real("port_gbit_s", servers.port_gbit_s);
+    section.finish({"count"});
+    return servers;
+}
+
+FileSystem read_file_system(Section& section) {
+    FileSystem file_system{.name = section.name()};
+    section.text("kind", file_system.kind);
+    section.real("capacity_tb", file_system.capacity_tb);
+    section.real("bandwidth_gb_s", file_system.bandwidth_gb_s);
+    for (Section& servers : section.table("servers").entries("kind of server")) {
+        file_system.servers.push_back(read_servers(servers));
+    }
+    section.finish();
+    return file_system;
+}
+
+Area read_area(Section& section, std::span<const std::string> file_systems) {
+    Area area{.variable = section.name()};
+    section.text("path", area.path);
+    section.name("file_system", area.file_system);
+    section.real("quota_gb", area.quota_gb);
+    section.duration("purge_after", area.purge_after, Seconds(1));
+    section.finish({"path"});
+    if (area.variable.find_first_of("-.") != std::string::npos || area.variable.front() <= '9') {
+        throw section.error("", "an area is named after its shell variable, such as WORK");
+    }
+    if (!area.path.starts_with('/')) throw section.error("path", "must start with /");
+    if (section.has("file_system") && std::ranges::find(file_systems, area.file_system) == file_systems.end()) {
+        throw section.error("file_system", unknown("file system", area.file_system, file_systems));
+    }
+    return area;
+}
+
+}  // namespace
+
+void read_storage(const Section& file_systems, const Section& areas, Machine& machine) {
+    for (Section& section : file_systems.entries("file system")) {
+        machine.file_systems.push_back(read_file_system(section));
+    }
+    const std::vector<std::string> names = names_of(machine.file_systems);
+    for (Section& section : areas.entries("area")) machine.areas.push_back(read_area(section, names));
+}
+
+}  // namespace gemello
