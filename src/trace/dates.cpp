@@ -1,11 +1,12 @@
 #include "trace/dates.h"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <ctime>
 #include <string>
 
 #include "base/text.h"
+#include "trace/digits.h"
 
 namespace gemello {
 namespace {
@@ -15,7 +16,7 @@ using std::chrono::minutes;
 
 constexpr std::string_view digits = "0123456789";
 
-std::optional<Instant> midnight(int year, int month, int day) {
+inline std::optional<Instant> midnight(int year, int month, int day) {
     const auto date = std::chrono::year(year) / month / day;
     if (year < 1970 || !date.ok()) return std::nullopt;
     return std::chrono::sys_days(date);
@@ -23,18 +24,19 @@ std::optional<Instant> midnight(int year, int month, int day) {
 
 /// sacct's own `2025-01-31T23:59:59`, which is worth a fast path.
 std::optional<Instant> read_standard(std::string_view text) {
-    if (text.size() != 19) return std::nullopt;
-    bool sound =
-        text[4] == '-' && text[7] == '-' && (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && text[16] == ':';
+    if (text.size() != 19 || text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ') ||
+        text[13] != ':' || text[16] != ':') {
+        return std::nullopt;
+    }
+    int faults = 0;
     const auto pair = [&](std::size_t at, int end) {
-        const int tens = static_cast<unsigned char>(text[at] - '0');
-        const int ones = static_cast<unsigned char>(text[at + 1] - '0');
-        sound &= ones < 10 && tens * 10 + ones < end;
-        return tens * 10 + ones;
+        const int value = two_digits(text.data() + at, end);
+        faults |= value;
+        return value;
     };
     const auto day = midnight(pair(0, 100) * 100 + pair(2, 100), pair(5, 13), pair(8, 32));
     const Seconds clock = hours(pair(11, 24)) + minutes(pair(14, 60)) + Seconds(pair(17, 60));
-    if (!sound || !day) return std::nullopt;
+    if (faults < 0 || !day) return std::nullopt;
     return *day + clock;
 }
 

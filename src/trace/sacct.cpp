@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "trace/dates.h"
+#include "trace/digits.h"
 #include "trace/sacct_rows.h"
 #include "trace/sacct_values.h"
 
@@ -14,7 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words) {
+inline bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    if (!word.empty() && is_digit(word.front())) return false;
     return std::ranges::any_of(
         words, [&](std::string_view known) { return known.size() == word.size() && equal_ignoring_case(known, word); });
 }
@@ -33,6 +35,8 @@ void assign(std::string& text, std::string_view value) {
 
 std::optional<JobState> state_named(std::string_view word) {
     if (word.empty() || word == "COMPLETED") return JobState::completed;
+    if (word == "FAILED") return JobState::failed;
+    if (word == "TIMEOUT") return JobState::timeout;
     if (const auto state = parse_state(word)) return state;
     // With --duplicates, each earlier run of a job has a row of its own.
     if (is_any_of(word, {"REQUEUED", "RQ"})) return JobState::preempted;

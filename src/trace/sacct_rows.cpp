@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
-#include <cstring>
 #include <span>
 
+#include "trace/byte_mask.h"
 #include "trace/dates.h"
+#include "trace/digits.h"
 #include "trace/file_trace.h"
 #include "trace/sacct_values.h"
 
@@ -18,17 +20,26 @@ using Cells = std::vector<std::string_view>;
 
 void split_plain(std::string_view line, char delimiter, Cells& cells) {
     cells.clear();
-    const char* first = line.data();
-    const char* const end = first + line.size();
-    while (const auto* found = static_cast<const char*>(std::memchr(first, delimiter, end - first))) {
-        cells.emplace_back(first, found - first);
-        first = found + 1;
+    std::size_t first = 0;
+    const auto cut = [&](std::size_t end) {
+        cells.emplace_back(line.data() + first, end - first);
+        first = end + 1;
+    };
+    const auto wanted = static_cast<signed char>(delimiter);
+    for (std::size_t block = 0; block < line.size(); block += 64) {
+        const std::size_t size = std::min<std::size_t>(64, line.size() - block);
+        const char* bytes = line.data() + block;
+        std::uint64_t found = 0;
+        std::size_t at = 0;
+        for (; at + 16 <= size; at += 16) found |= mask_of(load_bytes(bytes + at) == wanted) << at;
+        for (; at < size; ++at) found |= std::uint64_t{bytes[at] == delimiter} << at;
+        for (; found != 0; found &= found - 1) cut(block + std::countr_zero(found));
     }
-    cells.emplace_back(first, end - first);
+    cut(line.size());
 }
 
 bool starts_with_digit(std::string_view text) {
-    return !text.empty() && static_cast<unsigned char>(text.front() - '0') < 10;
+    return !text.empty() && is_digit(text.front());
 }
 
 bool is_free_text(Column column) {

@@ -6,16 +6,13 @@
 #include <utility>
 
 #include "base/text.h"
+#include "trace/digits.h"
 
 namespace gemello {
 namespace {
 
-bool is_digit(char c) {
-    return static_cast<unsigned char>(c - '0') < 10;
-}
-
 /// Removes the digits that `text` starts with. Negative if there are none, or too many.
-std::int64_t take_digits(std::string_view& text) {
+inline std::int64_t take_digits(std::string_view& text) {
     std::uint64_t value = 0;
     std::size_t size = 0;
     for (; size < text.size() && is_digit(text[size]); ++size) value = value * 10 + (text[size] - '0');
@@ -29,31 +26,79 @@ bool take(std::string_view& text, char c) {
     return true;
 }
 
-/// Removes a closing K, M, G, T or P, and gives its power of 1024.
-std::optional<int> take_unit(std::string_view& text) {
-    if (text.empty() || is_digit(text.back())) return std::nullopt;
-    if (text.size() > 2 && (text.back() | ' ') == 'b' && !is_digit(text[text.size() - 2])) text.remove_suffix(1);
-    constexpr std::string_view units = "kmgtp";
-    const auto* unit = std::ranges::find(units, text.back() | ' ');
-    if (unit == units.end()) return std::nullopt;
-    text.remove_suffix(1);
-    return unit - units.begin() + 1;
+/// Removes the first `end` and what comes before it, and returns the latter.
+inline std::string_view take_until(std::string_view& text, char end) {
+    const std::string_view part(text.begin(), std::ranges::find(text, end));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+    return part;
 }
 
-/// The number `text` times 1024 to the `power`. `sacct --units` rounds to two decimals, and if it rounded up, a job
-/// that took a whole node's memory would fit no node: so what does not come out whole is taken at its least.
-std::optional<std::int64_t> scale(std::string_view text, int power) {
-    constexpr std::int64_t largest = std::int64_t{1} << 60;
-    std::string_view rest = text;
-    if (const std::int64_t whole = take_digits(rest); whole >= 0 && rest.empty() && power >= 0) {
-        return whole <= largest >> (10 * power) ? std::optional(whole << (10 * power)) : std::nullopt;
+/// The seconds in `HH:MM:SS` or `D-HH:MM:SS`, as nearly all durations are spelt; else -1.
+std::int64_t standard_duration(std::string_view text) {
+    std::int64_t days = 0;
+    if (text.size() == 10 && is_digit(text[0]) && text[1] == '-') {
+        days = text[0] - '0';
+        text.remove_prefix(2);
     }
-    const auto number = parse_number<double>(text);
-    if (!number || !is_digit(text.front())) return std::nullopt;
-    double value = std::ldexp(*number, 10 * power);
-    if (value > largest) return std::nullopt;
-    if (value != std::floor(value) && power > 0 && rest.size() == 3) value -= std::ldexp(0.005, 10 * power);
-    return static_cast<std::int64_t>(std::ceil(value));
+    if (text.size() != 8 || text[2] != ':' || text[5] != ':') return -1;
+    const int hours = two_digits(text.data(), 100);
+    const int minutes = two_digits(text.data() + 3, 60);
+    const int seconds = two_digits(text.data() + 6, 60);
+    return (hours | minutes | seconds) < 0 ? -1 : ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+}
+
+constexpr std::int64_t largest = std::int64_t{1} << 60;
+
+/// The power of 1024 that K, M, G, T or P stands for; 0 for any other letter.
+int power_of(char unit) {
+    switch (unit | ' ') {
+        case 'k': return 1;
+        case 'm': return 2;
+        case 'g': return 3;
+        case 't': return 4;
+        case 'p': return 5;
+        default: return 0;
+    }
+}
+
+/// `amount` for what has a fraction or an exponent, or a unit such as `GB`.
+std::int64_t uncommon_amount(std::string_view text, int bare_power) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    const std::string_view figure(text.begin(), end);
+    const std::string_view unit = trim({end, text.end()});
+    const bool has_unit =
+        !unit.empty() && power_of(unit.front()) > 0 && (unit.size() == 1 || equal_ignoring_case(unit.substr(1), "B"));
+    if (error != std::errc() || (!has_unit && !unit.empty())) return -1;
+    const int shift = has_unit ? 10 * (power_of(unit.front()) - bare_power) : 0;
+    const std::size_t decimals = figure.size() - std::min(figure.find('.'), figure.size() - 1) - 1;
+    double value = std::ldexp(number, shift);
+    const bool whole = value == std::floor(value);
+    // 1.024 is a thousand and twenty-four as some countries write it, and so may 1.000 be.
+    if (!has_unit && bare_power == 0 && (!whole || decimals == 3)) return -1;
+    // `sacct --units` rounds to two decimals. If it rounded up, a job that took all of a node's memory would fit no
+    // node, so what does not come out whole is taken at its least.
+    if (!whole && shift > 0 && decimals == 2) value -= std::ldexp(0.005, shift);
+    return value <= largest ? static_cast<std::int64_t>(std::ceil(value)) : -1;
+}
+
+/// A number with perhaps a unit, counted in 1024 to the `bare_power`, as a number without a unit is. -1 if it is none.
+inline std::int64_t amount(std::string_view text, int bare_power) {
+    std::string_view unit = text;
+    const std::int64_t whole = take_digits(unit);
+    if (whole < 0 || unit.empty()) return whole;
+    const int power = unit.size() == 1 ? power_of(unit.front()) : 0;
+    if (power == 0 || power < bare_power) return uncommon_amount(text, bare_power);
+    const int shift = 10 * (power - bare_power);
+    return whole <= largest >> shift ? whole << shift : -1;
+}
+
+std::int64_t count_in(std::string_view text) {
+    return amount(text, 0);
+}
+
+std::int64_t mib_in(std::string_view text) {
+    return amount(text, 2);
 }
 
 void fill(std::int64_t& figure, std::int64_t value) {
@@ -71,27 +116,28 @@ struct GpuItems {
             untyped = count;
         } else if (count > 0) {
             type = typed == 0 ? item_type : "";
-            typed = std::min(typed + count, std::int64_t{1} << 60);
+            typed = std::min(typed + count, largest);
         }
     }
 };
 
 bool add_gres(std::string_view name, std::string_view value, GpuItems& gpus, std::vector<Totals::Gres>& others) {
-    const auto count = parse_sacct_count(value);
-    if (!count) return false;
+    const std::int64_t count = count_in(value);
+    if (count < 0) return false;
     if (name == "gpu" || name.starts_with("gpu:")) {
-        gpus.add(name.substr(std::min<std::size_t>(4, name.size())), *count);
+        gpus.add(name.substr(std::min<std::size_t>(4, name.size())), count);
         return true;
     }
     // Slurm makes up these two to record the use of GPUs; no job asks for them.
-    if (*count == 0 || name == "gpumem" || name == "gpuutil" || name.find(':') != std::string_view::npos) return true;
-    if (std::ranges::find(others, name, &Totals::Gres::name) == others.end()) others.push_back({name, *count});
+    if (count == 0 || name == "gpumem" || name == "gpuutil" || name.find(':') != std::string_view::npos) return true;
+    if (std::ranges::find(others, name, &Totals::Gres::name) == others.end()) others.push_back({name, count});
     return others.size() <= 64;
 }
 
 }  // namespace
 
 std::optional<Seconds> parse_sacct_duration(std::string_view text, std::optional<Seconds> unit) {
+    if (const std::int64_t seconds = standard_duration(text); seconds >= 0) return Seconds(seconds);
     std::array<std::int64_t, 3> parts{take_digits(text)};
     std::int64_t days = 0;
     const bool has_days = take(text, '-');
@@ -115,13 +161,8 @@ std::optional<Seconds> parse_sacct_duration(std::string_view text, std::optional
 }
 
 std::optional<std::int64_t> parse_sacct_count(std::string_view text) {
-    const int power = take_unit(text).value_or(0);
-    // 1.024 is no count, but a thousand and twenty-four as some countries write it; and so may 1.000 be.
-    if (const std::size_t point = power == 0 ? text.find('.') : std::string_view::npos; point < text.size()) {
-        const auto number = parse_number<double>(text);
-        if (!number || *number != std::floor(*number) || text.size() - point == 4) return std::nullopt;
-    }
-    return scale(text, power);
+    const std::int64_t count = count_in(text);
+    return count < 0 ? std::nullopt : std::optional(count);
 }
 
 std::optional<SacctMemory> parse_sacct_memory(std::string_view text) {
@@ -129,11 +170,8 @@ std::optional<SacctMemory> parse_sacct_memory(std::string_view text) {
     if (text.ends_with('n')) memory.per = MemoryPer::node;
     if (text.ends_with('c')) memory.per = MemoryPer::cpu;
     if (memory.per != MemoryPer::unset || text.ends_with('?')) text.remove_suffix(1);
-    const int power = take_unit(text).value_or(2);
-    const auto mib = scale(text, power - 2);
-    if (!mib) return std::nullopt;
-    memory.mib = *mib;
-    return memory;
+    memory.mib = mib_in(text);
+    return memory.mib < 0 ? std::nullopt : std::optional(memory);
 }
 
 void Totals::clear() {
@@ -146,22 +184,17 @@ void Totals::clear() {
 bool Totals::add_tres(std::string_view list, bool requested) {
     GpuItems gpu_items;
     while (!list.empty()) {
-        const std::string_view item = list.substr(0, list.find(','));
-        list.remove_prefix(std::min(item.size() + 1, list.size()));
+        const std::string_view name = take_until(list, '=');
+        if (list.empty() || name.empty()) return false;
+        const std::string_view value = take_until(list, ',');
         while (list.starts_with(' ')) list.remove_prefix(1);
-        const std::size_t equals = item.find('=');
-        if (equals == std::string_view::npos) return false;
-        const std::string_view name = item.substr(0, equals);
-        const std::string_view value = item.substr(equals + 1);
-        if (name == "cpu" || name == "node") {
-            const auto count = parse_sacct_count(value);
-            if (!count) return false;
-            fill(name == "cpu" ? cpus : nodes, *count);
-        } else if (name == "mem") {
-            const auto amount = parse_sacct_memory(value);
-            if (!amount) return false;
-            fill(memory.mib, amount->mib);
-        } else if (name.starts_with("gres/") && !add_gres(name.substr(5), value, gpu_items, gres)) {
+        if (name == "cpu" || name == "node" || name == "mem") {
+            const std::int64_t figure = name == "mem" ? mib_in(value) : count_in(value);
+            if (figure < 0) return false;
+            fill(name == "cpu" ? cpus : name == "mem" ? memory.mib : nodes, figure);
+        } else if (name.starts_with("gres/")) {
+            if (!add_gres(name.substr(5), value, gpu_items, gres)) return false;
+        } else if (name.find(',') != std::string_view::npos) {
             return false;
         }
     }

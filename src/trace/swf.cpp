@@ -1,39 +1,29 @@
 #include "trace/swf.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "base/text.h"
+#include "trace/swf_line.h"
 
 namespace gemello {
 namespace {
 
-/// The positions of the fields that a replay uses.
-struct Field {
-    static constexpr std::size_t id = 0;
-    static constexpr std::size_t submit = 1;
-    static constexpr std::size_t run = 3;
-    static constexpr std::size_t allocated = 4;
-    static constexpr std::size_t requested = 7;
-    static constexpr std::size_t limit = 8;
-    static constexpr std::size_t status = 10;
-    static constexpr std::size_t user = 11;
-    static constexpr std::size_t group = 12;
-    static constexpr std::size_t count = 18;
-};
+using Field = SwfField;
+using Fields = SwfFields;
 
-using Fields = std::array<std::int64_t, Field::count>;
-
-constexpr std::string_view blanks = " \t\r";
+bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\r';
+}
 
 /// Removes the first word of `text`. Empty if there is none.
 std::string_view take_word(std::string_view& text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    const std::string_view word = text.substr(0, text.find_first_of(blanks));
+    text = {std::ranges::find_if_not(text, is_blank), text.end()};
+    const std::string_view word(text.begin(), std::ranges::find_if(text, is_blank));
     text.remove_prefix(word.size());
     return word;
 }
@@ -46,38 +36,10 @@ std::optional<std::int64_t> parse_field(std::string_view word) {
     return static_cast<std::int64_t>(std::copysign(std::min(std::ceil(std::abs(*value)), 1e18), *value));
 }
 
-/// Reads a line of plain decimal numbers between spaces, as nearly all are. False for any other line.
-bool read_plain(std::string_view line, Fields& fields) {
-    const char* at = line.data();
-    const char* const end = at + line.size();
-    const auto is_digit = [&] { return at != end && static_cast<unsigned char>(*at - '0') < 10; };
-    for (std::int64_t& field : fields) {
-        while (at != end && (*at == ' ' || *at == '\t')) ++at;
-        const bool negative = at != end && *at == '-';
-        at += negative ? 1 : 0;
-        const char* const first = at;
-        std::uint64_t value = 0;
-        for (; is_digit(); ++at) value = value * 10 + (*at - '0');
-        if (at == first || at - first > 18) return false;
-        if (at != end && *at != ' ') {
-            bool fraction = false;
-            if (*at == '.') {
-                for (++at; is_digit(); ++at) fraction |= *at != '0';
-            }
-            if (at != end && *at != ' ' && *at != '\t') return false;
-            value += fraction ? 1 : 0;
-        }
-        field = negative ? -static_cast<std::int64_t>(value) : static_cast<std::int64_t>(value);
-    }
-    while (at != end && *at == ' ') ++at;
-    return at == end;
-}
-
 void assign_number(std::string& text, std::int64_t number) {
-    std::array<char, 20> digits;
-    const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
-    text.clear();
-    text.append(digits.data(), end - digits.data());
+    const fmt::format_int digits(number);
+    if (text.size() != digits.size()) text.resize(digits.size());
+    std::memcpy(text.data(), digits.data(), digits.size());
 }
 
 JobState outcome_of(std::int64_t status) {
@@ -98,7 +60,7 @@ private:
     bool read(TraceJob& job) override {
         Fields fields;
         while (const auto line = lines().next()) {
-            if (!read_plain(*line, fields) && !read_any(*line, fields)) continue;
+            if (!read_plain_swf_line(*line, fields) && !read_any(*line, fields)) continue;
             const std::int64_t size = fields[fields[Field::requested] > 0 ? Field::requested : Field::allocated];
             if (fields[Field::submit] < 0) {
                 skip("no_submit_time");
@@ -120,7 +82,7 @@ private:
     /// False for a line that has no job.
     bool read_any(std::string_view line, Fields& fields) {
         if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);  // Where two files were joined.
-        line = line.substr(0, line.find_first_of(";#"));
+        line = line.substr(0, std::min(line.find(';'), line.find('#')));
         std::size_t count = 0;
         for (auto word = take_word(line); !word.empty(); word = take_word(line), ++count) {
             const auto value = parse_field(word);
