@@ -55,7 +55,7 @@ public:
     [[nodiscard]] std::optional<NodeCount> processors() const override { return std::nullopt; }
 
 private:
-    using enum Column;
+    using enum SacctColumn;
 
     bool read(TraceJob& job) override {
         while (row_.next()) {
@@ -104,8 +104,8 @@ private:
     [[nodiscard]] bool may_be_step() const {
         if (row_.has(job_id) || row_.has(job_id_raw)) return false;
         const auto columns = {user, partition, time_limit, time_limit_raw};
-        return std::ranges::any_of(columns, [&](Column column) { return row_.has(column); }) &&
-               std::ranges::all_of(columns, [&](Column column) { return row_[column].empty(); });
+        return std::ranges::any_of(columns, [&](SacctColumn column) { return row_.has(column); }) &&
+               std::ranges::all_of(columns, [&](SacctColumn column) { return row_[column].empty(); });
     }
 
     JobState outcome() {
@@ -142,7 +142,7 @@ private:
     }
 
     std::optional<Seconds> limit(Seconds run) {
-        const Column column = row_.has(time_limit) ? time_limit : time_limit_raw;
+        const SacctColumn column = row_.has(time_limit) ? time_limit : time_limit_raw;
         const std::string_view cell = row_[column];
         if (is_any_of(cell, {"", "INVALID"}))
             return std::max<Seconds>(std::chrono::ceil<std::chrono::minutes>(run), 1min);
@@ -166,13 +166,13 @@ private:
         if (memory->mib > 0 || memory->per == MemoryPer::node) totals_.memory = *memory;
     }
 
-    void add_tres(Column column) {
+    void add_tres(SacctColumn column) {
         if (row_[column].empty() || totals_.add_tres(row_[column], column == req_tres)) return;
         throw fault(column, "is not a list such as cpu=8,mem=64G,node=1");
     }
 
-    void add_count(std::int64_t& total, std::initializer_list<Column> columns) {
-        for (const Column column : columns) {
+    void add_count(std::int64_t& total, std::initializer_list<SacctColumn> columns) {
+        for (const SacctColumn column : columns) {
             if (total > 0 || row_[column].empty()) continue;
             const auto count = parse_sacct_count(row_[column]);
             if (!count) throw fault(column, "is not a count such as 1024");
@@ -180,24 +180,24 @@ private:
         }
     }
 
-    Instant date(Column column) {
+    Instant date(SacctColumn column) {
         if (const auto when = dates_.read(row_[column])) return *when;
         throw fault(column, dates_.fault());
     }
 
-    Seconds duration(Column column, std::optional<Seconds> unit) {
+    Seconds duration(SacctColumn column, std::optional<Seconds> unit) {
         if (const auto length = parse_sacct_duration(row_[column], unit)) return *length;
         throw fault(column, column == elapsed_raw || column == time_limit_raw ? "is not a whole number"
                                                                               : "is not a duration such as 1-02:30:00");
     }
 
-    Error fault(Column column, std::string_view cause) {
+    Error fault(SacctColumn column, std::string_view cause) {
         return lines().error(fmt::format("{} {} {}", column_name(column), shown(row_[column]), cause));
     }
 
     SacctRows row_;
     DateReader dates_;
-    Totals totals_;
+    JobTotals totals_;
     std::int64_t jobs_ = 0;
     bool has_steps_ = false;
 };

@@ -12,7 +12,7 @@
 namespace gemello {
 namespace {
 
-constexpr std::array<std::string_view, index(Column::remark)> names{
+constexpr std::array<std::string_view, index(SacctColumn::remark)> names{
     "JobID", "JobIDRaw",  "JobName",    "User",      "Account",      "Partition", "QOS",      "Submit",     "Start",
     "End",   "Elapsed",   "ElapsedRaw", "Timelimit", "TimelimitRaw", "State",     "NNodes",   "AllocNodes", "ReqNodes",
     "NCPUS", "AllocCPUS", "ReqCPUS",    "AllocTRES", "ReqTRES",      "ReqMem",    "NodeList", "Constraints"};
@@ -21,9 +21,9 @@ constexpr std::array<std::string_view, 7> remarks{"AdminComment", "Comment",    
                                                   "SubmitLine",   "SystemComment", "WorkDir"};
 
 void require_columns(const SacctHeader& header, const LineReader& lines) {
-    using enum Column;
-    const auto has_any = [&](std::initializer_list<Column> columns) {
-        return std::ranges::any_of(columns, [&](Column column) { return header.has(column); });
+    using enum SacctColumn;
+    const auto has_any = [&](std::initializer_list<SacctColumn> columns) {
+        return std::ranges::any_of(columns, [&](SacctColumn column) { return header.has(column); });
     };
     std::vector<std::string> missing;
     if (!header.has(submit)) missing.emplace_back("Submit");
@@ -40,18 +40,18 @@ void require_columns(const SacctHeader& header, const LineReader& lines) {
 
 }  // namespace
 
-std::string_view column_name(Column column) {
+std::string_view column_name(SacctColumn column) {
     return names.at(index(column));
 }
 
-Column column_named(std::string_view name) {
+SacctColumn column_named(std::string_view name) {
     std::string letters(name);
     std::erase_if(letters, [](unsigned char c) { return std::isalnum(c) == 0; });
     const auto matches = [&](std::string_view known) { return equal_ignoring_case(known, letters); };
     if (const auto* found = std::ranges::find_if(names, matches); found != names.end()) {
-        return static_cast<Column>(found - names.begin());
+        return static_cast<SacctColumn>(found - names.begin());
     }
-    return std::ranges::any_of(remarks, matches) ? Column::remark : Column::other;
+    return std::ranges::any_of(remarks, matches) ? SacctColumn::remark : SacctColumn::other;
 }
 
 std::optional<SacctHeader> SacctHeader::read(std::string_view line, const LineReader& lines) {
@@ -60,10 +60,10 @@ std::optional<SacctHeader> SacctHeader::read(std::string_view line, const LineRe
         std::size_t known = 0;
         bool dated = false;
         for (const std::string_view name : split(line, delimiter)) {
-            const Column column = column_named(name);
+            const SacctColumn column = column_named(name);
             header.columns.push_back(column);
             if (!trim(name).empty()) header.named = header.columns.size();
-            if (column != Column::other) ++known;
+            if (column != SacctColumn::other) ++known;
             dated |= std::ranges::count_if(name, [](unsigned char c) { return std::isdigit(c) != 0; }) > 4;
         }
         if (known < 2 || dated) continue;  // A job may well be named "start", and its user "user".
@@ -73,7 +73,7 @@ std::optional<SacctHeader> SacctHeader::read(std::string_view line, const LineRe
     return std::nullopt;
 }
 
-bool SacctHeader::has(Column column) const {
+bool SacctHeader::has(SacctColumn column) const {
     return std::ranges::find(columns, column) != columns.end();
 }
 

@@ -10,7 +10,7 @@
 namespace gemello {
 
 /// The columns of sacct that a replay knows.
-enum class Column : std::uint8_t {
+enum class SacctColumn : std::uint8_t {
     job_id,
     job_id_raw,
     job_name,
@@ -42,21 +42,21 @@ enum class Column : std::uint8_t {
 };
 
 /// As sacct's header has it.
-[[nodiscard]] std::string_view column_name(Column column);
+[[nodiscard]] std::string_view column_name(SacctColumn column);
 
 /// In any letter case, and with or without spaces, underscores or quotes.
-[[nodiscard]] Column column_named(std::string_view name);
+[[nodiscard]] SacctColumn column_named(std::string_view name);
 
 /// The line that names the columns.
 struct SacctHeader {
     char delimiter = '|';
     bool quoting = false;  ///< Cells may be quoted, as in CSV. sacct itself quotes nothing.
-    std::vector<Column> columns;
+    std::vector<SacctColumn> columns;
     std::size_t named = 0;  ///< Those after this many have no name, as after `--parsable`'s last delimiter.
 
     /// Null if `line` is no header. Throws at one that lacks a needed column; `line` is the last one of `lines`.
     [[nodiscard]] static std::optional<SacctHeader> read(std::string_view line, const LineReader& lines);
-    [[nodiscard]] bool has(Column column) const;
+    [[nodiscard]] bool has(SacctColumn column) const;
 };
 
 }  // namespace gemello

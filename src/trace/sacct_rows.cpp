@@ -42,13 +42,13 @@ bool starts_with_digit(std::string_view text) {
     return !text.empty() && is_digit(text.front());
 }
 
-bool is_free_text(Column column) {
-    return column == Column::job_name || column == Column::constraints || column == Column::remark;
+bool is_free_text(SacctColumn column) {
+    return column == SacctColumn::job_name || column == SacctColumn::constraints || column == SacctColumn::remark;
 }
 
 /// Whether `cell` has the looks of a value of `column`.
-bool suits(Column column, std::string_view cell) {
-    using enum Column;
+bool suits(SacctColumn column, std::string_view cell) {
+    using enum SacctColumn;
     cell = trim(cell);
     const bool word = !cell.empty() && std::isalpha(static_cast<unsigned char>(cell.front())) != 0;
     switch (column) {
@@ -66,7 +66,7 @@ bool suits(Column column, std::string_view cell) {
         case cpus:
         case alloc_cpus: return parse_sacct_count(cell).has_value();
         case alloc_tres:
-        case req_tres: return Totals().add_tres(cell, false);
+        case req_tres: return JobTotals().add_tres(cell, false);
         default: return true;
     }
 }
@@ -75,7 +75,7 @@ bool suits(Column column, std::string_view cell) {
 /// that the surplus belongs to, from where the columns between them find cells that suit them.
 class Rejoining {
 public:
-    Rejoining(std::span<const Column> columns, const Cells& cells) : columns_(columns), cells_(cells) {
+    Rejoining(std::span<const SacctColumn> columns, const Cells& cells) : columns_(columns), cells_(cells) {
         for (std::size_t column = 0; column < columns.size(); ++column) {
             if (is_free_text(columns[column])) free_.push_back(column);
         }
@@ -114,7 +114,7 @@ private:
         return true;
     }
 
-    std::span<const Column> columns_;
+    std::span<const SacctColumn> columns_;
     const Cells& cells_;
     std::vector<std::size_t> free_;
 };
@@ -134,7 +134,7 @@ bool SacctRows::next() {
         } else {
             split_plain(*line, header_.delimiter, cells_);
         }
-        if (cells_.size() == header_.columns.size() && starts_with_digit((*this)[Column::submit])) return true;
+        if (cells_.size() == header_.columns.size() && starts_with_digit((*this)[SacctColumn::submit])) return true;
         if (!is_job_row(*line)) continue;
         fit_to_header();
         return true;
@@ -195,8 +195,8 @@ void SacctRows::fit_to_header() {
         Cells one = rejoining.cells(true);
         const Cells other = rejoining.cells(false);
         for (std::size_t at = 0; at < std::min(one.size(), other.size()); ++at) {
-            const Column column = header_.columns[at];
-            if (one[at] == other[at] || column == Column::job_name || column >= Column::remark) continue;
+            const SacctColumn column = header_.columns[at];
+            if (one[at] == other[at] || column == SacctColumn::job_name || column >= SacctColumn::remark) continue;
             throw lines_.error(fmt::format("a value holds '{}', so {} may be {} or {}; export with another --delimiter",
                                            header_.delimiter, column_name(column), shown(one[at]), shown(other[at])));
         }

@@ -19,9 +19,9 @@ public:
 
     /// Moves to the next row. False at the end.
     [[nodiscard]] bool next();
-    [[nodiscard]] bool has(Column column) const { return position_[index(column)] != absent; }
+    [[nodiscard]] bool has(SacctColumn column) const { return position_[index(column)] != absent; }
     /// Without blanks at either end; empty if the column is absent.
-    [[nodiscard]] std::string_view operator[](Column column) const {
+    [[nodiscard]] std::string_view operator[](SacctColumn column) const {
         if (!has(column)) return {};
         return trimmed(cells_[position_[index(column)]]);
     }
@@ -41,7 +41,7 @@ private:
 
     LineReader& lines_;
     SacctHeader header_;
-    std::array<std::size_t, index(Column::other) + 1> position_{};
+    std::array<std::size_t, index(SacctColumn::other) + 1> position_{};
     std::vector<std::string_view> cells_;
     std::string unquoted_;
     std::vector<std::size_t> ends_;  ///< Of the cells in `unquoted_`.

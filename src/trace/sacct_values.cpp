@@ -121,7 +121,7 @@ struct GpuItems {
     }
 };
 
-bool add_gres(std::string_view name, std::string_view value, GpuItems& gpus, std::vector<Totals::Gres>& others) {
+bool add_gres(std::string_view name, std::string_view value, GpuItems& gpus, std::vector<JobTotals::Gres>& others) {
     const std::int64_t count = count_in(value);
     if (count < 0) return false;
     if (name == "gpu" || name.starts_with("gpu:")) {
@@ -130,7 +130,7 @@ bool add_gres(std::string_view name, std::string_view value, GpuItems& gpus, std
     }
     // Slurm makes up these two to record the use of GPUs; no job asks for them.
     if (count == 0 || name == "gpumem" || name == "gpuutil" || name.find(':') != std::string_view::npos) return true;
-    if (std::ranges::find(others, name, &Totals::Gres::name) == others.end()) others.push_back({name, count});
+    if (std::ranges::find(others, name, &JobTotals::Gres::name) == others.end()) others.push_back({name, count});
     return others.size() <= 64;
 }
 
@@ -174,14 +174,14 @@ std::optional<SacctMemory> parse_sacct_memory(std::string_view text) {
     return memory.mib < 0 ? std::nullopt : std::optional(memory);
 }
 
-void Totals::clear() {
+void JobTotals::clear() {
     nodes = cpus = gpus = 0;
     memory = {};
     gpu_type = {};
     gres.clear();
 }
 
-bool Totals::add_tres(std::string_view list, bool requested) {
+bool JobTotals::add_tres(std::string_view list, bool requested) {
     GpuItems gpu_items;
     while (!list.empty()) {
         const std::string_view name = take_until(list, '=');
@@ -203,7 +203,7 @@ bool Totals::add_tres(std::string_view list, bool requested) {
     return true;
 }
 
-void Totals::shape(Geometry& geometry) const {
+void JobTotals::shape(Geometry& geometry) const {
     // Shares round down, so that what fitted the real nodes fits the twin's.
     const auto share = [](std::int64_t total, std::int64_t parts) { return std::max<std::int64_t>(1, total / parts); };
     geometry.min_nodes = geometry.max_nodes = static_cast<std::int32_t>(nodes);

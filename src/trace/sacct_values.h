@@ -25,7 +25,7 @@ struct SacctMemory {
 [[nodiscard]] std::optional<SacctMemory> parse_sacct_memory(std::string_view text);
 
 /// What a row says that a job holds in all. 0 is not said. The texts point into the row.
-struct Totals {
+struct JobTotals {
     struct Gres {
         std::string_view name;
         std::int64_t count = 0;

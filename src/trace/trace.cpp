@@ -32,7 +32,7 @@ bool resembles_sacct_job(std::string_view line) {
 bool is_fixed_width_header(std::string_view line) {
     std::vector<std::string_view> words = split(line, ' ');
     std::erase(words, "");
-    const auto known = std::ranges::count_if(words, [](auto word) { return column_named(word) != Column::other; });
+    const auto known = std::ranges::count_if(words, [](auto word) { return column_named(word) != SacctColumn::other; });
     return known >= 3 && 2 * known > std::ssize(words);
 }
 
