@@ -1,0 +1,173 @@
+#include "request/admission.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "request/shaping.h"
+
+namespace gemello {
+namespace {
+
+using Code = Refusal::Code;
+
+constexpr std::size_t max_known_shapes = 20'000;
+
+/// Covers the fields that tell most jobs apart. Shapes with the same hash only displace one another.
+std::uint64_t hash_of(const Geometry& geometry, const Terms& terms) {
+    std::uint64_t hash = index(terms.partition);
+    const auto mix = [&hash](std::uint64_t value) { hash = std::rotl(hash ^ value, 23) * 0x9e3779b97f4a7c15; };
+    const auto pair = [](std::uint64_t high, std::uint64_t low) { return high << 32 ^ low; };
+    mix(pair(terms.node_cap, geometry.tasks));
+    mix(pair(geometry.min_nodes, geometry.cpus_per_task));
+    mix(pair(geometry.gpus_per_node, geometry.gpus));
+    mix(pair(geometry.tasks_per_node, geometry.exclusive ? 1 : 0));
+    mix(geometry.memory_mib);
+    for (const std::string* text : {&geometry.gpu_type, &geometry.constraint, &geometry.nodelist}) {
+        if (!text->empty()) mix(std::hash<std::string>()(*text));
+    }
+    return hash;
+}
+
+Seconds time_limit_of(const JobRequest& request, const Partition& partition, const Terms& terms) {
+    if (request.time_limit) return *request.time_limit > Seconds(0) ? std::min(*request.time_limit, forever) : forever;
+    return partition.default_time.value_or(std::min(partition.max_time, terms.max_wall));
+}
+
+/// Faults in what the request names, which Slurm finds before it looks at limits or sizes.
+bool is_misnamed(const std::optional<Refusal>& refusal) {
+    return refusal && refusal->code != Code::node_configuration && refusal->code != Code::too_many_cpus;
+}
+
+}  // namespace
+
+Admission::Admission(const Machine& machine, bool strict)
+    : machine_(machine), strict_(strict), associations_(machine, strict) {}
+
+std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<Route>& routes) {
+    if (!request.partition.empty() || machine_.site.route.empty()) return admit_to(request.partition, request, routes);
+    std::optional<Refusal> first;
+    for (const PartitionId partition : machine_.site.route) {
+        auto refusal = admit_to(machine_.partitions[partition].name, request, routes);
+        if (!refusal) return std::nullopt;
+        if (!first) first = std::move(refusal);
+    }
+    return first;
+}
+
+std::optional<Refusal> Admission::admit_to(const std::string& partitions, const JobRequest& request,
+                                           std::vector<Route>& routes) {
+    const auto association = associations_.find(request.user, request.account);
+    const Standing* standing = association ? find_standing(*association, partitions, request.qos) : nullptr;
+    if (standing == nullptr) {
+        if (auto refusal = add_standing(partitions, request, association)) return refusal;
+        standing = &standings_[*association].back();
+    }
+    routes.clear();
+    for (const Terms* terms : standing->terms) {
+        const Seconds time_limit = time_limit_of(request, machine_.partitions[terms->partition], *terms);
+        routes.push_back({terms, shape_for(request.geometry, *terms), time_limit});
+        if (auto refusal = check_partition(routes.back(), request.geometry)) return refusal;
+    }
+    if (auto refusal = check_extras(request)) return refusal;
+
+    // A job for several partitions is within the limits of all, but need fit the nodes of only one.
+    bool fits = false;
+    for (Route& route : routes) {
+        const Terms& terms = *route.terms;
+        const std::string_view denied =
+            terms.deny_on_limit ? terms.breach(route.shape->asked.tres, route.time_limit, false) : "";
+        if (!denied.empty()) return Refusal{Code::accounting_policy, std::string(denied)};
+        route.barred =
+            route.shape->refusal ? "BadConstraints" : terms.breach(route.shape->least, route.time_limit, true);
+        fits |= !route.shape->refusal;
+    }
+    return fits ? std::nullopt : routes.front().shape->refusal;
+}
+
+const Admission::Standing* Admission::find_standing(AssociationId association, const std::string& partitions,
+                                                    const std::string& qos) {
+    if (index(association) >= standings_.size()) standings_.resize(associations_.size());
+    for (const Standing& standing : standings_[association]) {
+        if (standing.partitions == partitions && standing.qos == qos) return &standing;
+    }
+    return nullptr;
+}
+
+std::optional<Refusal> Admission::add_standing(const std::string& partitions, const JobRequest& request,
+                                               std::optional<AssociationId> association) {
+    std::vector<PartitionId> ids;
+    for (const std::string_view name : split(partitions, ',')) {
+        const auto id = machine_.partitions.find(name);
+        if (!id) return Refusal{Code::invalid_partition, "invalid partition specified: " + std::string(name)};
+        // Slurm keeps the list in reverse.
+        if (std::ranges::count(ids, *id) == 0) ids.insert(ids.begin(), *id);
+    }
+    if (ids.empty()) ids.push_back(machine_.default_partition);
+    if (!association) return Refusal{Code::invalid_account};
+
+    const std::vector<QosId>& allowed = associations_[*association].qos;
+    QosId qos = machine_.accounting.default_qos;
+    if (!request.qos.empty()) {
+        const auto named = std::ranges::find_if(
+            machine_.qos, [&](const Qos& other) { return equal_ignoring_case(other.name, request.qos); });
+        if (named == machine_.qos.end()) return Refusal{Code::invalid_qos};
+        qos = machine_.qos.id_of(*named);
+    } else if (allowed.size() == 1) {
+        qos = allowed.front();
+    }
+    if (!allows(allowed, qos)) return Refusal{Code::invalid_qos};
+
+    Standing standing{partitions, request.qos};
+    for (const PartitionId id : ids) standing.terms.push_back(&terms_for(*association, id, qos));
+    standings_[*association].push_back(std::move(standing));
+    return std::nullopt;
+}
+
+const Terms& Admission::terms_for(AssociationId association, PartitionId partition, QosId qos) {
+    const Terms*& known = terms_index_[std::tuple(association, partition, qos)];
+    if (known == nullptr) {
+        Terms& terms = terms_.emplace_back(make_terms(machine_, associations_, association, partition, qos));
+        terms.id = static_cast<TermsId>(terms_.size() - 1);
+        known = &terms;
+    }
+    return *known;
+}
+
+const std::shared_ptr<const Shape>& Admission::shape_for(const Geometry& geometry, const Terms& terms) {
+    if (shapes_.size() > max_known_shapes) shapes_.clear();
+    KnownShape& known = shapes_[hash_of(geometry, terms)];
+    if (!known.shape || known.partition != terms.partition || known.node_cap != terms.node_cap ||
+        known.geometry != geometry) {
+        const Partition& partition = machine_.partitions[terms.partition];
+        known = {geometry, terms.partition, terms.node_cap,
+                 std::make_shared<Shape>(make_shape(machine_, partition, geometry, terms.node_cap))};
+    }
+    return known.shape;
+}
+
+std::optional<Refusal> Admission::check_partition(const Route& route, const Geometry& geometry) const {
+    const Partition& partition = machine_.partitions[route.terms->partition];
+    const Qos& qos = machine_.qos[route.terms->qos];
+    const std::int64_t nodes = route.shape->asked.tres[Tres::node];
+    const bool too_wide = partition.max_nodes && nodes > *partition.max_nodes && !qos.over_partition_max_nodes;
+    const bool too_narrow = geometry.max_nodes > 0 && geometry.max_nodes < partition.min_nodes;
+    if (is_misnamed(route.shape->refusal)) return route.shape->refusal;
+    if (route.shape->refusal && route.shape->refusal->code == Code::too_many_cpus && geometry.min_nodes <= 1)
+        return route.shape->refusal;
+    if (too_wide || too_narrow || nodes > partition.nodes.size()) return Refusal{Code::invalid_node_count};
+    if (route.time_limit > partition.max_time && !qos.over_partition_time) return Refusal{Code::invalid_time_limit};
+    if (!route.terms->account_allowed) return Refusal{Code::invalid_account};
+    if (!route.terms->qos_allowed) return Refusal{Code::invalid_qos};
+    return std::nullopt;
+}
+
+std::optional<Refusal> Admission::check_extras(const JobRequest& request) const {
+    if (!request.licenses.empty()) return Refusal{Code::invalid_license};
+    if (!request.reservation.empty() && strict_) return Refusal{Code::invalid_reservation};
+    if (request.nice < 0) return Refusal{Code::invalid_nice};
+    const std::vector<std::int32_t>& tasks = request.array.tasks;
+    if (!tasks.empty() && tasks.back() >= machine_.scheduling.max_array_size) return Refusal{Code::invalid_array};
+    return std::nullopt;
+}
+
+}  // namespace gemello

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "request/shape.h"
+#include "request/terms.h"
+
+namespace gemello {
+
+/// How an admitted job would run in one of its partitions.
+struct Route {
+    const Terms* terms = nullptr;
+    std::shared_ptr<const Shape> shape;
+    Seconds time_limit{};
+    std::string_view barred;  ///< If it can never start there, Slurm's word for why.
+};
+
+/// Decides whether the machine takes a job, as far as that does not depend on other jobs.
+class Admission {
+public:
+    /// `strict` refuses unknown accounts and reservations. `machine` must outlive it.
+    Admission(const Machine& machine, bool strict);
+
+    /// Refuses the job, or fills `routes` with one for each of its partitions, in the order that Slurm prints them.
+    [[nodiscard]] std::optional<Refusal> admit(const JobRequest& request, std::vector<Route>& routes);
+
+    [[nodiscard]] const Associations& associations() const { return associations_; }
+
+private:
+    /// What an association's choice of partitions and QOS comes to.
+    struct Standing {
+        std::string partitions;
+        std::string qos;
+        std::vector<const Terms*> terms;
+    };
+
+    /// A shape, with all that it was made from.
+    struct KnownShape {
+        Geometry geometry;
+        PartitionId partition{};
+        NodeCount node_cap = 0;
+        std::shared_ptr<const Shape> shape;
+    };
+
+    std::optional<Refusal> admit_to(const std::string& partitions, const JobRequest& request,
+                                    std::vector<Route>& routes);
+    std::optional<Refusal> add_standing(const std::string& partitions, const JobRequest& request,
+                                        std::optional<AssociationId> association);
+    const Standing* find_standing(AssociationId association, const std::string& partitions, const std::string& qos);
+    const Terms& terms_for(AssociationId association, PartitionId partition, QosId qos);
+    const std::shared_ptr<const Shape>& shape_for(const Geometry& geometry, const Terms& terms);
+    [[nodiscard]] std::optional<Refusal> check_partition(const Route& route, const Geometry& geometry) const;
+    [[nodiscard]] std::optional<Refusal> check_extras(const JobRequest& request) const;
+
+    const Machine& machine_;
+    bool strict_;
+    Associations associations_;
+    std::deque<Terms> terms_;
+    absl::flat_hash_map<std::tuple<AssociationId, PartitionId, QosId>, const Terms*> terms_index_;
+    IdVector<AssociationId, std::vector<Standing>> standings_;
+    absl::flat_hash_map<std::uint64_t, KnownShape> shapes_;  ///< By hash. Emptied when it grows large.
+};
+
+}  // namespace gemello

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "machine/machine.h"
+
+namespace gemello {
+
+enum class AssociationId : std::uint32_t {};
+enum class UserId : std::uint32_t {};
+
+/// A node of the account tree: an account, or a user's place in one.
+struct Association {
+    std::string account;
+    std::optional<UserId> user;
+    AssociationId parent{};
+    std::int64_t shares = 1;
+    Limits limits;           ///< Its own, filled in with what it inherits.
+    std::vector<QosId> qos;  ///< Likewise. Empty allows all.
+};
+
+/// The machine's account tree, which grows as new users and accounts submit. A parent's id is below its children's.
+class Associations {
+public:
+    static constexpr AssociationId root{};
+
+    /// Unless `strict`, a user may name any account, known or not, and joins it.
+    Associations(const Machine& machine, bool strict);
+
+    /// An empty `account` is the user's default.
+    [[nodiscard]] std::optional<AssociationId> find(const std::string& user, const std::string& account);
+    /// Whether one of these accounts is the association's own, or above it.
+    [[nodiscard]] bool belongs_to(AssociationId id, const std::vector<std::string>& accounts) const;
+
+    [[nodiscard]] const Association& operator[](AssociationId id) const { return all_[id]; }
+    [[nodiscard]] std::size_t size() const { return all_.size(); }
+
+private:
+    struct User {
+        UserId id{};
+        bool listed = false;                                         ///< In the machine file.
+        absl::flat_hash_map<std::string, AssociationId> by_account;  ///< Under each spelling seen, and "" too.
+    };
+
+    User& user_named(const std::string& name);
+    AssociationId account_named(const std::string& name);
+    AssociationId join(User& user, const Membership& membership);
+    AssociationId add(Association association);
+
+    const Accounting& accounting_;
+    bool strict_;
+    IdVector<AssociationId, Association> all_;
+    absl::flat_hash_map<std::string, AssociationId> accounts_;
+    absl::flat_hash_map<std::string, User> users_;
+};
+
+}  // namespace gemello
