@@ -54,6 +54,7 @@ struct Run {
     Instant start;
     Seconds time_limit{};
     Allocation allocation;
+    std::uint32_t tag = 0;  ///< The driver's own, from `submit`.
 };
 
 /// A job from before a restart: one for each task of an array, whose `request.array` is that of the whole.
@@ -70,7 +71,7 @@ struct Survivor {
 
 /// The state machine that admits, orders and places jobs. It reads no clock and starts no process: a driver tells it
 /// what happened, calls `schedule` after each batch of news, and calls `advance` no later than `next_wake`.
-/// Spans and pointers that it returns last until the next call that changes it.
+/// A span that it returns lasts until the same call is made again, and a run until its job is finished.
 class Controller {
 public:
     /// `machine` must outlive the controller.
@@ -82,7 +83,7 @@ public:
     /// Moves the clock, never back. Returns the jobs that have now reached their time limit, each once; they keep
     /// their resources until `finish`.
     std::span<const JobId> advance(Instant now);
-    [[nodiscard]] std::variant<Submitted, Refusal> submit(const JobRequest& request);
+    [[nodiscard]] std::variant<Submitted, Refusal> submit(const JobRequest& request, std::uint32_t tag = 0);
     /// Ends a pending or running job, and frees what it holds.
     void finish(JobId id, JobState outcome);
     /// Holds or releases a pending job.

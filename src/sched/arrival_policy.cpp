@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <limits>
+
+#include "sched/policy.h"
+
+namespace gemello {
+namespace {
+
+/// One domain's jobs in the order of their arrival. A job that leaves makes a gap, until gaps are the majority.
+class ArrivalQueue {
+public:
+    struct Entry {
+        Job* job = nullptr;
+        const Route* route = nullptr;
+        std::uint32_t sequence = 0;
+    };
+
+    void push(Job& job, const Route& route) {
+        if (gaps_ * 2 >= entries_.size()) close_gaps();
+        entries_.push_back({&job, &route, job.sequence});
+        needs_.push_back(route.shape->idle_nodes_needed());
+    }
+
+    void remove(const Job& job) {
+        auto at = static_cast<std::size_t>(std::ranges::lower_bound(entries_, job.sequence, {}, &Entry::sequence) -
+                                           entries_.begin());
+        for (; at < entries_.size() && entries_[at].sequence == job.sequence; ++at) remove_at(at);
+    }
+
+    void remove_at(std::size_t at) {
+        if (needs_[at] == gap) return;
+        needs_[at] = gap;
+        ++gaps_;
+        while (first_ < needs_.size() && needs_[first_] == gap) ++first_;
+    }
+
+    /// The first position, from `at` on, of a job that needs no more than `idle` nodes.
+    [[nodiscard]] std::size_t next(std::size_t at, NodeCount idle = gap - 1) const {
+        at = std::max(at, first_);
+        while (at < needs_.size() && needs_[at] > idle) ++at;
+        return at;
+    }
+
+    [[nodiscard]] std::size_t end() const { return entries_.size(); }
+    [[nodiscard]] const Entry& operator[](std::size_t at) const { return entries_[at]; }
+
+    JobId head{};  ///< The job that last found no room.
+
+private:
+    static constexpr NodeCount gap = std::numeric_limits<NodeCount>::max();
+
+    void close_gaps() {
+        std::size_t kept = 0;
+        for (std::size_t at = next(0); at < end(); at = next(at + 1), ++kept) {
+            entries_[kept] = entries_[at];
+            needs_[kept] = needs_[at];
+        }
+        entries_.resize(kept);
+        needs_.resize(kept);
+        first_ = gaps_ = 0;
+    }
+
+    std::vector<Entry> entries_;
+    std::vector<NodeCount> needs_;
+    std::size_t first_ = 0;
+    std::size_t gaps_ = 0;
+};
+
+/// Starts each domain's jobs in order until one finds no room. With backfill, later jobs may then start if they do
+/// not delay that one. A job that a limit holds back is passed over.
+class ArrivalPolicy final : public Policy {
+public:
+    ArrivalPolicy(Dispatcher& dispatcher, bool backfill)
+        : dispatcher_(dispatcher), backfill_(backfill), queues_(dispatcher.domain_count()) {}
+
+    void enqueue(Job& job) override {
+        for (const Route& route : job.routes) {
+            if (route.barred.empty()) queues_[dispatcher_.domain(route)].push(job, route);
+        }
+        changed_ = true;
+    }
+
+    void withdraw(Job& job) override {
+        remove(job);
+        changed_ = true;
+    }
+
+    void ended(const Job& /*job*/) override { changed_ = true; }
+
+    void run() override {
+        if (!std::exchange(changed_, false)) return;
+        dispatcher_.begin_pass();
+        for (ArrivalQueue& queue : queues_) {
+            const std::size_t head = start_in_order(queue);
+            if (head == queue.end()) continue;
+            queue.head = queue[head].job->run.id;
+            if (backfill_) fill_behind(queue, head);
+        }
+    }
+
+    [[nodiscard]] bool is_first(const Job& job) const override {
+        return std::ranges::count(queues_, job.run.id, &ArrivalQueue::head) > 0;
+    }
+
+private:
+    using Attempt = Dispatcher::Attempt;
+
+    void remove(const Job& job) {
+        for (const Route& route : job.routes) queues_[dispatcher_.domain(route)].remove(job);
+    }
+
+    Attempt try_start(ArrivalQueue& queue, std::size_t at) {
+        const auto [job, route, sequence] = queue[at];
+        const Attempt attempt = dispatcher_.try_start(*job, *route);
+        if (attempt == Attempt::started) job->routes.size() == 1 ? queue.remove_at(at) : remove(*job);
+        return attempt;
+    }
+
+    /// Returns the position of the job that found no room.
+    std::size_t start_in_order(ArrivalQueue& queue) {
+        for (std::size_t at = queue.next(0); at < queue.end() && !dispatcher_.full(); at = queue.next(at + 1)) {
+            if (!dispatcher_.over_limit(*queue[at].route) && try_start(queue, at) == Attempt::no_room) return at;
+        }
+        return queue.end();
+    }
+
+    void fill_behind(ArrivalQueue& queue, std::size_t head) {
+        const Route& first = *queue[head].route;
+        const DomainId domain = dispatcher_.domain(first);
+        bool reserved = false;
+        for (std::size_t at = head; !dispatcher_.full();) {
+            at = queue.next(at + 1, dispatcher_.idle_nodes(domain));
+            if (at == queue.end()) return;
+            if (dispatcher_.over_limit(*queue[at].route)) continue;
+            // Most passes end without a candidate, and need no reservation.
+            if (!std::exchange(reserved, true)) dispatcher_.plan().reserve(*first.shape, first.time_limit, never);
+            try_start(queue, at);
+        }
+    }
+
+    Dispatcher& dispatcher_;
+    bool backfill_;
+    bool changed_ = false;
+    IdVector<DomainId, ArrivalQueue> queues_;
+};
+
+}  // namespace
+
+std::unique_ptr<Policy> make_arrival_policy(Dispatcher& dispatcher, bool backfill) {
+    return std::make_unique<ArrivalPolicy>(dispatcher, backfill);
+}
+
+}  // namespace gemello

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "request/allocation.h"
+#include "request/shape.h"
+
+namespace gemello {
+
+/// So many nodes are idle again by then, if their jobs run to their limits.
+struct Release {
+    Instant at;
+    NodeCount nodes = 0;
+};
+
+/// A node of which jobs hold parts.
+struct SharedNode {
+    Resources free;
+    std::uint64_t gpu_devices = 0;   ///< Those in use.
+    std::vector<Instant> deadlines;  ///< Of its jobs, ascending.
+
+    [[nodiscard]] Instant release() const { return deadlines.back(); }
+};
+
+/// Consecutive nodes that no job tells apart, so that the idle ones need only be counted.
+struct Pool {
+    NodeRange nodes;
+    NodeTypeId type{};
+    const Allocatable* node = nullptr;
+    NodeSet idle;
+    std::vector<NodeIndex> open;    ///< The shared nodes with a core and memory to spare, ascending.
+    std::vector<Release> releases;  ///< Of all the nodes in use, ascending.
+};
+
+/// What is free on each node. A node that one job fills has no state of its own, so wide jobs are cheap.
+class Cluster {
+public:
+    explicit Cluster(const Machine& machine);
+
+    /// Whether `nodes` consists of whole pools.
+    [[nodiscard]] bool distinguishes(const NodeSet& nodes) const;
+    /// Splits pools until it does. That leaves every node idle: the caller occupies them again.
+    void distinguish(const NodeSet& nodes);
+
+    /// These return the change in the number of idle nodes.
+    NodeCount occupy(const Shape& shape, const Allocation& allocation, Instant deadline);
+    NodeCount vacate(const Shape& shape, const Allocation& allocation, Instant deadline);
+
+    [[nodiscard]] const std::vector<Pool>& pools() const { return pools_; }
+    /// Null if the node is idle, or filled by one job.
+    [[nodiscard]] const SharedNode* shared(NodeIndex node) const {
+        return shared_[node] && !shared_[node]->deadlines.empty() ? shared_[node].get() : nullptr;
+    }
+
+    [[nodiscard]] std::uint32_t pool_of(NodeIndex node) const {
+        const auto before = [node](const Pool& pool) { return pool.nodes.end <= node; };
+        return static_cast<std::uint32_t>(std::ranges::partition_point(pools_, before) - pools_.begin());
+    }
+
+    /// Calls `visit` with the index of each pool that has any of `nodes`.
+    template <class Visit>
+    void for_each_pool(const NodeSet& nodes, Visit visit) const {
+        for (const NodeRange range : nodes.ranges()) {
+            for (std::uint32_t pool = pool_of(range.first);
+                 pool < pools_.size() && pools_[pool].nodes.first < range.end; ++pool) {
+                visit(pool);
+            }
+        }
+    }
+
+private:
+    NodeCount book(const Shape& shape, const Allocation& allocation, Instant deadline, bool arriving);
+    void book_part(Pool& pool, NodeIndex node, const Resources& part, const Share& share, Instant deadline,
+                   bool arriving);
+
+    std::vector<Pool> pools_;
+    std::vector<std::unique_ptr<SharedNode>> shared_;
+};
+
+}  // namespace gemello

@@ -1,0 +1,86 @@
+#include "sched/dispatcher.h"
+
+#include "sched/placing.h"
+
+namespace gemello {
+
+Dispatcher::Dispatcher(const Machine& machine, std::int64_t max_running, Instant now)
+    : machine_(machine), max_running_(max_running), now_(now), cluster_(machine), plan_(cluster_), ledger_(machine) {
+    const auto none = static_cast<DomainId>(machine.partitions.size());
+    domain_of_.assign(machine.partitions.size(), none);
+    for (const Partition& seed : machine.partitions) {
+        if (domain_of_[machine.partitions.id_of(seed)] != none) continue;
+        NodeSet nodes = seed.nodes;
+        const DomainId domain = idle_.add(0);
+        while (nodes.size() > idle_[domain]) {
+            idle_[domain] = nodes.size();
+            for (const Partition& partition : machine.partitions) {
+                if (partition.nodes.intersection(nodes).empty()) continue;
+                domain_of_[machine.partitions.id_of(partition)] = domain;
+                for (const NodeRange range : partition.nodes.ranges()) nodes.add(range);
+            }
+        }
+    }
+}
+
+Dispatcher::Attempt Dispatcher::try_start(Job& job, const Route& route) {
+    if (route.shape->idle_nodes_needed() > idle_[domain(route)] || !has_room(route)) return Attempt::no_room;
+    Run& run = job.run;
+    place(cluster_, *route.shape, plan_.room(), run.allocation);
+    if (!route.terms->bounds.empty()) {
+        job.limit_passed = route.terms->breach(run.allocation.total, route.time_limit, true);
+        if (job.limit_passed.empty()) job.limit_passed = ledger_.stops(*route.terms, run.allocation);
+        if (!job.limit_passed.empty()) return Attempt::over_limit;
+    }
+    run.partition = route.terms->partition;
+    run.qos = route.terms->qos;
+    run.start = now_;
+    run.time_limit = route.time_limit;
+    plan_.take_room(job.deadline());
+    occupy(job, route);
+    started_.push_back(&job);
+    return Attempt::started;
+}
+
+void Dispatcher::occupy(Job& job, const Route& route) {
+    job.phase = Job::Phase::running;
+    job.taken = &route;
+    job.place_among_running = running_.size();
+    running_.push_back(&job);
+    idle_[domain(route)] += cluster_.occupy(*route.shape, job.run.allocation, job.deadline());
+    if (!route.terms->bounds.empty()) ledger_.count_running(*route.terms, job.run.allocation, 1);
+}
+
+void Dispatcher::vacate(Job& job) {
+    const Route& route = *job.taken;
+    running_.back()->place_among_running = job.place_among_running;
+    running_[job.place_among_running] = running_.back();
+    running_.pop_back();
+    idle_[domain(route)] += cluster_.vacate(*route.shape, job.run.allocation, job.deadline());
+    if (!route.terms->bounds.empty()) ledger_.count_running(*route.terms, job.run.allocation, -1);
+}
+
+void Dispatcher::prepare_for(const Route& route) {
+    const std::uint64_t before = layout_;
+    for (const NodeSet* nodes :
+         {&machine_.partitions[route.terms->partition].nodes, &route.shape->eligible, &route.shape->required}) {
+        if (cluster_.distinguishes(*nodes)) continue;
+        cluster_.distinguish(*nodes);
+        ++layout_;
+    }
+    if (layout_ == before) return;
+    for (const Job* job : running_) cluster_.occupy(*job->taken->shape, job->run.allocation, job->deadline());
+}
+
+Allocation place_on_idle_machine(const Machine& machine, const Shape& shape) {
+    Cluster cluster(machine);
+    cluster.distinguish(shape.eligible);
+    cluster.distinguish(shape.required);
+    Plan plan(cluster);
+    plan.reset(Instant());
+    Allocation allocation;
+    if (plan.find_room(shape, never)) place(cluster, shape, plan.room(), allocation);
+    return allocation;
+}
+
+}  // namespace gemello

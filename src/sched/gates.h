@@ -1,0 +1,79 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sched/history.h"
+
+namespace gemello {
+
+/// Keeps jobs out of the queue while they are held, early, dependent on others or past their array's throttle.
+class Gates {
+public:
+    explicit Gates(Instant now) : now_(now) {}
+
+    /// Whether the request has anything to wait for.
+    [[nodiscard]] static bool concerns(const JobRequest& request) {
+        return request.held || request.begin || !request.dependencies.empty() || request.array.throttle > 0;
+    }
+
+    /// `started` is for a job from before a restart, which passed its gates then.
+    void add(JobId id, const JobRequest& request, std::optional<ArrayTask> task, bool started);
+    [[nodiscard]] bool knows(JobId id) const { return jobs_.contains(id); }
+    /// A job that is held leaves the queue; the caller sees to that.
+    void set_held(JobId id, bool held);
+    void started(JobId id, Instant when);
+    void ended(JobId id, JobState outcome, Instant when);
+    void advance(Instant now);
+
+    /// The jobs that may join the queue, since the caller last emptied it.
+    [[nodiscard]] std::vector<JobId>& opened() { return opened_; }
+    [[nodiscard]] Instant next_wake() const { return timers_.empty() ? never : timers_.begin()->first; }
+    [[nodiscard]] std::string_view reason(JobId id) const { return jobs_.at(id).reason; }
+    [[nodiscard]] bool held(JobId id) const { return jobs_.at(id).held; }
+    [[nodiscard]] std::string open_dependencies(JobId id) const;
+
+private:
+    using Namesakes = std::map<std::pair<std::string, std::string>, std::set<JobId>>;
+
+    struct Gate {
+        bool held = false;
+        bool open = false;
+        bool any_dependency = false;
+        Instant begin;
+        Instant timer = never;
+        std::vector<Dependency> dependencies;
+        Namesakes::iterator namesakes;
+        std::optional<JobId> throttled_array;
+        std::string_view reason;
+    };
+
+    /// The places of an array with `%N`.
+    struct Throttle {
+        std::int32_t free = 0;
+        std::set<JobId> waiting;
+    };
+
+    void review(JobId id);
+    void review_dependents(JobId id);
+    void leave_throttle(JobId id, Gate& gate);
+    void set_timer(JobId id, Gate& gate, Instant when);
+    [[nodiscard]] History::Judgement judge(JobId id, const Gate& gate, const Dependency& dependency) const;
+    [[nodiscard]] History::Judgement judge(JobId id, const Gate& gate) const;
+
+    Instant now_;
+    History history_;
+    absl::flat_hash_map<JobId, Gate> jobs_;
+    absl::flat_hash_map<JobId, std::vector<JobId>> dependents_;
+    absl::flat_hash_map<JobId, Throttle> throttles_;
+    Namesakes namesakes_;  ///< Unfinished jobs by user and name, for `singleton`.
+    std::set<std::pair<Instant, JobId>> timers_;
+    std::vector<JobId> opened_;
+};
+
+}  // namespace gemello

@@ -1,0 +1,78 @@
+#include "sched/history.h"
+
+#include <algorithm>
+
+namespace gemello {
+
+void History::add(JobId id, std::optional<ArrayTask> task) {
+    jobs_[id].task = task;
+    if (!task) return;
+    Array& array = arrays_[task->array];
+    ++array.progress.jobs;
+    array.tasks[task->index] = id;
+}
+
+template <class Change>
+void History::update(JobId id, Change change) {
+    Record& record = jobs_.at(id);
+    change(record.progress);
+    if (record.task) change(arrays_[record.task->array].progress);
+}
+
+void History::started(JobId id, Instant when) {
+    update(id, [when](Progress& progress) {
+        ++progress.started;
+        progress.last_start = std::max(progress.last_start, when);
+    });
+}
+
+void History::ended(JobId id, JobState outcome, Instant when) {
+    if (jobs_.at(id).progress.started == 0) started(id, when);
+    update(id, [outcome](Progress& progress) {
+        ++progress.ended;
+        if (outcome == JobState::completed) ++progress.completed;
+    });
+}
+
+std::optional<ArrayTask> History::task_of(JobId id) const {
+    return jobs_.at(id).task;
+}
+
+std::optional<JobId> History::named_task(const Dependency& dependency, JobId dependent) const {
+    std::optional<std::int32_t> index = dependency.task;
+    if (const auto own = task_of(dependent); own && dependency.kind == Dependency::Kind::after_corresponding)
+        index = own->index;
+    const auto array = arrays_.find(dependency.job);
+    if (!index || array == arrays_.end()) return std::nullopt;
+    const auto task = array->second.tasks.find(*index);
+    if (task == array->second.tasks.end()) return std::nullopt;
+    return task->second;
+}
+
+JobId History::target(const Dependency& dependency, JobId dependent) const {
+    return named_task(dependency, dependent).value_or(dependency.job);
+}
+
+History::Judgement History::judge(const Dependency& dependency, JobId dependent, Instant now) const {
+    // A job can only wait for earlier ones, which also rules out cycles.
+    const auto own = task_of(dependent);
+    if (dependency.job >= (own ? own->array : dependent)) return {};
+    const auto task = named_task(dependency, dependent);
+    const auto array = task ? arrays_.end() : arrays_.find(dependency.job);
+    const auto job = jobs_.find(task.value_or(dependency.job));
+    if (array == arrays_.end() && job == jobs_.end()) return {};
+    const Progress& progress = array != arrays_.end() ? array->second.progress : job->second.progress;
+
+    if (dependency.kind == Dependency::Kind::after) {
+        if (progress.started < progress.jobs) return {Verdict::open};
+        const Instant due = progress.last_start + dependency.delay;
+        return due <= now ? Judgement{} : Judgement{Verdict::open, due};
+    }
+    if (progress.ended < progress.jobs) return {Verdict::open};
+    const bool ok = progress.completed == progress.jobs;
+    const bool met =
+        dependency.kind == Dependency::Kind::after_any || ok != (dependency.kind == Dependency::Kind::after_not_ok);
+    return {met ? Verdict::met : Verdict::failed};
+}
+
+}  // namespace gemello

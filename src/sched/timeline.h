@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sched/cluster.h"
+
+namespace gemello {
+
+/// From `start` up to, and without, `end`.
+struct Interval {
+    Instant start;
+    Instant end;
+};
+
+/// A pool's idle nodes over time, as the running jobs' limits and the reservations leave them.
+class Timeline {
+public:
+    /// The fewest idle nodes in an interval.
+    struct Low {
+        NodeCount nodes = 0;
+        Instant until;  ///< No interval of the same length that starts later, but before this, has more.
+    };
+
+    /// Starts again from the running jobs alone. One that is past its limit is expected to end in a second.
+    void reset(Instant now, NodeCount idle, std::span<const Release> releases);
+
+    [[nodiscard]] Low lowest(Interval when) const;
+    /// The first instant at which `nodes` stay idle for `length`; `never` if that is after `latest`.
+    [[nodiscard]] Instant earliest_fit(Seconds length, NodeCount nodes, Instant latest) const;
+    /// The first instant from which `nodes` stay idle up to `end`; `end` itself if they are not idle just before it.
+    [[nodiscard]] Instant idle_since(Instant end, NodeCount nodes) const;
+
+    /// Takes `nodes` for the part of the interval that is not past, or gives them back if negative.
+    void reserve(Interval when, NodeCount nodes);
+
+private:
+    [[nodiscard]] std::size_t step_at(Instant when) const;
+    std::size_t begin_step(Instant when);
+
+    // Step i lasts from `at_[i]` to `at_[i + 1]`. The last of `at_` is `never`, and starts no step.
+    std::vector<Instant> at_;
+    std::vector<NodeCount> idle_;
+};
+
+}  // namespace gemello
