@@ -20,24 +20,6 @@ constexpr std::array<std::string_view, index(SacctColumn::remark)> names{
 constexpr std::array<std::string_view, 7> remarks{"AdminComment", "Comment",       "Container", "Extra",
                                                   "SubmitLine",   "SystemComment", "WorkDir"};
 
-void require_columns(const SacctHeader& header, const LineReader& lines) {
-    using enum SacctColumn;
-    const auto has_any = [&](std::initializer_list<SacctColumn> columns) {
-        return std::ranges::any_of(columns, [&](SacctColumn column) { return header.has(column); });
-    };
-    std::vector<std::string> missing;
-    if (!header.has(submit)) missing.emplace_back("Submit");
-    if (!has_any({elapsed, elapsed_raw}) && !(header.has(start) && header.has(end))) {
-        missing.emplace_back("a duration (Elapsed, or Start and End)");
-    }
-    if (!has_any({alloc_tres, req_tres, nodes, alloc_nodes, req_nodes, cpus, alloc_cpus, req_cpus})) {
-        missing.emplace_back("a size (AllocTRES, ReqTRES, NNodes or NCPUS)");
-    }
-    if (missing.empty()) return;
-    throw lines.error(
-        fmt::format("the header lacks {}; choose the columns with sacct --format", join(missing, " and ")));
-}
-
 }  // namespace
 
 std::string_view column_name(SacctColumn column) {
@@ -54,7 +36,7 @@ SacctColumn column_named(std::string_view name) {
     return std::ranges::any_of(remarks, matches) ? SacctColumn::remark : SacctColumn::other;
 }
 
-std::optional<SacctHeader> SacctHeader::read(std::string_view line, const LineReader& lines) {
+std::optional<SacctHeader> SacctHeader::read(std::string_view line) {
     for (const char delimiter : {'|', '\t', ';', ','}) {
         SacctHeader header{delimiter, delimiter != '|' || line.find('"') != std::string_view::npos};
         std::size_t known = 0;
@@ -66,15 +48,30 @@ std::optional<SacctHeader> SacctHeader::read(std::string_view line, const LineRe
             if (column != SacctColumn::other) ++known;
             dated |= std::ranges::count_if(name, [](unsigned char c) { return std::isdigit(c) != 0; }) > 4;
         }
-        if (known < 2 || dated) continue;  // A job may well be named "start", and its user "user".
-        require_columns(header, lines);
-        return header;
+        if (known >= 2 && !dated) return header;  // A job may well be named "start", and its user "user".
     }
     return std::nullopt;
 }
 
 bool SacctHeader::has(SacctColumn column) const {
     return std::ranges::find(columns, column) != columns.end();
+}
+
+std::string SacctHeader::fault() const {
+    using enum SacctColumn;
+    const auto has_any = [&](std::initializer_list<SacctColumn> choices) {
+        return std::ranges::any_of(choices, [&](SacctColumn column) { return has(column); });
+    };
+    std::vector<std::string> missing;
+    if (!has(submit)) missing.emplace_back("Submit");
+    if (!has_any({elapsed, elapsed_raw}) && !(has(start) && has(end))) {
+        missing.emplace_back("a duration (Elapsed, or Start and End)");
+    }
+    if (!has_any({alloc_tres, req_tres, nodes, alloc_nodes, req_nodes, cpus, alloc_cpus, req_cpus})) {
+        missing.emplace_back("a size (AllocTRES, ReqTRES, NNodes or NCPUS)");
+    }
+    if (missing.empty()) return "";
+    return fmt::format("the header lacks {}; choose the columns with sacct --format", join(missing, " and "));
 }
 
 }  // namespace gemello

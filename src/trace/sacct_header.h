@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
-
-#include "base/line_reader.h"
 
 namespace gemello {
 
@@ -54,9 +53,11 @@ struct SacctHeader {
     std::vector<SacctColumn> columns;
     std::size_t named = 0;  ///< Those after this many have no name, as after `--parsable`'s last delimiter.
 
-    /// Null if `line` is no header. Throws at one that lacks a needed column; `line` is the last one of `lines`.
-    [[nodiscard]] static std::optional<SacctHeader> read(std::string_view line, const LineReader& lines);
+    /// Null if `line` is no header.
+    [[nodiscard]] static std::optional<SacctHeader> read(std::string_view line);
     [[nodiscard]] bool has(SacctColumn column) const;
+    /// Which needed columns it lacks; empty if none.
+    [[nodiscard]] std::string fault() const;
 };
 
 }  // namespace gemello

@@ -181,9 +181,11 @@ std::string_view SacctRows::split_quoted(std::string_view line) {
 bool SacctRows::is_job_row(std::string_view line) {
     if (std::ranges::all_of(cells_, [](std::string_view cell) { return trim(cell).empty(); })) return false;
     if (line.starts_with('#') && cells_.size() < header_.named) return false;
-    auto header = SacctHeader::read(line, lines_);
-    if (header) adopt(std::move(*header));
-    return !header;
+    auto header = SacctHeader::read(line);
+    if (!header) return true;
+    if (const std::string fault = header->fault(); !fault.empty()) throw lines_.error(fault);
+    adopt(std::move(*header));
+    return false;
 }
 
 void SacctRows::fit_to_header() {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "base/line_reader.h"
 #include "base/text.h"
 #include "trace/sacct_header.h"
 

@@ -13,6 +13,8 @@ namespace gemello {
 namespace {
 
 constexpr int max_title_lines = 100;
+constexpr std::string_view not_a_trace =
+    "not a trace: expected SWF (18 numbers a line), or the output of sacct --parsable2 with its header";
 
 bool is_figure(std::string_view cell) {
     return parse_sacct_duration(trim(cell), Seconds(1)).has_value();
@@ -36,43 +38,52 @@ bool is_fixed_width_header(std::string_view line) {
     return known >= 3 && 2 * known > std::ssize(words);
 }
 
+/// The most telling fault so far. It counts only if no trace follows, since a title may look like anything.
+struct Complaint {
+    int weight = 0;
+    std::int64_t line = 0;
+    std::string cause = "the file is empty";
+
+    void raise(int new_weight, const LineReader& lines, std::string_view new_cause) {
+        if (new_weight > weight) *this = {new_weight, lines.line(), std::string(new_cause)};
+    }
+};
+
 }  // namespace
 
 std::unique_ptr<FileTrace> read_trace(LineReader lines) {
     SwfHeader swf_header;
-    bool has_comments = false;
-    int title_lines = 0;
-    std::int64_t first_title_line = 0;
-    while (const auto whole_line = lines.next()) {
-        const std::string_view line = trim(*whole_line);
+    Complaint complaint;
+    for (int titles = 0; titles <= max_title_lines;) {
+        const auto text = lines.next();
+        if (!text) break;
+        const std::string_view line = trim(*text);
         if (line.empty()) continue;
-        if (auto header = SacctHeader::read(line.starts_with(';') ? "" : *whole_line, lines)) {
-            return read_sacct(std::move(lines), std::move(*header));
-        }
+        auto header = SacctHeader::read(*text);
+        if (header && header->fault().empty()) return read_sacct(std::move(lines), std::move(*header));
         if (line.starts_with(';')) {
             swf_header.read(line, lines);
-            has_comments = true;
+            if (complaint.weight == 0) complaint.cause = "the trace has no jobs";
             continue;
         }
-        if (!line.starts_with('#')) {
-            if (resembles_swf_job(line) || swf_header.max_procs || swf_header.max_nodes) {
-                lines.put_back();
-                return read_swf(std::move(lines), swf_header);
-            }
-            if (is_fixed_width_header(line)) {
-                throw lines.error(
-                    "these are sacct's fixed-width columns, which cut values; run sacct with --parsable2");
-            }
-            if (resembles_sacct_job(line)) {
-                throw lines.error("no header names the columns of this row; run sacct without --noheader");
-            }
+        ++titles;
+        complaint.raise(1, lines, not_a_trace);
+        if (line.starts_with('#')) continue;
+        if (header) {
+            complaint.raise(4, lines, header->fault());
+        } else if (is_fixed_width_header(line)) {
+            complaint.raise(3, lines,
+                            "these are sacct's fixed-width columns, which cut values; run sacct with --parsable2");
+            break;
+        } else if (resembles_sacct_job(line)) {
+            complaint.raise(2, lines, "no header names the columns of this row; run sacct without --noheader");
+            break;
+        } else if (resembles_swf_job(line) || swf_header.max_procs || swf_header.max_nodes) {
+            lines.put_back();
+            return read_swf(std::move(lines), swf_header);
         }
-        if (first_title_line == 0) first_title_line = lines.line();
-        if (++title_lines > max_title_lines) break;
     }
-    if (title_lines == 0) throw Error(lines.file(), 0, has_comments ? "the trace has no jobs" : "the file is empty");
-    throw Error(lines.file(), first_title_line,
-                "not a trace: expected SWF (18 numbers a line), or the output of sacct --parsable2 with its header");
+    throw Error(lines.file(), complaint.line, complaint.cause);
 }
 
 std::unique_ptr<Trace> open_trace(const std::filesystem::path& path, TraceOrder order) {
