@@ -82,6 +82,8 @@ Value convert(const toml::node& node, Place place, std::size_t depth) {
         value.items.reserve(members.size());
         for (const auto& [key, member] : members) {
             place.line = key->source().begin.line;
+            if (key->length() > max_name_bytes)
+                throw place.error(fmt::format("a key can have at most {} bytes", max_name_bytes));
             value.items.emplace_back(convert(*member, place, depth + 1)).key = key->str();
         }
     } else if (const auto* array = node.as_array()) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@ namespace gemello {
 
 inline constexpr std::size_t max_machine_file_bytes = 16 << 20;
 inline constexpr std::size_t max_nesting = 64;
+inline constexpr std::size_t max_name_bytes = 255;
 
 /// Where a value was written. It points into the `MachineSource`.
 struct Place {
@@ -21,6 +23,14 @@ struct Place {
     bool is_override = false;
 
     [[nodiscard]] Error error(std::string_view cause) const;
+};
+
+/// Where a figure comes from.
+struct Citation {
+    std::string work;   ///< A publication, `assumed` or `--set`; empty if the file does not say.
+    std::string where;  ///< The place in it.
+
+    [[nodiscard]] std::string text() const { return where.empty() ? work : work + ", " + where; }
 };
 
 /// A value of a machine file. Unlike TOML's own tables, these keep the file's order. Scalars are kept as text, and
@@ -33,7 +43,7 @@ struct Value {
     std::string text;
     std::vector<Value> items;
     Place place;
-    std::string source;      ///< The citation, once `trace_sources` has run.
+    std::shared_ptr<const Citation> source;  ///< Set by `trace_sources`.
     bool implied = false;    ///< The file lacks it, and an override's dotted key passes through it or ends at it.
     bool removed = false;    ///< By an override with no value.
     bool site_only = false;  ///< A strict machine lacks it.

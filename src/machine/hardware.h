@@ -18,8 +18,7 @@ struct Cpu {
     std::string model;
     double clock_ghz = 0;
     std::int32_t flops_per_cycle = 0;  ///< Of one core, in double precision.
-    std::int32_t numa_domains = 1;
-    std::int32_t l1_kib = 0;  ///< The data cache of one core.
+    std::int32_t l1_kib = 0;           ///< The data cache of one core.
     std::int32_t l2_kib = 0;
     std::int32_t cores_per_l2 = 1;
     double l3_mib = 0;  ///< Of the whole socket.
@@ -65,6 +64,7 @@ struct Hardware {
     std::int32_t sockets = 1;
     std::int32_t cores = 1;  ///< Of all its sockets.
     std::int32_t threads_per_core = 1;
+    std::int32_t numa_domains = 0;
     std::int64_t memory_mib = 0;
     std::int32_t gpus = 0;
     Cpu cpu;

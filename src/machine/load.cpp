@@ -36,21 +36,9 @@ void check_format(const Value& document) {
     Section top(document, "");
     std::int64_t version = 0;
     top.integer("format", version, 1, max_setting);
-    if (version == 0)
-        throw top.error("format", fmt::format("is missing; start the file with format = {}", format_version));
     if (version > format_version) {
         throw top.error("format", fmt::format("{} needs a newer gemello; this one reads {}", version, format_version));
     }
-}
-
-Value load_document(const MachineSource& source) {
-    Value document = parse_document(source.file, source.text);
-    for (const std::string& assignment : source.overrides) apply_override(document, assignment);
-    check_format(document);
-    trace_sources(document);
-    erase_flagged(document, &Value::removed);
-    if (Value* site = document.find("site")) site->site_only = true;
-    return document;
 }
 
 Machine read_machine(const Value& document) {
@@ -64,6 +52,9 @@ Machine read_machine(const Value& document) {
                             "scheduling", "site", "fabric", "file_systems", "areas"}) {
         top.allow(key);
     }
+    top.finish();
+    if (!top.has("format"))
+        throw top.error("format", fmt::format("is missing; start the file with format = {}", format_version));
     top.finish({"name"});
 
     read_node_types(top.table("node_types"), machine);
@@ -80,6 +71,21 @@ Machine read_machine(const Value& document) {
             resolve(top, "default_partition", "partition", *default_partition, machine.partitions);
     }
     read_site(top.table("site"), machine);
+    return machine;
+}
+
+/// Leaves in `document` the figures that the machine was made of.
+Machine read_source(const MachineSource& source, Value& document) {
+    document = parse_document(source.file, source.text);
+    for (const std::string& assignment : source.overrides) apply_override(document, assignment);
+    check_format(document);
+    const std::optional<Error> fault = trace_sources(document);
+    erase_flagged(document, &Value::removed);
+    // The whole file is read even when strict, so that a mistake in a site's own keys is never passed over.
+    Machine machine = read_machine(document);
+    if (fault) throw Error(*fault);
+    if (Value* site = document.find("site")) site->site_only = true;
+    if (source.strict && erase_flagged(document, &Value::site_only)) return read_machine(document);
     return machine;
 }
 
@@ -105,11 +111,8 @@ MachineSource find_machine(const MachineChoice& choice) {
 }
 
 Machine parse_machine(const MachineSource& source) {
-    Value document = load_document(source);
-    // The whole file is read even when strict, so that a mistake in a site's own keys is never passed over.
-    Machine machine = read_machine(document);
-    if (source.strict && erase_flagged(document, &Value::site_only)) return read_machine(document);
-    return machine;
+    Value document;
+    return read_source(source, document);
 }
 
 Machine load_machine(const MachineChoice& choice) {
@@ -117,8 +120,8 @@ Machine load_machine(const MachineChoice& choice) {
 }
 
 std::vector<Figure> list_figures(const MachineSource& source) {
-    Value document = load_document(source);
-    if (source.strict) erase_flagged(document, &Value::site_only);
+    Value document;
+    read_source(source, document);
     return collect_figures(document);
 }
 

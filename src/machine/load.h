@@ -24,20 +24,10 @@ struct MachineSource {
     bool operator==(const MachineSource&) const = default;
 };
 
-/// One value of a machine file, and where it comes from.
-struct Figure {
-    std::string key;  ///< As `--set` takes it.
-    std::string value;
-    std::string source;  ///< A citation, `assumed`, `--set`, or empty.
-};
-
 /// These throw `Error`, with the file, line and cause.
 [[nodiscard]] MachineSource find_machine(const MachineChoice& choice);
 [[nodiscard]] Machine parse_machine(const MachineSource& source);
 [[nodiscard]] Machine load_machine(const MachineChoice& choice);
-
-/// In the file's order.
-[[nodiscard]] std::vector<Figure> list_figures(const MachineSource& source);
 
 /// `processors` nodes of one CPU each and no memory to count, in one partition without limits.
 [[nodiscard]] MachineSource flat_machine(NodeCount processors);

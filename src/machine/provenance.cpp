@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 #include "machine/section.h"
@@ -36,32 +37,44 @@ public:
         }
     }
 
-    void trace(Value& table, const std::string& path) const {
+    void trace(Value& table, const std::string& path) {
         for (const Value& item : table.items) {
-            if (is_note(item) && !item.removed) apply(item, table, path);
+            try {
+                if (is_note(item) && !item.removed && !fault_) apply(item, table, path);
+            } catch (const Error& error) {
+                fault_ = error;
+            }
         }
         std::erase_if(table.items, is_note);
         for (Value& item : table.items) {
-            if (item.source.empty()) item.source = table.source;
+            if (!item.source) item.source = table.source;
             if (item.kind == Value::Kind::table) {
                 trace(item, dotted(path, item.key));
             } else if (item.place.is_override) {
-                item.source = override_source;
-            } else if (required_ && item.source.empty() && !(path.empty() && is_heading(item.key))) {
-                throw item.place.error(dotted(path, item.key) +
-                                       " has no source: give its table a source, or list it in assumed");
+                item.source = std::make_shared<Citation>(Citation{std::string(override_source)});
+            } else if (required_ && !item.source && !fault_ && !(path.empty() && is_heading(item.key))) {
+                fault_ = item.place.error(dotted(path, item.key) +
+                                          " has no source: give its table a source, or list it in assumed");
             }
         }
     }
 
+    [[nodiscard]] const std::optional<Error>& fault() const { return fault_; }
+
 private:
-    /// `paper, table 2` is the citation of `paper`, followed by `, table 2`.
-    [[nodiscard]] std::string cite(std::string_view reference, const Value& note, const std::string& path) const {
-        const std::string_view name = reference.substr(0, reference.find(','));
+    /// `paper, table 2` is the work that the file calls `paper`, at `table 2`.
+    [[nodiscard]] std::shared_ptr<Citation> cite(std::string_view reference, const Value& note,
+                                                 const std::string& path) const {
+        const std::size_t comma = std::min(reference.find(','), reference.size());
+        const std::string_view name = reference.substr(0, comma);
         const auto found = std::ranges::find(names_, name);
-        if (found != names_.end())
-            return citations_[found - names_.begin()] + std::string(reference.substr(name.size()));
-        if (reference == assumed_source || (names_.empty() && note.key == "source")) return std::string(reference);
+        if (found != names_.end()) {
+            const std::string_view where = trim(reference.substr(std::min(comma + 1, reference.size())));
+            return std::make_shared<Citation>(Citation{citations_[found - names_.begin()], std::string(where)});
+        }
+        if (reference == assumed_source || (names_.empty() && note.key == "source")) {
+            return std::make_shared<Citation>(Citation{std::string(reference)});
+        }
         throw note.place.error(fmt::format("{}: {}", dotted(path, note.key), unknown("source", name, names_)));
     }
 
@@ -80,12 +93,7 @@ private:
     void mark(const Value& note, Value& table, const std::string& key, const std::string& path) const {
         Value* target = table.find(key);
         if (target == nullptr) {
-            // If the key itself is misspelt, this is the first that is seen of it.
-            const auto keys = table.keys();
-            const auto other = nearest(key, keys);
-            throw note.place.error(
-                fmt::format("{} lists \"{:.80}\", which the table does not have{}", dotted(path, note.key), key,
-                            other ? fmt::format("; line {} has \"{}\"", table.find(*other)->place.line, *other) : ""));
+            throw note.place.error(fmt::format("{}: {}", dotted(path, note.key), unknown("key", key, table.keys())));
         }
         if (note.key == "site_only") {
             target->site_only = true;
@@ -96,6 +104,7 @@ private:
     }
 
     bool required_ = false;
+    std::optional<Error> fault_;
     std::vector<std::string> names_;
     std::vector<std::string> citations_;
 };
@@ -106,33 +115,30 @@ void collect(const Value& table, const std::string& path, std::vector<Figure>& f
             collect(item, dotted(path, item.key), figures);
         } else if (!path.empty() || !is_heading(item.key)) {
             const std::string text = item.kind == Value::Kind::list ? join(item.words(), ",") : item.text;
-            figures.push_back({dotted(path, item.key), text, item.source});
+            figures.push_back({dotted(path, item.key), text, item.source ? *item.source : Citation()});
         }
     }
 }
 
 }  // namespace
 
-void trace_sources(Value& document) {
-    const Tracer tracer(document);
+std::optional<Error> trace_sources(Value& document) {
+    Tracer tracer(document);
     std::erase_if(document.items,
                   [](const Value& item) { return item.key == "sources" || item.key == "require_sources"; });
     tracer.trace(document, "");
+    return tracer.fault();
 }
 
 std::string summarize_sources(const Value& table) {
-    std::vector<std::string> parts;
-    if (!table.source.empty()) parts.push_back(table.source);
-    std::vector<Figure> figures = collect_figures(table);
-    std::erase_if(figures, [&](const Figure& figure) { return figure.source == table.source; });
-    std::ranges::stable_sort(figures, {}, &Figure::source);
-    for (std::size_t at = 0; at < figures.size(); ++at) {
-        if (at > 0 && figures[at].source == figures[at - 1].source) {
-            parts.back() += ", " + figures[at].key;
-        } else {
-            parts.push_back(fmt::format("{}: {}", figures[at].source, figures[at].key));
-        }
+    const std::string own = table.source ? table.source->text() : "";
+    std::map<std::string, std::vector<std::string>> exceptions;
+    for (const Figure& figure : collect_figures(table)) {
+        if (figure.source.text() != own) exceptions[figure.source.text()].push_back(figure.key);
     }
+    std::vector<std::string> parts;
+    if (!own.empty()) parts.push_back(own);
+    for (const auto& [source, keys] : exceptions) parts.push_back(fmt::format("{}: {}", source, join(keys, ", ")));
     return join(parts, "; ");
 }
 

@@ -3,7 +3,8 @@
 #include <array>
 #include <limits>
 
-#include "machine/machine.h"
+#include "machine/load.h"
+#include "machine/provenance.h"
 #include "machine/section.h"
 
 // The readers of a machine file's tables. Each fills its part of the machine, and needs those above it.
@@ -14,6 +15,9 @@ inline constexpr std::int64_t max_nodes = 1'000'000;
 inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
 inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dragonfly+"};
+
+/// The figures that `parse_machine` makes its machine of.
+[[nodiscard]] std::vector<Figure> list_figures(const MachineSource& source);
 
 void read_node_types(const Section& node_types, Machine& machine);
 void read_fabric(Section fabric, Machine& machine);

@@ -19,7 +19,6 @@ void read_cpu(Section section, Cpu& cpu) {
     section.text("model", cpu.model);
     section.real("clock_ghz", cpu.clock_ghz);
     section.integer("flops_per_cycle", cpu.flops_per_cycle, 1, max_setting);
-    section.integer("numa_domains", cpu.numa_domains, 1, max_cpus);
     section.integer("l1_kib", cpu.l1_kib, 0, max_setting);
     section.integer("l2_kib", cpu.l2_kib, 0, max_setting);
     section.integer("cores_per_l2", cpu.cores_per_l2, 1, max_cpus);
@@ -72,6 +71,7 @@ Hardware read_hardware(Section& section, const Machine& machine) {
     section.integer("sockets", hardware.sockets, 1, max_cpus);
     section.integer("cores", hardware.cores, 1, max_cpus);
     section.integer("threads_per_core", hardware.threads_per_core, 1, max_cpus);
+    section.integer("numa_domains", hardware.numa_domains, 1, max_cpus);
     section.memory("memory", hardware.memory_mib);
     section.integer("gpus", hardware.gpus, 0, max_gpus);
     read_cpu(section.table("cpu"), hardware.cpu);
@@ -170,6 +170,9 @@ NodeType read_node_type(Section& section, Machine& machine, std::vector<std::str
     section.finish({"nodes"});
     if (!section.has("like")) section.finish({"cores", "memory"});
     check_cores(section, type.hardware.cores, type.hardware.sockets, type.hardware.threads_per_core);
+    if (type.hardware.numa_domains > type.hardware.cores) {
+        throw section.conflict("numa_domains", "cores", "a node cannot have more NUMA domains than cores");
+    }
     read_allocatable(slurm, type.hardware, type.slurm);
     type.nodes = add_names(section, hostlist, names);
     return type;
@@ -185,8 +188,9 @@ void read_node_types(const Section& node_types, Machine& machine) {
         const NodeType& type = machine.node_types.emplace_back(read_node_type(section, machine, names));
         for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
             if (type.slurm.tres[tres] > room[tres] / type.nodes.size()) {
-                throw section.error("", fmt::format("the machine's {} adds up to more than {}",
-                                                    resource_key(machine, tres), format_count(max_amount)));
+                throw section.error(tres == Tres::memory ? "memory" : "gres",
+                                    fmt::format("the machine's {} adds up to more than {}", resource_key(machine, tres),
+                                                format_count(max_amount)));
             }
             room[tres] -= type.slurm.tres[tres] * type.nodes.size();
         }

@@ -12,7 +12,6 @@ namespace gemello {
 namespace {
 
 constexpr std::size_t max_text_bytes = 1000;
-constexpr std::size_t max_name_bytes = 255;
 
 bool is_name(std::string_view name) {
     const auto starts = [](char c) {
@@ -138,7 +137,7 @@ std::vector<Section> Section::entries(std::string_view noun, std::string_view gi
     for (const Value& item : table_->items) {
         const std::string path = dotted(path_, item.key);
         if (item.implied && item.key != given) {
-            throw error(item.key, fmt::format("{} To add one: --set '{}={{...}}'",
+            throw error(item.key, fmt::format("{}\nTo add one, give it whole: --set '{}={{KEY=VALUE, ...}}'",
                                               unknown(noun, item.key, table_->keys()), path));
         }
         if (item.kind != Value::Kind::table) {
@@ -154,9 +153,11 @@ void Section::finish(std::initializer_list<std::string_view> required) const {
     for (const Value& item : table_->items) {
         if (std::ranges::find(known_, item.key) != known_.end()) continue;
         std::vector<std::string> known(known_.begin(), known_.end());
+        // Of keys that are equally near, one that the table lacks is the more likely.
+        std::ranges::stable_partition(known, [this](const std::string& key) { return !has(key); });
         const std::vector<std::string> notes{"source", "assumed", "site_only"};
-        const std::string cause =
-            unknown("key", item.key, !nearest(item.key, known) && nearest(item.key, notes) ? notes : known);
+        if (nearest(item.key, notes)) known.insert(known.end(), notes.begin(), notes.end());
+        const std::string cause = unknown("key", item.key, known);
         throw item.place.error(path_.empty() ? cause : fmt::format("{}: {}", path_, cause));
     }
     for (const std::string_view key : required) {

@@ -1,0 +1,343 @@
+#include <nlohmann/json.hpp>
+
+#include "machine/read.h"
+#include "machine/views.h"
+
+namespace gemello {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// A JSON object that is built field by field.
+class Object {
+public:
+    template <class T>
+    Object& set(std::string_view key, T value) {
+        json_[std::string(key)] = std::move(value);
+        return *this;
+    }
+
+    Object& set(std::string_view key, const Object& value) { return set(key, value.json_); }
+    Object& set(std::string_view key, Seconds value) { return unless(key, value.count(), forever.count()); }
+
+    /// Null for a figure that is not given, or a limit that is not set.
+    template <class T>
+    Object& unless(std::string_view key, const T& value, const std::type_identity_t<T>& absent = {}) {
+        return value == absent ? set(key, nullptr) : set(key, value);
+    }
+
+    template <class Items, class Describe>
+    Object& list(std::string_view key, const Items& items, Describe describe) {
+        Json array = Json::array();
+        for (const auto& item : items) array.push_back(describe(item).json_);
+        return set(key, std::move(array));
+    }
+
+    [[nodiscard]] std::string text() const { return json_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+private:
+    Json json_ = Json::object();
+};
+
+std::string_view resource_field(const Machine& machine, std::size_t tres) {
+    return tres == Tres::memory ? "memory_mib" : resource_key(machine, tres);
+}
+
+template <class Amounts>
+Object amounts(const Machine& machine, const Amounts& values, typename Amounts::value_type absent) {
+    Object object;
+    for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
+        if (values[tres] != absent) object.set(resource_field(machine, tres), values[tres]);
+    }
+    return object;
+}
+
+Object quota(const Machine& machine, const Quota& most) {
+    Object object = amounts(machine, most.tres, unlimited);
+    if (most.running_jobs != unlimited) object.set("running_jobs", most.running_jobs);
+    if (most.submitted_jobs != unlimited) object.set("submitted_jobs", most.submitted_jobs);
+    return object;
+}
+
+Object limits(const Machine& machine, const Limits& of) {
+    return Object()
+        .set("max_wall_s", of.max_wall)
+        .set("min_per_job", amounts(machine, of.min_per_job, 0))
+        .set("max_per_job", amounts(machine, of.max_per_job, unlimited))
+        .set("max_per_node", amounts(machine, of.max_per_node, unlimited))
+        .set("per_user", quota(machine, of.per_user))
+        .set("per_account", quota(machine, of.per_account))
+        .set("group", quota(machine, of.group));
+}
+
+Object object_of(const Cpu& cpu) {
+    return Object()
+        .unless("model", cpu.model)
+        .unless("clock_ghz", cpu.clock_ghz)
+        .unless("flops_per_cycle", cpu.flops_per_cycle)
+        .unless("l1_kib", cpu.l1_kib)
+        .unless("l2_kib", cpu.l2_kib)
+        .set("cores_per_l2", cpu.cores_per_l2)
+        .unless("l3_mib", cpu.l3_mib)
+        .unless("memory_kind", cpu.memory_kind)
+        .unless("memory_gb_s", cpu.memory_gb_s)
+        .unless("tdp_w", cpu.tdp_w);
+}
+
+Object object_of(const Gpu& gpu) {
+    return Object()
+        .unless("type", gpu.type)
+        .unless("model", gpu.model)
+        .unless("memory_mib", gpu.memory_mib)
+        .unless("memory_gb_s", gpu.memory_gb_s)
+        .unless("clock_ghz", gpu.clock_ghz)
+        .unless("multiprocessors", gpu.multiprocessors)
+        .unless("l2_mib", gpu.l2_mib)
+        .unless("fp64_tflops", gpu.fp64_tflops)
+        .unless("fp64_tensor_tflops", gpu.fp64_tensor_tflops)
+        .unless("host_link_gb_s", gpu.host_link_gb_s)
+        .unless("peer_link_gb_s", gpu.peer_link_gb_s)
+        .unless("tdp_w", gpu.tdp_w);
+}
+
+Object object_of(const Nic& nic) {
+    return Object()
+        .unless("model", nic.model)
+        .set("count", nic.count)
+        .set("ports", nic.ports)
+        .unless("port_gbit_s", nic.port_gbit_s)
+        .unless("latency_ns", nic.latency_ns);
+}
+
+Object object_of(const Machine& machine, const NodeType& type) {
+    const Hardware& node = type.hardware;
+    const Allocatable& slurm = type.slurm;
+    Object object = Object()
+                        .set("name", type.name)
+                        .set("count", type.nodes.size())
+                        .set("cores", node.cores)
+                        .set("gpus", node.gpus)
+                        .set("memory_mib", node.memory_mib)
+                        .set("role", role_names[index(type.role)])
+                        .set("nodelist", machine.nodes.hostlist(NodeSet(type.nodes)))
+                        .unless("model", node.model)
+                        .set("sockets", node.sockets)
+                        .set("threads_per_core", node.threads_per_core)
+                        .unless("numa_domains", node.numa_domains)
+                        .set("features", slurm.features)
+                        .set("cpu", object_of(node.cpu));
+    node.gpus > 0 ? object.set("gpu", object_of(node.gpu)) : object.set("gpu", nullptr);
+    return object.set("disk", Object().unless("kind", node.disk.kind).unless("size_tb", node.disk.size_tb))
+        .set("nic", object_of(node.nic))
+        .set("slurm", Object()
+                          .set("sockets", slurm.sockets)
+                          .set("cores_per_socket", slurm.cores_per_socket)
+                          .set("threads_per_core", slurm.threads_per_core)
+                          .set("resources", amounts(machine, slurm.tres, 0)));
+}
+
+Object object_of(const Machine& machine, const Partition& partition) {
+    return Object()
+        .set("name", partition.name)
+        .set("default", machine.partitions.id_of(partition) == machine.default_partition)
+        .set("nodes", partition.nodes.size())
+        .set("nodelist", machine.nodes.hostlist(partition.nodes))
+        .set("max_time_s", partition.max_time)
+        .set("default_time_s", partition.default_time.value_or(forever))
+        .set("min_nodes", partition.min_nodes)
+        .unless("max_nodes", partition.max_nodes.value_or(0))
+        .unless("default_memory_per_cpu_mib", partition.default_memory_per_cpu_mib)
+        .unless("max_memory_per_cpu_mib", partition.max_memory_per_cpu_mib)
+        .set("exclusive", partition.exclusive)
+        .set("priority_factor", partition.priority_factor)
+        .unless("qos", partition.qos ? machine.qos[*partition.qos].name : "")
+        .unless("allow_qos", names_of(partition.allow_qos, machine.qos))
+        .unless("allow_accounts", partition.allow_accounts)
+        .set("billing", amounts(machine, partition.billing.weights, 0))
+        .unless("source", partition.source);
+}
+
+Object object_of(const Machine& machine, const Qos& qos) {
+    return Object()
+        .set("name", qos.name)
+        .set("priority", qos.priority)
+        .set("limits", limits(machine, qos.limits))
+        .set("deny_on_limit", qos.deny_on_limit)
+        .set("over_partition_qos", qos.over_partition_qos)
+        .set("over_partition_time", qos.over_partition_time)
+        .set("over_partition_max_nodes", qos.over_partition_max_nodes)
+        .unless("source", qos.source);
+}
+
+Object object_of(const Machine& machine, const Accounting& accounting) {
+    const auto with_rights = [&machine](Object object, const auto& association) -> Object {
+        return object.set("shares", association.shares)
+            .unless("qos", names_of(association.qos, machine.qos))
+            .set("limits", limits(machine, association.limits));
+    };
+    return Object()
+        .set("default_account", accounting.default_account)
+        .set("default_qos", machine.qos[accounting.default_qos].name)
+        .unless("qos", names_of(accounting.qos, machine.qos))
+        .list("accounts", accounting.accounts,
+              [&](const Account& account) {
+                  return with_rights(
+                      Object().set("name", account.name).unless("parent", account.parent).set("adopts", account.adopts),
+                      account);
+              })
+        .list("users", accounting.memberships, [&](const Membership& member) {
+            return with_rights(Object().set("name", member.user).set("account", member.account), member);
+        });
+}
+
+Object object_of(const Priority& priority) {
+    return Object()
+        .set("weight_age", priority.weight_age)
+        .set("weight_fair_share", priority.weight_fair_share)
+        .set("weight_job_size", priority.weight_job_size)
+        .set("weight_partition", priority.weight_partition)
+        .set("weight_qos", priority.weight_qos)
+        .set("max_age_s", priority.max_age)
+        .set("decay_half_life_s", priority.decay_half_life)
+        .set("period_s", priority.period)
+        .set("bill_largest_tres", priority.bill_largest_tres);
+}
+
+Object object_of(const Scheduling& scheduling) {
+    return Object()
+        .set("first_job_id", scheduling.first_job_id)
+        .set("max_array_size", scheduling.max_array_size)
+        .set("min_job_age_s", scheduling.min_job_age)
+        .set("kill_wait_s", scheduling.kill_wait)
+        .set("backfill", scheduling.backfill)
+        .set("backfill_interval_s", scheduling.backfill_interval)
+        .set("backfill_window_s", scheduling.backfill_window)
+        .set("backfill_depth", scheduling.backfill_depth);
+}
+
+Object object_of(const Machine& machine, const SiteRules& site) {
+    return Object()
+        .set("route", names_of(site.route, machine.partitions))
+        .set("cores_kept_per_gpu", site.cores_kept_per_gpu)
+        .set("whole_node_gets_all_memory", site.whole_node_gets_all_memory)
+        .unless("default_account_notice", site.default_account_notice);
+}
+
+Object object_of(const Switch& each) {
+    return Object().set("name", each.name).set("cell", index(each.cell) + 1).set("rack", each.rack);
+}
+
+Object object_of(const Machine& machine, const Leaf& leaf) {
+    return object_of(leaf).set("nodelist", machine.nodes.hostlist(leaf.nodes));
+}
+
+Object object_of(const Machine& machine, const Fabric& fabric) {
+    return Object()
+        .set("topology", topology_names[index(fabric.topology)])
+        .unless("technology", fabric.technology)
+        .unless("leaf_model", fabric.leaf_model)
+        .unless("spine_model", fabric.spine_model)
+        .unless("leaf_ports", fabric.leaf_ports)
+        .unless("spine_ports", fabric.spine_ports)
+        .unless("link_gbit_s", fabric.link_gbit_s)
+        .unless("switch_latency_ns", fabric.switch_latency_ns)
+        .set("gateways", fabric.gateways)
+        .list("cells", fabric.cells,
+              [&](const Cell& cell) -> Object {
+                  return Object()
+                      .set("number", index(fabric.cells.id_of(cell)) + 1)
+                      .set("kind", cell.kind)
+                      .set("racks", cell.racks)
+                      .set("leaves", cell.leaves)
+                      .set("spines", cell.spines)
+                      .unless("leaf_uplinks", cell.leaf_uplinks)
+                      .unless("spine_uplinks", cell.spine_uplinks);
+              })
+        .list("leaves", fabric.leaves, [&](const Leaf& leaf) { return object_of(machine, leaf); })
+        .list("spines", fabric.spines, [](const Switch& spine) { return object_of(spine); });
+}
+
+Object file_system(const FileSystem& each) {
+    return Object()
+        .set("name", each.name)
+        .unless("kind", each.kind)
+        .unless("capacity_tb", each.capacity_tb)
+        .unless("bandwidth_gb_s", each.bandwidth_gb_s)
+        .list("servers", each.servers, [](const StorageServers& kind) -> Object {
+            return Object()
+                .set("name", kind.name)
+                .unless("model", kind.model)
+                .set("count", kind.count)
+                .unless("targets", kind.targets)
+                .unless("drives", kind.drives)
+                .unless("drive_tb", kind.drive_tb)
+                .unless("ports", kind.ports)
+                .unless("port_gbit_s", kind.port_gbit_s);
+        });
+}
+
+Object area(const Area& each) {
+    return Object()
+        .set("variable", each.variable)
+        .set("path", each.path)
+        .unless("file_system", each.file_system)
+        .unless("quota_gb", each.quota_gb)
+        .set("purge_after_s", each.purge_after);
+}
+
+Object figure(const Figure& each) {
+    return Object().set("key", each.key).set("value", each.value).unless("source", each.source.text());
+}
+
+Object summary(const Machine& machine) {
+    const Totals sum = totals(machine);
+    return Object()
+        .set("name", machine.name)
+        .unless("description", machine.description)
+        .set("nodes", sum.nodes)
+        .set("cores", sum.cores)
+        .set("gpus", sum.gpus)
+        .set("allocatable_gpus", sum.allocatable_gpus)
+        .set("memory_mib", sum.memory_mib)
+        .set("switches", machine.fabric.switches());
+}
+
+}  // namespace
+
+std::string machine_json(const Machine& machine, std::span<const Figure> figures) {
+    std::vector<NodeType> compute;
+    std::vector<NodeType> others;
+    for (const NodeType& type : machine.node_types) (type.role == NodeRole::compute ? compute : others).push_back(type);
+    const auto part = [&machine](const auto& item) { return object_of(machine, item); };
+    Object object = summary(machine);
+    object.list("node_types", compute, part)
+        .list("other_node_types", others, part)
+        .list("partitions", machine.partitions, part)
+        .list("qos", machine.qos, part)
+        .set("accounting", part(machine.accounting))
+        .set("priority", object_of(machine.priority))
+        .set("scheduling", object_of(machine.scheduling))
+        .set("site", part(machine.site))
+        .set("fabric", part(machine.fabric))
+        .list("file_systems", machine.file_systems, file_system)
+        .list("areas", machine.areas, area);
+    if (!figures.empty()) object.list("figures", figures, figure);
+    return object.text();
+}
+
+std::string node_json(const Machine& machine, NodeIndex node) {
+    Object object = Object()
+                        .set("name", machine.nodes[node])
+                        .set("node_type", object_of(machine, machine.type_of(node)))
+                        .set("partitions", partitions_of(machine, node))
+                        .set("leaf", nullptr);
+    if (const auto leaf = machine.fabric.leaf_of(node))
+        object.set("leaf", object_of(machine, machine.fabric.leaves[*leaf]));
+    return object.text();
+}
+
+std::string totals_json(std::span<const Machine> machines) {
+    return Object().list("machines", machines, summary).text();
+}
+
+}  // namespace gemello
