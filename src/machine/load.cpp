@@ -41,37 +41,60 @@ void check_format(const Value& document) {
     }
 }
 
-Machine read_machine(const Value& document) {
-    Machine machine;
-    Section top(document, "");
-    for (const char* key : {"format", "sources", "require_sources"}) top.allow(key);
-    top.name("name", machine.name);
-    top.text("description", machine.description);
-    const auto default_partition = top.scalar("default_partition");
-    for (const char* key : {"node_types", "partitions", "qos", "accounting", "accounts", "users", "priority",
+/// Refuses a misspelt table before anything misses it.
+void check_top(Section top) {
+    for (const char* key : {"format", "name", "description", "default_partition", "sources", "require_sources",
+                            "node_types", "partitions", "qos", "accounting", "accounts", "users", "priority",
                             "scheduling", "site", "fabric", "file_systems", "areas"}) {
         top.allow(key);
     }
     top.finish();
-    if (!top.has("format"))
+    if (!top.has("format")) {
         throw top.error("format", fmt::format("is missing; start the file with format = {}", format_version));
+    }
     top.finish({"name"});
+}
 
+Machine read_nodes_and_fabric(Section top) {
+    Machine machine;
     read_node_types(top.table("node_types"), machine);
     if (machine.node_types.empty()) throw top.error("node_types", "a machine needs a table [node_types.NAME]");
     read_fabric(top.table("fabric"), machine);
+    return machine;
+}
+
+/// A machine with the nodes and the fabric of `base`.
+Machine read_the_rest(Section top, Machine base) {
+    Machine machine{.nodes = std::move(base.nodes),
+                    .node_types = std::move(base.node_types),
+                    .gres = std::move(base.gres),
+                    .fabric = std::move(base.fabric)};
+    top.name("name", machine.name);
+    top.text("description", machine.description);
     read_storage(top.table("file_systems"), top.table("areas"), machine);
     read_scheduling(top.table("scheduling"), top.table("priority"), machine);
     read_qos(top.table("qos"), machine);
     read_accounting(top.table("accounting"), top.table("accounts"), top.table("users"), machine);
     read_partitions(top.table("partitions"), machine);
     if (machine.partitions.empty()) throw top.error("partitions", "a machine needs a table [partitions.NAME]");
-    if (default_partition) {
-        machine.default_partition =
-            resolve(top, "default_partition", "partition", *default_partition, machine.partitions);
+    if (const auto name = top.scalar("default_partition")) {
+        machine.default_partition = resolve(top, "default_partition", "partition", *name, machine.partitions);
     }
     read_site(top.table("site"), machine);
     return machine;
+}
+
+/// Drops the site's own keys. The nodes, which take longest to read, are read again only if they had some.
+Machine make_strict(Value& document, Machine machine) {
+    bool nodes_change = false;
+    for (Value& table : document.items) {
+        if (table.key == "site") table.site_only = true;
+        if (table.key != "node_types" && table.key != "fabric") continue;
+        nodes_change = table.site_only || erase_flagged(table, &Value::site_only) || nodes_change;
+    }
+    erase_flagged(document, &Value::site_only);
+    const Section top(document, "");
+    return read_the_rest(top, nodes_change ? read_nodes_and_fabric(top) : std::move(machine));
 }
 
 /// Leaves in `document` the figures that the machine was made of.
@@ -81,11 +104,12 @@ Machine read_source(const MachineSource& source, Value& document) {
     check_format(document);
     const std::optional<Error> fault = trace_sources(document);
     erase_flagged(document, &Value::removed);
+    const Section top(document, "");
+    check_top(top);
     // The whole file is read even when strict, so that a mistake in a site's own keys is never passed over.
-    Machine machine = read_machine(document);
+    Machine machine = read_the_rest(top, read_nodes_and_fabric(top));
     if (fault) throw Error(*fault);
-    if (Value* site = document.find("site")) site->site_only = true;
-    if (source.strict && erase_flagged(document, &Value::site_only)) return read_machine(document);
+    if (source.strict) return make_strict(document, std::move(machine));
     return machine;
 }
 

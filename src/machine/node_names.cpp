@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/hostlist.h"
+#include "base/text.h"
 
 namespace gemello {
 
@@ -66,7 +67,23 @@ std::optional<NodeIndex> NodeNames::repeated() const {
     return std::nullopt;
 }
 
+std::optional<NodeSet> NodeNames::parse_printed(std::string_view text) const {
+    const std::size_t open = text.find('[');
+    if (open == std::string_view::npos || !text.ends_with(']')) return std::nullopt;
+    const std::string prefix(text.substr(0, open));
+    NodeSet nodes;
+    for (const std::string_view range : split(text.substr(open + 1, text.size() - open - 2), ',')) {
+        const auto first = find(prefix + std::string(range.substr(0, range.find('-'))));
+        const auto last = find(prefix + std::string(range.substr(range.find('-') + 1)));
+        if (!first || !last) return std::nullopt;
+        nodes.add({*first, *last + 1});
+    }
+    if (hostlist(nodes) != text) return std::nullopt;
+    return nodes;
+}
+
 NodeSet NodeNames::parse(std::string_view hostlist) const {
+    if (auto printed = parse_printed(hostlist)) return *std::move(printed);
     std::vector<NodeIndex> found;
     for (const std::string& name : expand_hostlist(hostlist)) {
         const auto node = find(name);

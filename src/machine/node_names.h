@@ -27,6 +27,9 @@ public:
     /// Throws `Error` if the host list is malformed or names an unknown node.
     [[nodiscard]] NodeSet parse(std::string_view hostlist) const;
 
+    /// The nodes of `PREFIX[RANGES]` if `hostlist` would print just that for them, in time that follows the ranges.
+    [[nodiscard]] std::optional<NodeSet> parse_printed(std::string_view text) const;
+
     /// Appends the host list of ascending `ranges`, in time that follows the ranges rather than the nodes.
     void append_hostlist(std::span<const NodeRange> ranges, std::string& text) const;
     [[nodiscard]] std::string hostlist(const NodeSet& nodes) const;

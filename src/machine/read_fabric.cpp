@@ -30,7 +30,9 @@ struct Position {
 std::string switch_name(std::string name, const Position& position) {
     const auto fill = [&name](std::string_view field, std::size_t number, std::size_t width) {
         const std::size_t at = name.find(field);
-        if (at != std::string::npos) name.replace(at, field.size(), fmt::format("{:0{}}", number, width));
+        if (at == std::string::npos) return;
+        const std::string digits = std::to_string(number);
+        name.replace(at, field.size(), digits.size() < width ? '0' + digits : digits);
     };
     fill("{cell}", position.cell, 1);
     fill("{rack}", position.rack, 2);

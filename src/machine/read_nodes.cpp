@@ -107,8 +107,9 @@ void read_allocatable(Section section, const Hardware& hardware, Allocatable& sl
     section.finish();
     check_cores(section, cores, slurm.sockets, slurm.threads_per_core);
     if (slurm.tres[Tres::memory] > hardware.memory_mib) {
-        throw section.error("memory",
-                            fmt::format("is more than the node's {}", format_memory_mib(hardware.memory_mib)));
+        throw section.error(
+            "memory", fmt::format("{} for jobs is more than the node's {}", format_memory_mib(slurm.tres[Tres::memory]),
+                                  format_memory_mib(hardware.memory_mib)));
     }
     slurm.cores_per_socket = cores / slurm.sockets;
     slurm.tres[Tres::cpu] = std::int64_t{cores} * slurm.threads_per_core;
@@ -203,6 +204,7 @@ void read_node_types(const Section& node_types, Machine& machine) {
 }
 
 NodeSet select_nodes(const Section& section, std::string_view key, std::string_view hostlist, const Machine& machine) {
+    if (auto printed = machine.nodes.parse_printed(hostlist)) return *std::move(printed);
     std::vector<NodeRange> ranges;
     for (const std::string& name : expand(section, key, hostlist)) {
         if (const auto node = machine.nodes.find(name)) {

@@ -16,7 +16,6 @@ constexpr Seconds longest_setting = std::chrono::days(3650);
 double share_weight(const Section& section, std::size_t tres, const Partition& partition, const Machine& machine) {
     const std::string_view key = resource_key(machine, tres);
     if (tres == Tres::cpu || !section.has("cpus")) throw section.error(key, "a share needs a number for cpus");
-    if (!machine.priority.bill_largest_tres) throw section.error(key, "a share needs priority.bill_largest_tres");
     double weight = 0;
     for (const NodeType& type : machine.node_types) {
         const Resources& node = type.slurm.tres;

@@ -152,12 +152,12 @@ std::vector<Section> Section::entries(std::string_view noun, std::string_view gi
 void Section::finish(std::initializer_list<std::string_view> required) const {
     for (const Value& item : table_->items) {
         if (std::ranges::find(known_, item.key) != known_.end()) continue;
-        std::vector<std::string> known(known_.begin(), known_.end());
+        const std::vector<std::string> known(known_.begin(), known_.end());
+        std::vector<std::string> likely = known;
+        likely.insert(likely.end(), {"source", "assumed", "site_only"});
         // Of keys that are equally near, one that the table lacks is the more likely.
-        std::ranges::stable_partition(known, [this](const std::string& key) { return !has(key); });
-        const std::vector<std::string> notes{"source", "assumed", "site_only"};
-        if (nearest(item.key, notes)) known.insert(known.end(), notes.begin(), notes.end());
-        const std::string cause = unknown("key", item.key, known);
+        std::ranges::stable_partition(likely, [this](const std::string& key) { return !has(key); });
+        const std::string cause = unknown("key", item.key, nearest(item.key, likely) ? likely : known);
         throw item.place.error(path_.empty() ? cause : fmt::format("{}: {}", path_, cause));
     }
     for (const std::string_view key : required) {

@@ -174,7 +174,7 @@ TEST(Load, WhatWouldBreakTheSchedulerIsRefused) {
         {"partitions.main={nodes='n1', max_time='1h', default_time='2h'}", "default_time is longer than max_time"},
         {"partitions.main={nodes='n1', min_nodes=2, max_nodes=1}", "min_nodes is more than max_nodes"},
         {"partitions.main.billing.cpus=-1", "is not a weight"},
-        {"partitions.main.billing={cpus=1, memory='share'}", "needs priority.bill_largest_tres"},
+        {"partitions.main.billing={memory='share'}", "a share needs a number for cpus"},
         {"qos.normal={min_per_job.nodes=2, max_per_job.nodes=1}", "min_per_job.nodes is more than"},
         {"qos.normal.per_user.cpus=-1", "not a whole number"},
         {"priority.period=0", "at least 1s"},
@@ -198,6 +198,15 @@ TEST(Load, AFileCanRequireSources) {
                 StartsWith("m.toml:5: node_types.cpu.nodes has no source"));
     EXPECT_EQ(refusal("require_sources = true\nassumed = ['node_types']\n" + small + "source = 'our wiki'"),
               "accepted lab");
+}
+
+TEST(Load, StrictDropsASitesOwnKeysInAnyTable) {
+    const std::vector<std::string> additions{"node_types.cpu.gres={tmpfs=1, site_only=true}",
+                                             "partitions.main.exclusive=true", "partitions.main.site_only=exclusive"};
+    EXPECT_THAT(parse(small, additions).gres, ElementsAre("tmpfs"));
+    EXPECT_TRUE(parse(small, additions).partitions.front().exclusive);
+    EXPECT_THAT(parse(small, additions, true).gres, ElementsAre());
+    EXPECT_FALSE(parse(small, additions, true).partitions.front().exclusive);
 }
 
 TEST(Load, StrictStillChecksWhatItDrops) {

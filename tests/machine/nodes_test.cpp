@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "base/hostlist.h"
 #include "machine/node_names.h"
 
@@ -50,7 +51,14 @@ TEST(NodeNames, AHostListExpandsToItsNodes) {
             names.push_back(nodes[node]);
         }
         RC_ASSERT(expand_hostlist(nodes.hostlist(chosen)) == names);
+        if (!nodes.repeated()) RC_ASSERT(nodes.parse(nodes.hostlist(chosen)) == chosen);
     }));
+}
+
+TEST(NodeNames, ARangeHasOnlyTheNodesThatItNames) {
+    const NodeNames nodes(expand_hostlist("a1,b1,a2,a4"));
+    EXPECT_EQ(nodes.hostlist(nodes.parse("a[1-2]")), "a1,a2");
+    EXPECT_THROW((void)nodes.parse("a[2-4]"), Error);
 }
 
 TEST(NodeSet, AgreesWithAPlainSet) {
