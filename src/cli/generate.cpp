@@ -48,7 +48,7 @@ void define_generate(Command& command) {
     command.number("--load", workload.load, 0.01, 10, "The work offered, as a share of the machine; by default 0.85");
     command.number("--seed", workload.seed, 0, std::numeric_limits<std::int64_t>::max(),
                    "The same seed gives the same bytes; by default 1");
-    command.number("--users", workload.users, 1, 1'000'000, "How many users submit; by default one for every 5 nodes");
+    command.number("--users", workload.users, 1, 1'000'000, "How many users submit; by default enough for the machine");
     command.option("--out", arguments.out, "FILE", "Write to this file, and not to stdout");
     command.flag("--json", arguments.json, "With --out, print the summary as JSON");
     command.action([&] { return generate(load_machine(command.machine()), arguments); });

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -57,6 +58,19 @@ private:
         "JobID|JobName|User|Account|Partition|QOS|Submit|Timelimit|Elapsed|State|NNodes|NCPUS|ReqTRES|Constraints\n";
 };
 
+/// A user for every five nodes, or more if their quotas would leave the machine idle.
+std::int64_t enough_users(const Machine& machine) {
+    const auto coverage_of = [&](std::int64_t users) {
+        return derive_job_mix(machine, Population(machine, users)).coverage();
+    };
+    std::int64_t users = std::clamp(machine.nodes.size() / 5, 30, 2000);
+    for (double coverage = coverage_of(users); coverage < 0.99 && users < 50'000; users *= 2) {
+        const double doubled = coverage_of(2 * users);
+        if (doubled < 1.005 * std::exchange(coverage, doubled)) break;
+    }
+    return users;
+}
+
 /// A span that just holds `jobs`, and at least a day. It is found by trying, on a sample if there are many.
 Seconds span_for(std::int64_t jobs, const std::function<Workload(Seconds)>& workload_for) {
     const std::int64_t sample = std::min<std::int64_t>(jobs, 200'000);
@@ -88,11 +102,11 @@ WorkloadSummary generate_workload(const Machine& machine, const WorkloadOptions&
     if (options.days > 0 && options.jobs > 0) throw Error("give --days or --jobs, not both");
     if (std::isnan(options.load)) throw Error("--load is not a number");
     WorkloadSummary summary{machine.name, options.seed};
-    summary.users = options.users > 0 ? options.users : std::clamp(machine.nodes.size() / 5, 30, 2000);
+    summary.users = options.users > 0 ? options.users : enough_users(machine);
     const Population population(machine, summary.users);
-    const std::vector<JobKind> mix = derive_job_mix(machine, population);
+    const JobMix mix = derive_job_mix(machine, population);
     const auto workload_for = [&](Seconds span) {
-        return Workload(mix, summary.users, span, options.load, options.seed);
+        return Workload(mix.kinds, summary.users, span, options.load, options.seed);
     };
     const bool counted = options.jobs > 0;
     summary.span = counted ? span_for(options.jobs, workload_for) : 24h * (options.days > 0 ? options.days : 30);
@@ -109,9 +123,7 @@ WorkloadSummary generate_workload(const Machine& machine, const WorkloadOptions&
     }
     rows.flush();
 
-    double cpus = 0;
-    for (const JobKind& kind : mix) cpus += kind.cpus;
-    summary.load = cpu_seconds / cpus / static_cast<double>(summary.span.count());
+    summary.load = cpu_seconds / static_cast<double>(mix.cpus) / static_cast<double>(summary.span.count());
     return summary;
 }
 
@@ -123,8 +135,8 @@ std::string WorkloadSummary::json() const {
 }
 
 std::string WorkloadSummary::sentence() const {
-    return fmt::format("{} jobs of {} users over {:.1f} days, a load of {:.2f} on {}", with_commas(jobs),
-                       with_commas(users), static_cast<double>(span.count()) / 86400, load, machine);
+    return fmt::format("{} job{} over {:.1f} days, a load of {:.2f} on {}", with_commas(jobs), jobs == 1 ? "" : "s",
+                       static_cast<double>(span.count()) / 86400, load, machine);
 }
 
 }  // namespace gemello

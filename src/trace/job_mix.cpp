@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "base/error.h"
 #include "trace/job_sizes.h"
@@ -16,14 +18,31 @@ constexpr std::size_t size_classes = 5;
 constexpr std::array<double, size_classes> work_shares{4, 10, 26, 40, 20};
 constexpr std::array<std::int64_t, size_classes> longest_bursts{40, 16, 4, 1, 1};
 
+/// A limit that counts many jobs together.
+struct Ceiling {
+    std::tuple<Scope, std::uint32_t, std::uint32_t> quota;
+    double cpus = 0;  ///< Those that one kind of job could keep busy, if it had the quota to itself.
+};
+
+/// A kind of job, and the limits that it shares with others.
+struct BoundKind : JobKind {
+    std::vector<Ceiling> ceilings;
+};
+
 /// The nodes of one type in one partition, and the jobs for them.
 struct Pool {
     const Partition* partition = nullptr;
     NodeSet nodes;
     std::int64_t node_cpus = 0;
-    double cpus = 0;  ///< Its share of its nodes' CPUs.
-    std::vector<JobKind> kinds;
-    std::vector<double> ceilings;  ///< The CPUs that each kind can keep busy without pressing on a limit.
+    std::vector<BoundKind> kinds;
+    double claim = 0;  ///< On the nodes that other pools have too.
+    double cpus = 0;   ///< What the claim comes to.
+
+    [[nodiscard]] double cpus_of_kinds() const {
+        double sum = 0;
+        for (const JobKind& kind : kinds) sum += kind.cpus;
+        return sum;
+    }
 };
 
 std::vector<std::string> new_names(std::string_view stem, std::int64_t count, const std::set<std::string>& taken) {
@@ -40,9 +59,10 @@ SizeClass class_of(const JobSize& size, std::int64_t node_cpus) {
     return nodes <= 8 ? SizeClass::few_nodes : nodes <= 64 ? SizeClass::many_nodes : SizeClass::capability;
 }
 
-/// Queues for short jobs get less of the work: a full share from a day on.
+/// Queues for short jobs get much less of the work: a full share from a day on.
 double length_weight(const JobKind& kind) {
-    return std::min(1.0, static_cast<double>(kind.sizes.front().longest.count()) / 86400);
+    const double days = std::min(1.0, static_cast<double>(kind.sizes.front().longest.count()) / 86400);
+    return days * (0.25 + 0.75 * days);
 }
 
 std::string distinct_feature(const Machine& machine, const Partition& partition, const NodeType& type) {
@@ -72,11 +92,11 @@ public:
         request.geometry.constraint = distinct_feature(machine_, partition, type);
         for (const Qos& qos : machine_.qos) {
             request.qos = qos.name;
-            std::array<JobKind, size_classes> kinds;
+            std::array<BoundKind, size_classes> kinds;
             for (const JobSize& size : survey_.sizes(request, partition, qos, type.slurm, pool.nodes.size())) {
                 kinds[index(class_of(size, pool.node_cpus))].sizes.push_back(size);
             }
-            for (JobKind& kind : kinds) {
+            for (BoundKind& kind : kinds) {
                 kind.default_qos = machine_.qos.id_of(qos) == machine_.accounting.default_qos;
                 if (!kind.sizes.empty()) add(pool, std::move(kind), request);
             }
@@ -85,7 +105,7 @@ public:
     }
 
 private:
-    void add(Pool& pool, JobKind kind, JobRequest request) {
+    void add(Pool& pool, BoundKind kind, JobRequest request) {
         kind.partition = request.partition;
         kind.qos = request.qos;
         kind.constraint = request.geometry.constraint;
@@ -97,38 +117,35 @@ private:
         }
         const std::int64_t quarter = pool.nodes.size() * pool.node_cpus / 4;
         kind.max_burst = std::min(longest_bursts[index(kind.size_class)], quarter / kind.sizes.back().held_cpus);
-        const double ceiling = heed_quotas(kind, survey_.route(request, kind.sizes[kind.sizes.size() / 2]).value());
+        heed_quotas(kind, survey_.route(request, kind.sizes[(kind.sizes.size() - 1) / 2]).value());
         kind.max_burst = std::max<std::int64_t>(1, kind.max_burst);
-        if (ceiling <= 0) return;
-        pool.kinds.push_back(std::move(kind));
-        pool.ceilings.push_back(ceiling);
+        if (std::ranges::count(kind.ceilings, 0.0, &Ceiling::cpus) == 0) pool.kinds.push_back(std::move(kind));
     }
 
-    /// Admission sees one job at a time. This shortens bursts to suit the limits on many, and returns the ceiling.
-    double heed_quotas(JobKind& kind, const Route& typical) const {
+    /// Admission sees one job at a time. This notes the limits on many, and shortens bursts to suit them.
+    void heed_quotas(BoundKind& kind, const Route& typical) const {
         const Resources& job = typical.shape->least;
-        double jobs_at_once = unlimited;
         for (const Bound& bound : typical.terms->bounds) {
             if (!bound.spans_jobs()) continue;
             // A job past MaxSubmitJobs is lost, rather than late, so that limit gets a wide berth.
-            double room = std::min(static_cast<double>(bound.quota.running_jobs),
-                                   static_cast<double>(bound.quota.submitted_jobs) / 32);
+            double jobs = std::min(static_cast<double>(bound.quota.running_jobs),
+                                   static_cast<double>(bound.quota.submitted_jobs) / 8);
             for (std::size_t tres = 0; tres < Tres::count; ++tres) {
                 if (job[tres] == 0) continue;
-                room = std::min(room, static_cast<double>(bound.quota.tres[tres]) / static_cast<double>(job[tres]));
+                jobs = std::min(jobs, static_cast<double>(bound.quota.tres[tres]) / static_cast<double>(job[tres]));
             }
-            if (room < static_cast<double>(kind.max_burst)) kind.max_burst = static_cast<std::int64_t>(room);
-            jobs_at_once = std::min(jobs_at_once, room * holders(bound.scope, kind));
+            if (jobs < static_cast<double>(kind.max_burst)) kind.max_burst = static_cast<std::int64_t>(jobs);
+            const double cpus = jobs * holders(bound.scope, kind) * static_cast<double>(job[Tres::cpu]);
+            kind.ceilings.push_back({{bound.scope, bound.qos, bound.holder}, cpus});
         }
-        return jobs_at_once * static_cast<double>(job[Tres::cpu]) / size_classes;
     }
 
-    /// How many have a quota of their own; halved, since some are busier than others.
+    /// How many have a quota of their own, less an allowance, since some are busier than others.
     [[nodiscard]] double holders(Scope scope, const JobKind& kind) const {
         std::size_t count = 1;
         if (scope == Scope::qos_per_user || scope == Scope::association_per_user) count = population_.users.size();
         if (scope == Scope::qos_per_account && kind.account.empty()) count = population_.accounts.size();
-        return std::max(1.0, static_cast<double>(count) / 2);
+        return std::max(1.0, static_cast<double>(count) / 3);
     }
 
     const Machine& machine_;
@@ -136,48 +153,63 @@ private:
     SizeSurvey survey_;
 };
 
-/// Divides each node among the pools that have it: more to the larger partition, and to the one for longer jobs.
-void share_nodes(std::vector<Pool>& pools) {
+/// Divides each node among the pools that have it, by their claims.
+void divide_nodes(std::vector<Pool>& pools) {
     std::set<NodeIndex> edges;
-    std::vector<double> claims;
-    for (const Pool& pool : pools) {
+    for (Pool& pool : pools) {
         for (const NodeRange range : pool.nodes.ranges()) edges.insert({range.first, range.end});
-        double length = 0;
-        for (const JobKind& kind : pool.kinds) length = std::max(length, length_weight(kind));
-        claims.push_back(length * pool.partition->nodes.size());
+        pool.cpus = 0;
     }
     for (auto first = edges.begin(), end = std::next(first); end != edges.end(); first = end++) {
-        double all_claims = 0;
-        for (std::size_t at = 0; at < pools.size(); ++at)
-            all_claims += pools[at].nodes.contains(*first) ? claims[at] : 0;
-        for (std::size_t at = 0; at < pools.size(); ++at) {
-            if (!pools[at].nodes.contains(*first)) continue;
-            pools[at].cpus += static_cast<double>((*end - *first) * pools[at].node_cpus) * claims[at] / all_claims;
+        double claims = 0;
+        for (const Pool& pool : pools) claims += pool.nodes.contains(*first) ? pool.claim : 0;
+        for (Pool& pool : pools) {
+            if (!pool.nodes.contains(*first)) continue;
+            pool.cpus += static_cast<double>((*end - *first) * pool.node_cpus) * pool.claim / claims;
         }
     }
 }
 
-void scale_to(std::vector<JobKind>& kinds, double cpus) {
-    double sum = 0;
-    for (const JobKind& kind : kinds) sum += kind.cpus;
-    for (JobKind& kind : kinds) kind.cpus *= cpus / sum;
-}
-
-/// Divides a pool among its kinds. What one cannot take for its ceiling goes to the others.
-void share_work(Pool& pool) {
+/// Sets the claims and the kinds' proportions, as they would be without quotas.
+void weigh(Pool& pool) {
     for (JobKind& kind : pool.kinds) {
         const bool has_default = std::ranges::any_of(
             pool.kinds, [&](const JobKind& other) { return other.default_qos && other.size_class == kind.size_class; });
         const double qos_weight = kind.default_qos ? 1 : has_default ? 0.1 : 0.5;
         kind.cpus = work_shares[index(kind.size_class)] * qos_weight * length_weight(kind);
+        pool.claim = std::max(pool.claim, length_weight(kind) * pool.partition->nodes.size());
     }
-    for (int round = 0; round < 20; ++round) {
-        scale_to(pool.kinds, pool.cpus);
-        for (std::size_t at = 0; at < pool.kinds.size(); ++at) {
-            pool.kinds[at].cpus = std::min(pool.kinds[at].cpus, pool.ceilings[at]);
+}
+
+/// Shrinks the kinds that would together pass a quota, and with them their pools' claims.
+void keep_within_quotas(std::vector<Pool>& pools) {
+    std::map<decltype(Ceiling::quota), double> pressure;
+    for (const Pool& pool : pools) {
+        for (const BoundKind& kind : pool.kinds) {
+            for (const Ceiling& ceiling : kind.ceilings) pressure[ceiling.quota] += kind.cpus / ceiling.cpus;
         }
     }
-    scale_to(pool.kinds, pool.cpus);
+    for (Pool& pool : pools) {
+        for (BoundKind& kind : pool.kinds) {
+            double worst = 1;
+            for (const Ceiling& ceiling : kind.ceilings) worst = std::max(worst, pressure[ceiling.quota]);
+            kind.cpus /= worst;
+        }
+        pool.claim *= pool.cpus_of_kinds() / pool.cpus;
+    }
+}
+
+/// In each round, what the quotas took from some kinds goes to all, so it ends up with those that have room.
+void share_work(std::vector<Pool>& pools) {
+    std::ranges::for_each(pools, weigh);
+    for (int round = 0; round < 10; ++round) {
+        divide_nodes(pools);
+        for (Pool& pool : pools) {
+            const double factor = pool.cpus / pool.cpus_of_kinds();
+            for (JobKind& kind : pool.kinds) kind.cpus *= factor;
+        }
+        keep_within_quotas(pools);
+    }
 }
 
 }  // namespace
@@ -190,7 +222,13 @@ Population::Population(const Machine& machine, std::int64_t user_count) {
     accounts = new_names("group", (user_count + 2) / 3, taken);
 }
 
-std::vector<JobKind> derive_job_mix(const Machine& machine, const Population& population) {
+double JobMix::coverage() const {
+    double taken = 0;
+    for (const JobKind& kind : kinds) taken += kind.cpus;
+    return taken / static_cast<double>(cpus);
+}
+
+JobMix derive_job_mix(const Machine& machine, const Population& population) {
     PoolSurvey survey(machine, population);
     std::vector<Pool> pools;
     for (const Partition& partition : machine.partitions) {
@@ -202,12 +240,14 @@ std::vector<JobKind> derive_job_mix(const Machine& machine, const Population& po
         throw Error(fmt::format("no partition of {} admits a job of the account '{}'", machine.name,
                                 machine.accounting.default_account));
     }
-    share_nodes(pools);
-    std::vector<JobKind> mix;
+    share_work(pools);
+    JobMix mix;
+    NodeSet nodes;
     for (Pool& pool : pools) {
-        share_work(pool);
-        std::ranges::move(pool.kinds, std::back_inserter(mix));
+        for (const NodeRange range : pool.nodes.ranges()) nodes.add(range);
+        std::ranges::move(pool.kinds, std::back_inserter(mix.kinds));
     }
+    mix.cpus = capacity(machine, nodes)[Tres::cpu];
     return mix;
 }
 

@@ -44,8 +44,17 @@ struct JobKind {
     std::int64_t max_burst = 1;  ///< The most jobs that a user may submit in one go.
 };
 
+/// The kinds of job for a machine.
+struct JobMix {
+    std::vector<JobKind> kinds;
+    std::int64_t cpus = 0;  ///< Of the nodes that they use.
+
+    /// The share of `cpus` that the kinds take: 1, unless quotas allow the users less.
+    [[nodiscard]] double coverage() const;
+};
+
 /// The kinds of job that share the nodes which the default account may use. Each CPU is offered once, however many
 /// partitions it is in. Throws `Error` if the machine admits no job.
-[[nodiscard]] std::vector<JobKind> derive_job_mix(const Machine& machine, const Population& population);
+[[nodiscard]] JobMix derive_job_mix(const Machine& machine, const Population& population);
 
 }  // namespace gemello

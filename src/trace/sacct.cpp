@@ -64,6 +64,9 @@ private:
                 has_steps_ = true;
                 continue;
             }
+            // A row of totals or units, as spreadsheets add them.
+            if (row_.has(job_id) && !std::ranges::any_of(id, is_digit) && !std::ranges::any_of(row_[submit], is_digit))
+                continue;
             ++jobs_;
             if (const char* reason = read_row(job)) {
                 skip(reason);

@@ -136,6 +136,7 @@ bool SacctRows::next() {
         }
         if (cells_.size() == header_.columns.size() && starts_with_digit((*this)[SacctColumn::submit])) return true;
         if (!is_job_row(*line)) continue;
+        if (!header_.quoting) mend_broken_row(*line);
         fit_to_header();
         return true;
     }
@@ -188,6 +189,26 @@ bool SacctRows::is_job_row(std::string_view line) {
     return false;
 }
 
+/// sacct prints a line end in a name or a comment as it is. Only a perfect fit is taken for that, since a row that was
+/// cut short must not swallow the next.
+void SacctRows::mend_broken_row(std::string_view line) {
+    const auto is_broken = [&](std::size_t cells) {
+        return cells < header_.named && is_free_text(header_.columns[cells - 1]);
+    };
+    if (!is_broken(cells_.size())) return;
+    const Error fault = width_fault(cells_.size());
+    unquoted_ = line;
+    for (std::size_t cells = cells_.size(); is_broken(cells);) {
+        const auto more = lines_.next();
+        if (!more || unquoted_.size() > max_line_bytes) throw Error(fault);
+        unquoted_.append("\n").append(*more);
+        cells += std::ranges::count(*more, header_.delimiter);
+    }
+    split_plain(unquoted_, header_.delimiter, cells_);
+    if (cells_.size() != header_.columns.size() || !std::ranges::equal(header_.columns, cells_, suits))
+        throw Error(fault);
+}
+
 void SacctRows::fit_to_header() {
     const std::size_t width = header_.columns.size();
     const std::size_t found = cells_.size();
@@ -205,9 +226,13 @@ void SacctRows::fit_to_header() {
         if (!one.empty()) cells_ = std::move(one);
     }
     while (cells_.size() > width && trim(cells_.back()).empty()) cells_.pop_back();
-    if (cells_.size() >= header_.named && cells_.size() <= width) return;
-    throw lines_.error(fmt::format("the header has {} columns, but this row has {}{}", width, found,
-                                   found > width ? "; quote the values that hold the delimiter" : ""));
+    if (cells_.size() < header_.named || cells_.size() > width) throw width_fault(found);
+}
+
+Error SacctRows::width_fault(std::size_t found) const {
+    const std::size_t width = header_.columns.size();
+    return lines_.error(fmt::format("the header has {} columns, but this row has {}{}", width, found,
+                                    found > width ? "; quote the values that hold the delimiter" : ""));
 }
 
 }  // namespace gemello

@@ -38,13 +38,15 @@ private:
     /// A quoted cell may go on in further lines. It returns the last one.
     std::string_view split_quoted(std::string_view line);
     [[nodiscard]] bool is_job_row(std::string_view line);
+    void mend_broken_row(std::string_view line);
     void fit_to_header();
+    [[nodiscard]] Error width_fault(std::size_t found) const;
 
     LineReader& lines_;
     SacctHeader header_;
     std::array<std::size_t, index(SacctColumn::other) + 1> position_{};
     std::vector<std::string_view> cells_;
-    std::string unquoted_;
+    std::string unquoted_;           ///< Or mended.
     std::vector<std::size_t> ends_;  ///< Of the cells in `unquoted_`.
 };
 

@@ -96,8 +96,8 @@ void Workload::draw_burst(Stream& stream) {
 
     const double busy = stream.clock + uniform() * work_of(stream.burst) / stream.cpus;
     stream.latest = std::max(stream.latest, from_busy(std::min(busy, 1e15)));
-    // Without this, a few long jobs would outlast the rest by days, on a machine that is all but idle.
-    const Seconds longest = std::max({span_ - stream.latest, span_ / 64, Seconds(15min)});
+    // With longer jobs, the machine would take much of the span to fill up, and then days to drain.
+    const Seconds longest = std::max({std::min((span_ - stream.latest) / 2, span_ / 6), span_ / 64, Seconds(15min)});
     for (DrawnJob& each : stream.burst) {
         each.submit = stream.latest += Seconds(below(2));
         if (each.run <= longest) continue;

@@ -157,7 +157,7 @@ TEST(Sacct, GivesTheSameJobHoweverTheFileWasSaved) {
              "13:05|01:00:00|cpu=8,node=1",
              "Jobs of January, 2025-01-31, all users\n$ sacct -P -o JobID,User,Submit\n# exported today\n\n" + header +
                  row,
-             "NCPUS|Submit|Elapsed\n\xef\xbb\xbf" + header + header + row + "# the end\n"}) {
+             "NCPUS|Submit|Elapsed\n\xef\xbb\xbf" + header + header + row + "Total|||||\n# the end\n"}) {
         const Reading trace = read_text(text);
         EXPECT_TRUE(trace.jobs.size() == 1 && same_job(trace.jobs[0], clean) && trace.skipped.empty()) << text;
     }
@@ -183,6 +183,11 @@ TEST(Sacct, KeepsTheDelimiterInFreeText) {
     EXPECT_EQ(job_of("JobName,Submit,Elapsed,NCPUS", "\"a, \"\"b\"\"\nc\",5,10:00,1").request.name, "a, \"b\"\nc");
     EXPECT_EQ(error_in("Submit|Elapsed|NCPUS|JobName|User|Constraints\n2025-01-01T00:00:00|10:00|1|a|b|c|d\n"),
               ":2: a value holds '|', so User may be 'b' or 'c'; export with another --delimiter");
+}
+
+TEST(Sacct, MendsARowThatALineEndInAJobNameBroke) {
+    EXPECT_EQ(read_text(header + "6|two\n\nlines" + row.substr(5) + row).jobs.at(0).request.name, "two\n\nlines");
+    EXPECT_EQ(error_in(header + "6|cut sho\n" + row), ":2: the header has 6 columns, but this row has 2");
 }
 
 TEST(Sacct, NamesTheLineValueAndCauseOfAFault) {
