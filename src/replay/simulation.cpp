@@ -82,9 +82,7 @@ private:
         if (job.run > run.time_limit) job.outcome = JobState::timeout;
         job.run = std::min(job.run, run.time_limit);
         log_.add(job, run);
-        for (Tally* tally : {&summary_.all, &summary_.partitions[run.partition]}) {
-            tally->add(run.start - job.submit, job.run, run.allocation.total);
-        }
+        summary_.partitions[run.partition].add(run.start - job.submit, job.run, run.allocation.total);
         summary_.first_submit = std::min(summary_.first_submit, job.submit);
         summary_.last_end = std::max(summary_.last_end, run.start + job.run);
         slots_[run.tag].id.reset();
@@ -111,10 +109,10 @@ private:
     }
 
     void show_progress(ProgressBar& bar) const {
-        const auto started = static_cast<double>(summary_.all.jobs);
+        const auto started = static_cast<double>(summary_.all().jobs);
         const auto waiting = static_cast<std::int64_t>(slots_.size() - unused_.size());
         bar.show(trace_.progress() * started / (started + static_cast<double>(waiting) + 1),
-                 fmt::format("{} jobs started, {} waiting", with_commas(summary_.all.jobs), with_commas(waiting)));
+                 fmt::format("{} jobs started, {} waiting", with_commas(summary_.all().jobs), with_commas(waiting)));
     }
 
     Trace& trace_;

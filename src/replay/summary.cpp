@@ -17,11 +17,11 @@ double ratio(double part, double whole) {
 }
 
 Seconds makespan(const Summary& summary) {
-    return summary.all.jobs > 0 ? summary.last_end - summary.first_submit : Seconds(0);
+    return summary.all().jobs > 0 ? summary.last_end - summary.first_submit : Seconds(0);
 }
 
 std::int64_t jobs_read(const Summary& summary) {
-    std::int64_t jobs = summary.all.jobs;
+    std::int64_t jobs = summary.all().jobs;
     for (const auto& [reason, skipped] : summary.skipped) jobs += skipped.jobs;
     return jobs;
 }
@@ -70,7 +70,7 @@ Figures overall(const Machine& machine, const Summary& summary) {
     for (const Partition& partition : machine.partitions) {
         for (const NodeRange range : partition.nodes.ranges()) nodes.add(range);
     }
-    return {machine, summary, summary.all, nodes};
+    return {machine, summary, summary.all(), nodes};
 }
 
 std::vector<std::pair<std::string, Figures>> by_partition(const Machine& machine, const Summary& summary) {
@@ -83,6 +83,15 @@ std::vector<std::pair<std::string, Figures>> by_partition(const Machine& machine
 }
 
 }  // namespace
+
+Tally Summary::all() const {
+    Tally sum;
+    for (const Tally& part : partitions) {
+        sum = {sum.jobs + part.jobs,   sum.wait_s + part.wait_s, sum.bounded_slowdown + part.bounded_slowdown,
+               sum.cpu_s + part.cpu_s, sum.gpu_s + part.gpu_s,   std::max(sum.max_wait, part.max_wait)};
+    }
+    return sum;
+}
 
 std::string summary_json(const Machine& machine, const Summary& summary) {
     Json json{{"machine", machine.name}, {"policy", summary.policy},       {"jobs_read", jobs_read(summary)},
@@ -97,7 +106,7 @@ std::string summary_json(const Machine& machine, const Summary& summary) {
 
 std::string summary_table(const Machine& machine, const Summary& summary) {
     std::string text = fmt::format("{} of {} jobs ran on {} under the {} policy, in {} of the machine's time.\n",
-                                   with_commas(summary.all.jobs), with_commas(jobs_read(summary)), machine.name,
+                                   with_commas(summary.all().jobs), with_commas(jobs_read(summary)), machine.name,
                                    summary.policy, format_duration(makespan(summary)));
     std::vector<TableRow> rows{{"partition", "jobs", "mean wait", "longest wait", "slowdown", "CPUs used"}};
     for (const auto& [name, figures] : by_partition(machine, summary)) rows.push_back(figures.row(name));

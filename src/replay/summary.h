@@ -38,11 +38,12 @@ struct Skipped {
 /// What came of a replay.
 struct Summary {
     std::string policy;
-    Tally all;
     IdVector<PartitionId, Tally> partitions;
     std::map<std::string, Skipped> skipped;
     Instant first_submit = never;
     Instant last_end;
+
+    [[nodiscard]] Tally all() const;
 };
 
 /// The text of `summary.json`.

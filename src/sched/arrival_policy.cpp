@@ -13,11 +13,12 @@ public:
         Job* job = nullptr;
         const Route* route = nullptr;
         std::uint32_t sequence = 0;
+        Seconds time_limit{};
     };
 
     void push(Job& job, const Route& route) {
         if (gaps_ * 2 >= entries_.size()) close_gaps();
-        entries_.push_back({&job, &route, job.sequence});
+        entries_.push_back({&job, &route, job.sequence, route.time_limit});
         needs_.push_back(route.shape->idle_nodes_needed());
     }
 
@@ -41,6 +42,7 @@ public:
         return at;
     }
 
+    [[nodiscard]] NodeCount need(std::size_t at) const { return needs_[at]; }
     [[nodiscard]] std::size_t end() const { return entries_.size(); }
     [[nodiscard]] const Entry& operator[](std::size_t at) const { return entries_[at]; }
 
@@ -110,8 +112,8 @@ private:
     }
 
     Attempt try_start(ArrivalQueue& queue, std::size_t at) {
-        const auto [job, route, sequence] = queue[at];
-        const Attempt attempt = dispatcher_.try_start(*job, *route);
+        Job* job = queue[at].job;
+        const Attempt attempt = dispatcher_.try_start(*job, *queue[at].route);
         if (attempt == Attempt::started) job->routes.size() == 1 ? queue.remove_at(at) : remove(*job);
         return attempt;
     }
@@ -127,14 +129,18 @@ private:
     void fill_behind(ArrivalQueue& queue, std::size_t head) {
         const Route& first = *queue[head].route;
         const DomainId domain = dispatcher_.domain(first);
+        std::size_t at = queue.next(head + 1, dispatcher_.idle_nodes(domain));
+        if (at == queue.end()) return;
+        // The shadow rules out nearly every job, so most passes need no reservation.
+        Shadow shadow = dispatcher_.shadow(first);
         bool reserved = false;
-        for (std::size_t at = head; !dispatcher_.full();) {
-            at = queue.next(at + 1, dispatcher_.idle_nodes(domain));
-            if (at == queue.end()) return;
-            if (dispatcher_.over_limit(*queue[at].route)) continue;
-            // Most passes end without a candidate, and need no reservation.
+        for (; at < queue.end(); at = queue.next(at + 1, dispatcher_.idle_nodes(domain))) {
+            const bool outlasts = queue[at].time_limit > shadow.after;
+            const NodeCount need = queue.need(at);
+            if ((outlasts && need > shadow.spare_nodes) || dispatcher_.over_limit(*queue[at].route)) continue;
             if (!std::exchange(reserved, true)) dispatcher_.plan().reserve(*first.shape, first.time_limit, never);
-            try_start(queue, at);
+            if (try_start(queue, at) == Attempt::started && outlasts) shadow.spare_nodes -= need;
+            if (dispatcher_.full()) return;
         }
     }
 

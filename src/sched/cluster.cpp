@@ -4,7 +4,8 @@ namespace gemello {
 namespace {
 
 void count_release(std::vector<Release>& releases, Instant at, NodeCount change) {
-    const auto found = std::ranges::lower_bound(releases, at, {}, &Release::at);
+    const auto found =
+        releases.begin() + partition_index(releases, [at](const Release& other) { return other.at < at; });
     if (found == releases.end() || found->at != at) {
         releases.insert(found, {at, change});
     } else if ((found->nodes += change) == 0) {

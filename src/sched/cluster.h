@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/search.h"
 #include "request/allocation.h"
 #include "request/shape.h"
 
@@ -57,7 +58,7 @@ public:
 
     [[nodiscard]] std::uint32_t pool_of(NodeIndex node) const {
         const auto before = [node](const Pool& pool) { return pool.nodes.end <= node; };
-        return static_cast<std::uint32_t>(std::ranges::partition_point(pools_, before) - pools_.begin());
+        return pools_.size() == 1 ? 0 : static_cast<std::uint32_t>(partition_index(pools_, before));
     }
 
     /// Calls `visit` with the index of each pool that has any of `nodes`.

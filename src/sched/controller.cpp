@@ -56,12 +56,13 @@ struct Controller::State {
         return std::nullopt;
     }
 
-    Job& add(JobId id, const JobRequest& request) {
+    /// The `last` job of a submission takes `routes` with it.
+    Job& add(JobId id, const JobRequest& request, bool last) {
         Job& job = jobs.add(id);
-        job.routes = routes;
+        last ? job.routes.swap(routes) : void(job.routes = routes);
         job.nice = request.nice;
-        dispatcher.ledger().count_submitted(*routes.front().terms, 1);
-        for (const Route& route : routes) {
+        dispatcher.ledger().count_submitted(*job.routes.front().terms, 1);
+        for (const Route& route : job.routes) {
             if (route.barred.empty()) dispatcher.prepare_for(route);
         }
         return job;
@@ -119,7 +120,7 @@ std::variant<Submitted, Refusal> Controller::submit(const JobRequest& request, s
     if (auto refusal = state.admit(request)) return *std::move(refusal);
     const Submitted submitted{JobId{state.next_id}, job_count(request)};
     for (std::int32_t i = 0; i < submitted.count; ++i) {
-        Job& job = state.add(JobId{state.next_id++}, request);
+        Job& job = state.add(JobId{state.next_id++}, request, i + 1 == submitted.count);
         job.run.tag = tag;
         if (!state.remember_ends && !Gates::concerns(request)) {
             state.enqueue(job, state.dispatcher.now());
@@ -198,7 +199,7 @@ std::optional<Refusal> Controller::restore(const JobRequest& request, const Surv
     }
     if (ended) {
         state.gates.ended(survivor.id, survivor.state, survivor.ended);
-    } else if (Job& job = state.add(survivor.id, request); survivor.run) {
+    } else if (Job& job = state.add(survivor.id, request, true); survivor.run) {
         job.run = *survivor.run;
         job.run.id = survivor.id;
         state.dispatcher.occupy(job, *std::ranges::find_if(job.routes, in_run));

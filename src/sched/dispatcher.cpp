@@ -21,10 +21,24 @@ Dispatcher::Dispatcher(const Machine& machine, std::int64_t max_running, Instant
             }
         }
     }
+    size_ = idle_;
+    partition_prepared_.resize(machine.partitions.size());
 }
 
-Dispatcher::Attempt Dispatcher::try_start(Job& job, const Route& route) {
-    if (route.shape->idle_nodes_needed() > idle_[domain(route)] || !has_room(route)) return Attempt::no_room;
+Shadow Dispatcher::shadow(const Route& route) const {
+    const Pool& pool = cluster_.pools()[cluster_.pool_of(route.shape->eligible.ranges().front().first)];
+    if (pool.nodes.size() != size_[domain(route)]) return {};
+    auto spare = static_cast<NodeCount>(pool.idle.size() - route.shape->least[Tres::node]);
+    Instant at = now_ + Seconds(1);
+    for (auto release = pool.releases.begin(); release != pool.releases.end() && (spare < 0 || release->at <= at);
+         ++release) {
+        spare += release->nodes;
+        at = std::max(at, release->at);
+    }
+    return {at - now_, spare};
+}
+
+Dispatcher::Attempt Dispatcher::start_in_room(Job& job, const Route& route) {
     Run& run = job.run;
     place(cluster_, *route.shape, plan_.room(), run.allocation);
     if (!route.terms->bounds.empty()) {
@@ -61,9 +75,11 @@ void Dispatcher::vacate(Job& job) {
 }
 
 void Dispatcher::prepare_for(const Route& route) {
+    const NodeSet& partition = machine_.partitions[route.terms->partition].nodes;
+    const bool prepared = std::exchange(partition_prepared_[route.terms->partition], 1) == 1;
+    if (prepared && route.shape->eligible.size() == partition.size() && route.shape->required.empty()) return;
     const std::uint64_t before = layout_;
-    for (const NodeSet* nodes :
-         {&machine_.partitions[route.terms->partition].nodes, &route.shape->eligible, &route.shape->required}) {
+    for (const NodeSet* nodes : {&partition, &route.shape->eligible, &route.shape->required}) {
         if (cluster_.distinguishes(*nodes)) continue;
         cluster_.distinguish(*nodes);
         ++layout_;

@@ -12,6 +12,12 @@ namespace gemello {
 /// Partitions that share nodes, directly or through others. Jobs of different domains never compete for a node.
 enum class DomainId : std::uint32_t {};
 
+/// When a waiting job's nodes will be idle, and how many more will be idle then.
+struct Shadow {
+    Seconds after = Seconds::max();
+    NodeCount spare_nodes = 0;
+};
+
 /// What every policy does to start a job: find room that the plan allows, test the limits, and book both.
 class Dispatcher {
 public:
@@ -24,7 +30,13 @@ public:
     [[nodiscard]] bool over_limit(const Route& route) { return !ledger_.stops(*route.terms, *route.shape).empty(); }
     [[nodiscard]] bool has_room(const Route& route) { return plan_.find_room(*route.shape, now_ + route.time_limit); }
     /// The job must not be `over_limit`; what its very nodes come to may still be.
-    Attempt try_start(Job& job, const Route& route);
+    Attempt try_start(Job& job, const Route& route) {
+        const bool room = route.shape->idle_nodes_needed() <= idle_[domain(route)] && has_room(route);
+        return room ? start_in_room(job, route) : Attempt::no_room;
+    }
+
+    /// For a job that has no room and an empty plan. It is `Shadow{}` unless one pool makes up the job's domain.
+    [[nodiscard]] Shadow shadow(const Route& route) const;
 
     /// Books the run that `job` has already.
     void occupy(Job& job, const Route& route);
@@ -50,6 +62,8 @@ public:
     [[nodiscard]] std::vector<Job*>& started() { return started_; }
 
 private:
+    Attempt start_in_room(Job& job, const Route& route);
+
     const Machine& machine_;
     std::int64_t max_running_;
     Instant now_;
@@ -57,7 +71,9 @@ private:
     Plan plan_;
     Ledger ledger_;
     std::uint64_t layout_ = 0;
+    IdVector<PartitionId, std::uint8_t> partition_prepared_;
     IdVector<PartitionId, DomainId> domain_of_;
+    IdVector<DomainId, NodeCount> size_;
     IdVector<DomainId, NodeCount> idle_;
     std::vector<Job*> running_;
     std::vector<Job*> started_;

@@ -52,58 +52,78 @@ void FairShare::snapshot(Instant when) {
 
 void FairShare::rank() {
     ranked_ = true;
-    children_.resize(snapshot_.size());
-    factors_.resize(snapshot_.size());
-    while (shares_.size() < snapshot_.size()) {
-        const Association& added = associations_[static_cast<AssociationId>(shares_.size())];
-        const AssociationId id = shares_.add(static_cast<double>(added.shares));
-        if (id != Associations::root) children_[added.parent].push_back({0, id, added.user.has_value()});
-        if (added.user) ++users_;
+    const bool grown = tree_.size() != snapshot_.size();
+    if (grown) lay_out_tree();
+    // The root's children are compared with no others, so its usage may stand at any positive value.
+    snapshot_[Associations::root] = 1;
+    for (const Sibling& parent : tree_) {
+        if (parent.children > 0) sort_children(parent, grown);
     }
     users_left_ = users_;
-    sort_children(Associations::root);
-    rank_siblings(children_[Associations::root]);
+    rank_siblings(children(tree_.front()));
 }
 
-void FairShare::sort_children(AssociationId parent) {
-    std::vector<Sibling>& children = children_[parent];
-    double shares = 0;
-    for (const Sibling& child : children) shares += shares_[child.id];
-    // The root's children are compared with no others, so its usage may stand at any positive value.
-    const double scale = (parent == Associations::root ? 1 : snapshot_[parent]) / shares;
-    for (auto next = children.begin(); next != children.end(); ++next) {
-        Sibling child = *next;
+void FairShare::lay_out_tree() {
+    IdVector<AssociationId, std::vector<AssociationId>> below(snapshot_.size());
+    for (std::size_t id = 1; id < below.size(); ++id) {
+        below[associations_[static_cast<AssociationId>(id)].parent].push_back(static_cast<AssociationId>(id));
+    }
+    factors_.resize(below.size());
+    users_ = 0;
+    tree_.assign(1, {});
+    for (std::size_t parent = 0; parent < tree_.size(); ++parent) {
+        const std::vector<AssociationId>& ids = below[tree_[parent].id];
+        tree_[parent].first_child = static_cast<std::uint32_t>(tree_.size());
+        tree_[parent].children = static_cast<std::uint32_t>(ids.size());
+        double shares = 0;
+        for (const AssociationId id : ids) shares += static_cast<double>(associations_[id].shares);
+        for (const AssociationId id : ids) {
+            const Association& child = associations_[id];
+            tree_.push_back({.shares = static_cast<double>(child.shares) / std::max(shares, 1.0),
+                             .id = id,
+                             .user = child.user.has_value()});
+            if (child.user) ++users_;
+        }
+    }
+}
+
+void FairShare::sort_children(const Sibling& parent, bool from_scratch) {
+    constexpr double unused = std::numeric_limits<double>::infinity();
+    const std::span<Sibling> siblings = children(parent);
+    for (Sibling& child : siblings) {
         const double used = snapshot_[child.id];
-        child.level = shares_[child.id] == 0 ? 0
-                      : used == 0            ? std::numeric_limits<double>::infinity()
-                                             : shares_[child.id] / used * scale;
+        child.level = child.shares == 0 ? 0 : used == 0 ? unused : child.shares * snapshot_[parent.id] / used;
+    }
+    if (from_scratch) std::ranges::sort(siblings, std::greater(), &Sibling::level);
+    for (auto next = siblings.begin() + 1; next != siblings.end(); ++next) {
+        if ((next - 1)->level >= next->level) continue;
+        const Sibling risen = *next;
         auto place = next;
-        for (; place != children.begin() && (place - 1)->level < child.level; --place) *place = *(place - 1);
-        *place = child;
+        for (; place != siblings.begin() && (place - 1)->level < risen.level; --place) *place = *(place - 1);
+        *place = risen;
     }
 }
 
 // Users that tie have one rank, and the children of accounts that tie are ranked together.
-void FairShare::rank_siblings(const std::vector<Sibling>& siblings) {
-    std::vector<Sibling> merged;
-    for (auto tie = siblings.begin(); tie != siblings.end();) {
-        const double level = tie->level;
+void FairShare::rank_siblings(std::span<const Sibling> siblings) {
+    for (auto tie = siblings.begin(), end = tie; tie != siblings.end(); tie = end) {
         const double factor = users_left_ / users_;
-        const std::vector<Sibling>* below = nullptr;
-        for (; tie != siblings.end() && tie->level == level; ++tie) {
-            if (tie->user) {
-                factors_[tie->id] = factor;
-                --users_left_;
-                continue;
-            }
-            sort_children(tie->id);
-            const std::vector<Sibling>& children = children_[tie->id];
-            if (below != nullptr && below != &merged) merged = *below;
-            if (below != nullptr) merged.insert(merged.end(), children.begin(), children.end());
-            below = below == nullptr ? &children : &merged;
+        bool accounts = false;
+        for (; end != siblings.end() && end->level == tie->level; ++end) {
+            factors_[end->id] = factor;
+            users_left_ -= end->user ? 1 : 0;
+            accounts |= !end->user;
         }
-        if (below == &merged) std::ranges::sort(merged, std::greater(), &Sibling::level);
-        if (below != nullptr) rank_siblings(*below);
+        if (!accounts) continue;
+        if (end - tie == 1) {
+            rank_siblings(children(*tie));
+            continue;
+        }
+        std::vector<Sibling> merged;
+        for (const Sibling& account : std::span(tie, end))
+            std::ranges::copy(children(account), std::back_inserter(merged));
+        std::ranges::sort(merged, std::greater(), &Sibling::level);
+        rank_siblings(merged);
     }
 }
 

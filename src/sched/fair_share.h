@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "request/associations.h"
@@ -34,16 +35,23 @@ private:
 
     /// An association among those that it is compared with.
     struct Sibling {
-        double level = 0;  ///< Its part of its siblings' shares over its part of their usage.
+        double level = 0;   ///< Its part of its siblings' shares over its part of their usage.
+        double shares = 0;  ///< Its part of its siblings' shares.
         AssociationId id{};
+        std::uint32_t first_child = 0;
+        std::uint32_t children = 0;
         bool user = false;
     };
 
     [[nodiscard]] double integral(Instant when) const;
     void move_origin(Instant when);
     void rank();
-    void sort_children(AssociationId parent);
-    void rank_siblings(const std::vector<Sibling>& siblings);
+    void lay_out_tree();
+    void sort_children(const Sibling& parent, bool from_scratch);
+    void rank_siblings(std::span<const Sibling> siblings);
+    [[nodiscard]] std::span<Sibling> children(const Sibling& parent) {
+        return std::span(tree_).subspan(parent.first_child, parent.children);
+    }
 
     const Associations& associations_;
     Seconds half_life_;
@@ -52,8 +60,8 @@ private:
     IdVector<AssociationId, double> snapshot_;
 
     bool ranked_ = true;
-    IdVector<AssociationId, double> shares_;
-    IdVector<AssociationId, std::vector<Sibling>> children_;  ///< Stays nearly sorted from one ranking to the next.
+    /// Breadth first, from the root. Siblings stay nearly sorted from one ranking to the next.
+    std::vector<Sibling> tree_;
     IdVector<AssociationId, double> factors_;
     double users_ = 0;
     double users_left_ = 0;

@@ -2,25 +2,27 @@
 
 namespace gemello {
 
-std::string_view Ledger::Cap::test(const Resources& extra, std::int64_t nodes_held) const {
-    if (counter->running >= bound->quota.running_jobs) return words(bound->scope).running_jobs;
-    for (std::size_t tres = 0; tres < Tres::count; ++tres) {
-        const std::int64_t after = counter->used[tres] + extra[tres] - (tres == Tres::node ? nodes_held : 0);
-        if (after > bound->quota.tres[tres]) return words(bound->scope).tres(tres);
+inline std::string_view Ledger::Cap::test(const Resources& extra, std::int64_t nodes_held) const {
+    if (counter->running >= max_running) return words(bound->scope).running_jobs;
+    for (const auto [tres, most] : std::span(limits).first(limit_count)) {
+        if (counter->used[tres] + extra[tres] - (tres == Tres::node ? nodes_held : 0) > most)
+            return words(bound->scope).tres(tres);
     }
     return {};
 }
 
-const std::vector<Ledger::Cap>& Ledger::caps(const Terms& terms) {
+const std::vector<Ledger::Cap>& Ledger::add_caps(const Terms& terms) {
     if (index(terms.id) >= caps_.size()) caps_.resize(index(terms.id) + 1);
     Caps& caps = caps_[terms.id];
-    if (caps.known) return caps.all;
     caps.known = true;
     for (const Bound& bound : terms.bounds) {
         if (!bound.spans_jobs()) continue;
         Counter*& counter = counter_index_[std::tuple(bound.scope, bound.qos, bound.holder)];
         if (counter == nullptr) counter = &counters_.emplace_back();
-        caps.all.push_back({counter, &bound});
+        Cap& cap = caps.all.emplace_back(Cap{counter, &bound, bound.quota.running_jobs});
+        for (std::size_t tres = 0; tres < Tres::count; ++tres) {
+            if (bound.quota.tres[tres] != unlimited) cap.limits[cap.limit_count++] = {tres, bound.quota.tres[tres]};
+        }
     }
     return caps.all;
 }
@@ -34,14 +36,12 @@ void Ledger::for_each_shared_node(const Allocation& allocation, Visit visit) con
 }
 
 std::string_view Ledger::stops_submission(const Terms& terms, std::int64_t jobs) {
-    for (const auto [counter, bound] : caps(terms)) {
-        if (counter->submitted + jobs > bound->quota.submitted_jobs) return words(bound->scope).submitted_jobs;
+    if (terms.bounds.empty()) return {};
+    for (const Cap& cap : caps(terms)) {
+        if (cap.counter->submitted + jobs > cap.bound->quota.submitted_jobs)
+            return words(cap.bound->scope).submitted_jobs;
     }
     return {};
-}
-
-void Ledger::count_submitted(const Terms& terms, std::int64_t jobs) {
-    for (const Cap& cap : caps(terms)) cap.counter->submitted += jobs;
 }
 
 std::string_view Ledger::test_shape(const Terms& terms, const Shape& shape) {

@@ -21,7 +21,10 @@ public:
 
     [[nodiscard]] std::string_view stops_submission(const Terms& terms, std::int64_t jobs);
     /// Counts jobs in as they are submitted, or out if negative.
-    void count_submitted(const Terms& terms, std::int64_t jobs);
+    void count_submitted(const Terms& terms, std::int64_t jobs) {
+        if (terms.bounds.empty()) return;
+        for (const Cap& cap : caps(terms)) cap.counter->submitted += jobs;
+    }
 
     /// Whether any allocation of this shape would pass a limit. Only the end of a job can change a yes.
     [[nodiscard]] std::string_view stops(const Terms& terms, const Shape& shape) {
@@ -33,15 +36,24 @@ public:
 
 private:
     struct Counter {
-        Resources used;
         std::int64_t running = 0;
+        Resources used;
         std::int64_t submitted = 0;
         absl::flat_hash_map<NodeIndex, std::int64_t> jobs_on_shared_node;
+    };
+
+    struct Limit {
+        std::size_t tres = 0;
+        std::int64_t most = 0;
     };
 
     struct Cap {
         Counter* counter = nullptr;
         const Bound* bound = nullptr;
+        /// The bound's limits, at hand: a pass tests hundreds of jobs.
+        std::int64_t max_running = unlimited;
+        std::size_t limit_count = 0;
+        std::array<Limit, Tres::count> limits;
 
         /// With `extra` more, of which `nodes_held` nodes are counted already.
         [[nodiscard]] std::string_view test(const Resources& extra, std::int64_t nodes_held) const;
@@ -52,7 +64,10 @@ private:
         std::vector<Cap> all;
     };
 
-    const std::vector<Cap>& caps(const Terms& terms);
+    const std::vector<Cap>& caps(const Terms& terms) {
+        return index(terms.id) < caps_.size() && caps_[terms.id].known ? caps_[terms.id].all : add_caps(terms);
+    }
+    const std::vector<Cap>& add_caps(const Terms& terms);
     std::string_view test_shape(const Terms& terms, const Shape& shape);
     template <class Visit>
     void for_each_shared_node(const Allocation& allocation, Visit visit) const;

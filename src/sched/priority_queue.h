@@ -34,7 +34,7 @@ public:
 
     void push(Job& job, const Route& route);
     void remove(const Job& job, const Route& route);
-    [[nodiscard]] bool empty() const { return size_ == 0; }
+    [[nodiscard]] bool empty() const { return heads_.empty(); }
 
     /// Priorities have changed.
     void reorder() { merged_ = false; }
@@ -61,13 +61,26 @@ private:
     struct Lane {
         const Terms* terms = nullptr;
         double fixed_points = 0;
-        double points = 0;       ///< With fair share.
-        std::size_t merged = 0;  ///< How many of its jobs are in `front_`.
-        bool in_heap = false;
         bool limited = false;
         bool set_aside = false;
+        std::size_t head = 0;  ///< Its place in `heads_`, while it has jobs.
         std::deque<Waiting> jobs;
         absl::flat_hash_map<const Shape*, std::int64_t> shapes;  ///< How many jobs have each, if `limited`.
+
+        // These hold for the merge `merge`; `touch` brings them up to date.
+        std::uint64_t merge = 0;
+        double points = 0;       ///< With fair share.
+        std::size_t merged = 0;  ///< How many of its jobs are in `front_`.
+        bool has_cursor = false;
+    };
+
+    /// All that ranks a lane's first job, side by side with the others': a new merge reads thousands.
+    struct Head {
+        Lane* lane = nullptr;
+        double fixed_points = 0;
+        Instant eligible;
+        AssociationId association{};
+        std::uint32_t sequence = 0;
     };
 
     /// A lane, with a rank that is at least that of its next job.
@@ -78,7 +91,16 @@ private:
         bool operator<(const Cursor& other) const { return rank < other.rank; }
     };
 
-    [[nodiscard]] std::uint64_t rank(const Lane& lane, const Waiting& job) const;
+    [[nodiscard]] std::uint64_t rank(double points, Instant eligible, std::uint32_t sequence) const {
+        return std::uint64_t{priorities_.priority(points, eligible)} << 32 | ~sequence;
+    }
+    [[nodiscard]] std::uint64_t rank(const Lane& lane, const Waiting& job) const {
+        return rank(lane.points, job.eligible, job.sequence);
+    }
+    Lane& lane_for(const Job& job, const Route& route);
+    Lane& touch(Lane& lane);
+    void update_head(Lane& lane, bool was_empty);
+    void lower_cutoff();
     [[nodiscard]] Entry entry(Lane& lane, const Waiting& job) const;
     void restart_merge();
     const Entry* merge_through(std::size_t position);
@@ -88,13 +110,16 @@ private:
 
     Multifactor& priorities_;
     Ledger& ledger_;
-    std::size_t size_ = 0;
-    std::vector<std::unique_ptr<Lane>> lanes_;
-    absl::flat_hash_map<std::pair<TermsId, double>, Lane*> lane_index_;
+    absl::flat_hash_map<std::pair<TermsId, double>, std::unique_ptr<Lane>> lanes_;
+    std::vector<Head> heads_;
     std::vector<Lane*> set_aside_;
     bool merged_ = false;
-    std::vector<Entry> front_;  ///< All of it ranks above every job that the heap leads to.
+    std::uint64_t merge_ = 0;
+    std::vector<Entry> front_;  ///< All of it ranks above every job that a cursor leads to.
+    // A long queue is read about as far as last time, so cursors below `cutoff_` wait unsorted in `rest_`.
+    std::uint64_t cutoff_ = 0;
     std::vector<Cursor> heap_;
+    std::vector<Cursor> rest_;
 };
 
 }  // namespace gemello

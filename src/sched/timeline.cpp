@@ -1,6 +1,33 @@
 #include "sched/timeline.h"
 
+#include <functional>
+
 namespace gemello {
+namespace {
+
+/// Searches test so many steps at once, in a loop that the compiler turns into vector instructions.
+constexpr std::size_t block = 16;
+
+template <class Test>
+bool any_in_block(const NodeCount* first, Test test) {
+    int found = 0;
+    for (std::size_t i = 0; i < block; ++i) found |= test(first[i]) ? -1 : 0;
+    return found != 0;
+}
+
+/// The first position in [`from`, `to`) that passes, or `to`.
+template <class Test>
+std::size_t find_step(const std::vector<NodeCount>& idle, std::size_t from, std::size_t to, Test test) {
+    while (from + block <= to && !any_in_block(&idle[from], test)) from += block;
+    while (from < to && !test(idle[from])) ++from;
+    return from;
+}
+
+auto below(NodeCount nodes) {
+    return [nodes](NodeCount idle) { return idle < nodes; };
+}
+
+}  // namespace
 
 void Timeline::reset(Instant now, NodeCount idle, std::span<const Release> releases) {
     const Instant soon = now + Seconds(1);
@@ -16,36 +43,44 @@ void Timeline::reset(Instant now, NodeCount idle, std::span<const Release> relea
         idle_[i + 1] = idle += releases[i].nodes;
     }
     at_.back() = never;
+    last_fit_ = {};
     at_[1] = std::max(at_[1], soon);
 }
 
 std::size_t Timeline::step_at(Instant when) const {
     if (when < at_[1]) return 0;
-    return std::ranges::upper_bound(at_, when) - at_.begin() - 1;
+    return partition_index(at_, [when](Instant at) { return at <= when; }) - 1;
 }
 
 Timeline::Low Timeline::lowest(Interval when) const {
+    const std::size_t end = step_at(when.end - Seconds(1)) + 1;
     std::size_t low = step_at(when.start);
-    for (std::size_t step = low + 1; at_[step] < when.end && idle_[low] > 0; ++step) {
-        if (idle_[step] <= idle_[low]) low = step;
+    while (idle_[low] > 0) {
+        const std::size_t lower = find_step(idle_, low + 1, end, below(idle_[low]));
+        if (lower >= end) break;
+        low = lower;
     }
     return {std::max(idle_[low], 0), at_[low + 1]};
 }
 
-Instant Timeline::earliest_fit(Seconds length, NodeCount nodes, Instant latest) const {
-    for (std::size_t step = 0; step < idle_.size(); ++step) {
-        if (idle_[step] < nodes) continue;
+Instant Timeline::earliest_fit(Seconds length, NodeCount nodes, Instant latest) {
+    // Like jobs come in bursts, and none starts before the last.
+    const bool resumes = nodes >= last_fit_.nodes && length >= last_fit_.length;
+    const std::size_t steps = idle_.size();
+    std::size_t step = resumes ? step_at(last_fit_.start) : 0;
+    while ((step = find_step(idle_, step, steps, std::not_fn(below(nodes)))) < steps && at_[step] <= latest) {
         const Instant start = at_[step];
-        if (start > latest) break;
-        const Instant end = start + length;
-        for (++step; at_[step] < end && idle_[step] >= nodes;) ++step;
-        if (at_[step] >= end) return start;
+        step = find_step(idle_, step + 1, steps, below(nodes));
+        if (at_[step] < start + length) continue;
+        last_fit_ = {nodes, length, start};
+        return start;
     }
     return never;
 }
 
 Instant Timeline::idle_since(Instant end, NodeCount nodes) const {
     std::size_t step = step_at(end - Seconds(1)) + 1;
+    while (step >= block && !any_in_block(&idle_[step - block], below(nodes))) step -= block;
     while (step > 0 && idle_[step - 1] >= nodes) --step;
     return std::min(at_[step], end);
 }
@@ -62,7 +97,13 @@ void Timeline::reserve(Interval when, NodeCount nodes) {
     if (when.end <= when.start) return;
     const std::size_t first = begin_step(when.start);
     const std::size_t last = begin_step(when.end);
-    for (std::size_t step = first; step < last; ++step) idle_[step] -= nodes;
+    if (nodes < 0) last_fit_ = {};
+    NodeCount* step = &idle_[first];
+    std::size_t left = last - first;
+    for (; left >= block; left -= block, step += block) {
+        for (std::size_t i = 0; i < block; ++i) step[i] -= nodes;
+    }
+    for (; left > 0; --left) *step++ -= nodes;
 }
 
 }  // namespace gemello

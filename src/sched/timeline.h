@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] Low lowest(Interval when) const;
     /// The first instant at which `nodes` stay idle for `length`; `never` if that is after `latest`.
-    [[nodiscard]] Instant earliest_fit(Seconds length, NodeCount nodes, Instant latest) const;
+    [[nodiscard]] Instant earliest_fit(Seconds length, NodeCount nodes, Instant latest);
     /// The first instant from which `nodes` stay idle up to `end`; `end` itself if they are not idle just before it.
     [[nodiscard]] Instant idle_since(Instant end, NodeCount nodes) const;
 
@@ -35,12 +35,19 @@ public:
     void reserve(Interval when, NodeCount nodes);
 
 private:
+    struct Fit {
+        NodeCount nodes = 0;
+        Seconds length{0};
+        Instant start = Instant::min();
+    };
+
     [[nodiscard]] std::size_t step_at(Instant when) const;
     std::size_t begin_step(Instant when);
 
     // Step i lasts from `at_[i]` to `at_[i + 1]`. The last of `at_` is `never`, and starts no step.
     std::vector<Instant> at_;
     std::vector<NodeCount> idle_;
+    Fit last_fit_;
 };
 
 }  // namespace gemello
