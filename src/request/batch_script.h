@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "request/job_options.h"
+
+namespace gemello {
+
+inline constexpr std::size_t max_script_bytes = std::size_t{4} << 20;
+
+// These throw `SlurmError`.
+
+/// The text of a script that `sbatch` would take. An empty path is standard input.
+[[nodiscard]] std::string read_script(const std::string& path);
+
+/// Refuses what `sbatch` does not take for a script.
+void check_script(std::string_view script);
+
+/// The options of the `#SBATCH` lines before the first command, each with its line.
+[[nodiscard]] std::vector<GivenOption> read_directives(std::string_view script);
+
+}  // namespace gemello
