@@ -2,11 +2,13 @@
 #include <exception>
 
 #include "cli/command.h"
+#include "live/daemon.h"
 #include "slurm/dispatch.h"
 
 int main(int argc, char** argv) {
     try {
         if (const auto status = gemello::run_as_slurm_command(argc, argv)) return *status;
+        if (const auto status = gemello::run_as_twin_process(argc, argv)) return *status;
         return gemello::run_command_line(argc, argv);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "gemello: %s\n", error.what());

@@ -1,7 +1,14 @@
 #include "cli/subcommands.h"
+#include "live/session.h"
 
 namespace gemello {
 
-void define_status(Command& /*command*/) {}
+void define_status(Command& command) {
+    auto& state = command.state<std::string>();
+    auto& json = command.state<bool>();
+    command.option("--state", state, "DIR", "The twin's folder; by default that of the enclosing shell");
+    command.flag("--json", json, "Print JSON");
+    command.action([&] { return show_status({command.machine(), state}, json); });
+}
 
 }  // namespace gemello

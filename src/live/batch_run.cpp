@@ -1,0 +1,87 @@
+#include "live/batch_run.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "live/codec.h"
+#include "live/environment.h"
+#include "live/node_view.h"
+#include "live/shepherd.h"
+#include "request/notation.h"
+
+namespace gemello {
+namespace fs = std::filesystem;
+namespace {
+
+Environment batch_environment(Environment environment, const std::string& cluster, const Submission& submission,
+                              const Job& job, const NodePart& node) {
+    describe_job(environment, cluster, submission, job);
+    describe_node(environment, node, 0);
+    for (const char* name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS"}) environment.set(name, 0);
+    environment.set("ENVIRONMENT", "BATCH");
+    environment.set("HOSTNAME", node.name);
+    environment.unset("SLURM_JOB_GPUS");
+    if (node.gpu_devices != 0) environment.set("SLURM_JOB_GPUS", device_list(node.gpu_devices));
+    return environment;
+}
+
+}  // namespace
+
+BatchFiles batch_files(const Submission& submission, const Job& job) {
+    const LaunchOptions& launch = submission.launch;
+    const std::string node = job.holdings.empty() ? "%N" : node_parts(job).front().name;
+    const FileNameFacts facts{job.id, job.submission, job.task, {}, 0, 0, node, submission.request.user, submission.request.name};
+    const auto named = [&](const std::string& pattern, const std::string& otherwise) -> std::string {
+        if (pattern == "none") return "/dev/null";
+        return fs::path(launch.directory) / expand_file_pattern(pattern.empty() ? otherwise : pattern, facts);
+    };
+    const std::string output = named(launch.output, submission.request.array.tasks.empty() ? "slurm-%j.out" : "slurm-%A_%a.out");
+    return {named(launch.input, "/dev/null"), output, launch.error.empty() ? output : named(launch.error, "")};
+}
+
+Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_views, const Submission& submission,
+               const Job& job, Script script) {
+    const fs::path home = folder.job(job.id);
+    remove_tree(home);
+    fs::create_directories(home);
+    write_file(home / "slurm_script", script.text, 0700);
+    mkfifo((home / "orders").c_str(), 0600);
+    // As a writer too, the shepherd never sees its orders end.
+    const Fd orders(open((home / "orders").c_str(), O_RDWR | O_CLOEXEC));
+    const Fd reports(open((home / "reports").c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    Fd ours = rejoin_batch(folder, job.id);
+    if (!orders || !reports || !ours) throw system_error("cannot write in " + home.string());
+
+    const NodePart node = node_parts(job).front();
+    const BatchFiles files = batch_files(submission, job);
+    NodeLaunch launch{
+        .command = std::move(script.arguments),
+        .environment = batch_environment({std::move(script.environment)}, cluster, submission, job, node).entries,
+        .directory = submission.launch.directory,
+        .umask = script.umask,
+        .append = submission.launch.append,
+        .tasks = {{.input = files.input, .output = files.output, .error = files.error}}};
+    launch.command.insert(launch.command.begin(), home / "slurm_script");
+    start_shepherd(folder, node_views ? node_view(folder, job.id, node.name, submission.shared_tmp) : std::vector<std::string>(),
+                   launch, {{-1, -1, STDERR_FILENO}, orders.get(), reports.get()});
+    return ours;
+}
+
+Fd rejoin_batch(const StateFolder& folder, JobId job) {
+    return Fd(open((folder.job(job) / "orders").c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+}
+
+std::optional<Report> last_report(const StateFolder& folder, JobId job) {
+    const Fd file(open((folder.job(job) / "reports").c_str(), O_RDONLY | O_CLOEXEC));
+    std::optional<Report> last;
+    try {
+        while (auto report = receive_message<Report>(file.get())) last = report;
+    } catch (const Error&) {
+        // A crash of the host can leave anything in the file.
+        return Report{};
+    }
+    return last;
+}
+
+}  // namespace gemello

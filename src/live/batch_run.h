@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "live/protocol.h"
+#include "live/state_folder.h"
+
+namespace gemello {
+
+// The daemon's side of a batch job's shepherd. They meet in the job's folder, so that a later daemon can take over:
+// orders go through a FIFO there, which shows an error to its writer when the shepherd ends, and reports go to a file.
+
+/// The absolute names of a batch job's standard streams.
+struct BatchFiles {
+    std::string input;
+    std::string output;
+    std::string error;
+};
+
+[[nodiscard]] BatchFiles batch_files(const Submission& submission, const Job& job);
+
+/// Returns where to write the shepherd's orders.
+[[nodiscard]] Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_views,
+                             const Submission& submission, const Job& job, Script script);
+
+/// Likewise for a shepherd that an earlier daemon started; no descriptor if it has ended.
+[[nodiscard]] Fd rejoin_batch(const StateFolder& folder, JobId job);
+
+/// None if the script never started, and one without a rank if its end is not known.
+[[nodiscard]] std::optional<Report> last_report(const StateFolder& folder, JobId job);
+
+}  // namespace gemello

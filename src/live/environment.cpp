@@ -1,0 +1,224 @@
+#include "live/environment.h"
+
+#include <grp.h>
+#include <pwd.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "base/ids.h"
+#include "base/text.h"
+#include "live/step_layout.h"
+#include "request/notation.h"
+
+namespace gemello {
+namespace {
+
+constexpr std::string_view default_path = "/usr/local/bin:/usr/bin:/bin";
+
+bool is_entry_of(std::string_view entry, std::string_view name) {
+    return entry.size() > name.size() && entry[name.size()] == '=' && entry.starts_with(name);
+}
+
+std::string shell_word(std::string_view text) {
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + '\'';
+}
+
+/// Splits at the commas outside quotes.
+std::vector<std::string> export_items(std::string_view specification) {
+    std::vector<std::string> items(1);
+    char quote = 0;
+    for (const char letter : specification) {
+        if (letter == quote) {
+            quote = 0;
+        } else if (quote == 0 && (letter == '"' || letter == '\'')) {
+            quote = letter;
+        } else if (quote == 0 && letter == ',') {
+            items.emplace_back();
+        } else {
+            items.back() += letter;
+        }
+    }
+    return items;
+}
+
+void describe_tasks(Environment& environment, const Geometry& geometry, const std::vector<NodePart>& nodes) {
+    std::vector<std::int32_t> cpus;
+    std::vector<std::int32_t> tasks;
+    for (const NodePart& node : nodes) {
+        cpus.push_back(node.cpus);
+        const std::int32_t room = std::max(node.cpus / std::max(geometry.cpus_per_task, 1), 1);
+        tasks.push_back(geometry.tasks_per_node > 0 ? geometry.tasks_per_node : room);
+    }
+    if (geometry.tasks > 0) tasks = deal_tasks(geometry.tasks, tasks);
+    environment.set("SLURM_JOB_CPUS_PER_NODE", format_counts(cpus));
+    environment.set("SLURM_TASKS_PER_NODE", format_counts(tasks));
+    if (geometry.tasks == 0 && geometry.tasks_per_node == 0) return;
+    for (const char* name : {"SLURM_NTASKS", "SLURM_NPROCS"}) {
+        environment.set(name, std::accumulate(tasks.begin(), tasks.end(), 0));
+    }
+}
+
+void describe_memory(Environment& environment, const Submission& submission) {
+    constexpr std::array<const char*, 4> names{"", "SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_MEM_PER_GPU"};
+    for (const char* name : names) environment.unset(name);
+    const Geometry& geometry = submission.request.geometry;
+    const bool per_gpu = geometry.memory_per == MemoryPer::gpu;
+    const MemoryPer per = per_gpu ? MemoryPer::gpu : submission.terms.memory_per;
+    const std::int64_t mib = per_gpu ? geometry.memory_mib : submission.terms.memory_mib;
+    if (mib > 0 && per != MemoryPer::unset) environment.set(names[index(per)], mib);
+}
+
+}  // namespace
+
+std::string variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+const std::string& user_name() {
+    static const std::string name = [] {
+        const passwd* entry = getpwuid(geteuid());
+        return entry != nullptr ? entry->pw_name : std::to_string(geteuid());
+    }();
+    return name;
+}
+
+const std::string& group_name() {
+    static const std::string name = [] {
+        const group* entry = getgrgid(getegid());
+        return entry != nullptr ? entry->gr_name : std::to_string(getegid());
+    }();
+    return name;
+}
+
+Environment Environment::current() {
+    Environment environment;
+    for (char** entry = environ; *entry != nullptr; ++entry) environment.entries.emplace_back(*entry);
+    return environment;
+}
+
+void Environment::install() const {
+    clearenv();
+    for (const std::string& entry : entries) {
+        const std::size_t equals = entry.find('=');
+        if (equals != std::string::npos) setenv(entry.substr(0, equals).c_str(), &entry[equals + 1], 1);
+    }
+}
+
+std::optional<std::string> Environment::get(std::string_view name) const {
+    const auto found = std::ranges::find_if(entries, [&](const auto& entry) { return is_entry_of(entry, name); });
+    return found == entries.end() ? std::nullopt : std::optional(found->substr(name.size() + 1));
+}
+
+void Environment::unset(std::string_view name) {
+    std::erase_if(entries, [&](const std::string& entry) { return is_entry_of(entry, name); });
+}
+
+void Environment::put(std::string entry) {
+    unset(std::string_view(entry).substr(0, entry.find('=')));
+    entries.push_back(std::move(entry));
+}
+
+Environment exported(const Environment& all, std::string_view specification) {
+    const auto items = export_items(specification);
+    const bool everything = std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
+    Environment chosen;
+    for (const std::string& entry : all.entries) {
+        // Slurm always passes its own variables, and gives a job that is passed no others those of a fresh login.
+        const auto is_this = [&](const char* name) { return is_entry_of(entry, name); };
+        const bool login = std::ranges::any_of(std::array{"HOME", "USER", "LOGNAME", "SHELL"}, is_this);
+        if (everything || login || entry.starts_with("SLURM_")) chosen.entries.push_back(entry);
+    }
+    for (const std::string& item : items) {
+        if (item.find('=') != std::string::npos) {
+            chosen.put(item);
+        } else if (const auto value = all.get(item)) {
+            chosen.set(item, *value);
+        }
+    }
+    return chosen;
+}
+
+void enter_twin(Environment& environment, const StateFolder& folder) {
+    const std::string bin = folder.bin().string();
+    const std::string old_path = environment.get("PATH").value_or(std::string(default_path));
+    std::string path = bin;
+    for (const std::string_view part : split(old_path, ':')) {
+        if (part != bin) (path += ':') += part;
+    }
+    environment.set("PATH", path);
+    environment.set("GEMELLO_STATE", folder.path().string());
+    // Bash expands this value, which spares us quoting the folder's name in it.
+    constexpr std::string_view hook = "${GEMELLO_STATE:+$GEMELLO_STATE/libexec/bash_env}";
+    const std::string old_hook = environment.get("BASH_ENV").value_or("");
+    if (!old_hook.empty() && old_hook != hook) environment.set("GEMELLO_BASH_ENV", old_hook);
+    environment.set("BASH_ENV", hook);
+}
+
+void write_bash_files(const StateFolder& folder, const std::string& machine) {
+    const std::string put_first =
+        fmt::format("[[ $PATH == {0}:* ]] || PATH={0}:$PATH\n", shell_word(folder.bin().string()));
+    write_file(folder.libexec() / "bash_env",
+               "if [[ -r ${GEMELLO_BASH_ENV-} ]]; then . \"$GEMELLO_BASH_ENV\"; fi\n"
+               "if shopt -q login_shell; then\n" + put_first + "fi\n");
+    write_file(folder.libexec() / "bashrc",
+               fmt::format("if [[ -r ~/.bashrc ]]; then . ~/.bashrc; fi\n{}gemello_machine={}\n"
+                           "PS1='[$gemello_machine] '$PS1\n",
+                           put_first, shell_word(machine)));
+}
+
+void describe_job(Environment& environment, const std::string& cluster, const Submission& submission, const Job& job) {
+    const auto nodes = node_parts(job);
+    const JobRequest& request = submission.request;
+    for (const std::string& entry : submission.variables) environment.put(entry);
+    for (const char* name : {"SLURM_JOB_ID", "SLURM_JOBID"}) environment.set(name, index(job.id));
+    for (const char* name : {"SLURM_JOB_NODELIST", "SLURM_NODELIST"}) environment.set(name, job.nodelist);
+    for (const char* name : {"SLURM_JOB_NUM_NODES", "SLURM_NNODES"}) environment.set(name, nodes.size());
+    environment.set("SLURM_CLUSTER_NAME", cluster);
+    environment.set("SLURM_JOB_ACCOUNT", submission.terms.account);
+    environment.set("SLURM_JOB_NAME", request.name);
+    environment.set("SLURM_JOB_PARTITION", job.partition);
+    environment.set("SLURM_JOB_QOS", job.qos);
+    environment.set("SLURM_JOB_USER", request.user);
+    environment.set("SLURM_JOB_UID", geteuid());
+    environment.set("SLURM_JOB_GID", getegid());
+    environment.set("SLURM_NODE_ALIASES", "(null)");
+    environment.set("SLURM_SUBMIT_DIR", submission.directory);
+    environment.set("SLURM_SUBMIT_HOST", submission.host);
+    describe_tasks(environment, request.geometry, nodes);
+    describe_memory(environment, submission);
+    if (!job.task) return;
+    environment.set("SLURM_ARRAY_JOB_ID", index(job.submission));
+    environment.set("SLURM_ARRAY_TASK_ID", *job.task);
+    environment.set("SLURM_ARRAY_TASK_COUNT", request.array.tasks.size());
+    environment.set("SLURM_ARRAY_TASK_MIN", request.array.tasks.front());
+    environment.set("SLURM_ARRAY_TASK_MAX", request.array.tasks.back());
+    environment.set("SLURM_ARRAY_TASK_STEP", array_step(request.array.tasks));
+}
+
+void describe_node(Environment& environment, const NodePart& node, std::size_t position) {
+    environment.set("SLURMD_NODENAME", node.name);
+    environment.set("SLURM_TOPOLOGY_ADDR", node.name);
+    environment.set("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
+    environment.set("SLURM_NODEID", position);
+    environment.set("SLURM_CPUS_ON_NODE", node.cpus);
+    environment.set("SLURM_PRIO_PROCESS", 0);
+    if (!environment.get("TMPDIR")) environment.set("TMPDIR", "/tmp");
+    environment.unset("CUDA_VISIBLE_DEVICES");
+    environment.unset("SLURM_GPUS_ON_NODE");
+    if (node.gpu_devices == 0) return;
+    environment.set("CUDA_VISIBLE_DEVICES", device_list(node.gpu_devices));
+    environment.set("SLURM_GPUS_ON_NODE", std::popcount(node.gpu_devices));
+}
+
+std::string device_list(std::uint64_t devices) {
+    std::vector<std::string> numbers;
+    for (; devices != 0; devices &= devices - 1) numbers.push_back(std::to_string(std::countr_zero(devices)));
+    return join(numbers, ",");
+}
+
+}  // namespace gemello

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "live/records.h"
+#include "live/state_folder.h"
+
+namespace gemello {
+
+/// This process's variable; empty if it is not set.
+[[nodiscard]] std::string variable(const char* name);
+
+/// This process's user and group, by name if they have one.
+[[nodiscard]] const std::string& user_name();
+[[nodiscard]] const std::string& group_name();
+
+/// Variables, as `NAME=VALUE`.
+struct Environment {
+    std::vector<std::string> entries;
+
+    [[nodiscard]] static Environment current();
+    /// Replaces this process's variables.
+    void install() const;
+
+    [[nodiscard]] std::optional<std::string> get(std::string_view name) const;
+    void unset(std::string_view name);
+    void put(std::string entry);
+    template <class T>
+    void set(std::string_view name, const T& value) {
+        put(fmt::format("{}={}", name, value));
+    }
+};
+
+/// What `--export` passes on.
+[[nodiscard]] Environment exported(const Environment& all, std::string_view specification);
+
+/// Puts the twin's commands first on `PATH`.
+void enter_twin(Environment& environment, const StateFolder& folder);
+
+/// Writes the files that keep the commands first in bash, whose start-up files may reset `PATH`.
+void write_bash_files(const StateFolder& folder, const std::string& machine);
+
+/// Adds what all processes of a running job are told.
+void describe_job(Environment& environment, const std::string& cluster, const Submission& submission, const Job& job);
+
+/// Adds what the processes on one node are told.
+void describe_node(Environment& environment, const NodePart& node, std::size_t position);
+
+/// `0,1,3`.
+[[nodiscard]] std::string device_list(std::uint64_t devices);
+
+}  // namespace gemello

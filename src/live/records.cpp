@@ -1,0 +1,38 @@
+#include "live/records.h"
+
+#include <algorithm>
+
+#include "base/hostlist.h"
+
+namespace gemello {
+
+std::int64_t amount(const TresCounts& counts, const std::string& name) {
+    const auto found = counts.find(name);
+    return found == counts.end() ? 0 : found->second;
+}
+
+std::vector<NodePart> node_parts(const Job& job) {
+    std::vector<NodePart> parts;
+    for (const Holding& holding : job.holdings) {
+        for (std::string& name : expand_hostlist(holding.nodes)) {
+            parts.push_back({std::move(name), holding.tasks, holding.cpus, holding.memory_mib, holding.gpu_devices});
+        }
+    }
+    return parts;
+}
+
+void Usage::add(const Usage& other) {
+    user_ms += other.user_ms;
+    system_ms += other.system_ms;
+    max_rss_kib = std::max(max_rss_kib, other.max_rss_kib);
+}
+
+const Submission& Listing::submission_of(const Job& job) const {
+    return *std::ranges::lower_bound(submissions, job.submission, {}, &Submission::id);
+}
+
+Instant wall_clock() {
+    return std::chrono::floor<Seconds>(std::chrono::system_clock::now());
+}
+
+}  // namespace gemello

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "live/state_folder.h"
+#include "machine/load.h"
+
+namespace gemello {
+
+/// A twin as the command line names it.
+struct TwinChoice {
+    MachineChoice machine;
+    std::string state;  ///< Its folder. If empty, that of the enclosing shell or else of the machine.
+};
+
+struct ShellOptions {
+    bool ephemeral = false;
+    std::int64_t max_jobs = 0;  ///< 0 was not given.
+    std::int64_t max_tasks = 0;
+    std::vector<std::string> command;  ///< Empty is the user's shell.
+};
+
+[[nodiscard]] StateFolder locate_twin(const TwinChoice& twin);
+
+// These return the exit status, or throw `Error`.
+
+/// Starts or joins the twin, and runs the command with the twin's commands first on `PATH`.
+int run_shell(const TwinChoice& twin, const ShellOptions& options);
+int show_status(const TwinChoice& twin, bool json);
+int stop_twin(const TwinChoice& twin, bool json);
+
+}  // namespace gemello

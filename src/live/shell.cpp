@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "base/text.h"
+#include "live/client.h"
+#include "live/daemon.h"
+#include "live/environment.h"
+#include "live/process.h"
+#include "live/session.h"
+#include "live/store.h"
+
+namespace gemello {
+namespace fs = std::filesystem;
+namespace {
+
+bool names_machine(const MachineChoice& choice) {
+    return !choice.name.empty() || !variable("GEMELLO_MACHINE").empty();
+}
+
+TwinSettings settings_for(const MachineChoice& choice, const ShellOptions& options) {
+    TwinSettings settings{.choice = choice.name.empty() ? variable("GEMELLO_MACHINE") : choice.name,
+                          .source = find_machine(choice),
+                          .durable = !options.ephemeral};
+    settings.name = parse_machine(settings.source).name;
+    if (settings.choice.empty()) settings.choice = settings.name;
+    if (settings.choice != settings.name && fs::is_regular_file(settings.choice)) settings.choice = fs::absolute(settings.choice);
+    if (options.max_jobs > 0) settings.max_jobs = options.max_jobs;
+    if (options.max_tasks > 0) settings.max_tasks = options.max_tasks;
+    return settings;
+}
+
+/// The first thing asked for that a running twin lacks; empty if there is none.
+std::string mismatch(const TwinSettings& has, const MachineChoice& choice, const ShellOptions& options) {
+    const MachineSource& source = has.source;
+    if (names_machine(choice) && find_machine(choice).text != source.text) return "another version of the machine file";
+    if (!choice.overrides.empty() && choice.overrides != source.overrides) {
+        return source.overrides.empty() ? "no --set" : "--set " + join(source.overrides, " --set ");
+    }
+    if (choice.strict && !source.strict) return "no --strict";
+    if (options.max_jobs > 0 && options.max_jobs != has.max_jobs) return fmt::format("--max-jobs {}", has.max_jobs);
+    if (options.max_tasks > 0 && options.max_tasks != has.max_tasks) return fmt::format("--max-tasks {}", has.max_tasks);
+    return "";
+}
+
+void check_same_machine(const StateFolder& folder, const TwinSettings& has, const std::string& wanted) {
+    if (has.name == wanted) return;
+    throw Error(folder.path().string(), 0,
+                fmt::format("it holds a twin of {}, not of {}; name another folder with --state", has.name, wanted));
+}
+
+void check_joinable(const StateFolder& folder, const TwinSettings& has, const MachineChoice& choice, const ShellOptions& options) {
+    if (names_machine(choice)) check_same_machine(folder, has, load_machine(choice).name);
+    if (const std::string difference = mismatch(has, choice, options); !difference.empty()) {
+        throw Error(fmt::format("the twin of {} is running with {}; to change that, first run `gemello stop --state {}`",
+                                has.name, difference, folder.path().string()));
+    }
+    std::string kept = has.source.strict && !choice.strict ? " --strict" : "";
+    for (const std::string& setting : choice.overrides.empty() ? has.source.overrides : std::vector<std::string>()) {
+        kept += " --set " + setting;
+    }
+    if (!kept.empty()) fmt::print(stderr, "gemello: joining a twin that was started with{}\n", kept);
+}
+
+/// Makes a folder without a daemon ready for one.
+void furnish(const StateFolder& folder, Store& store, const TwinSettings& settings) {
+    store.put(settings);
+    store.commit();
+    folder.link_commands();
+    write_bash_files(folder, settings.name);
+}
+
+void start_or_join(const StateFolder& folder, MachineChoice choice, const ShellOptions& options) {
+    // A bad machine must be found before any folder is made.
+    std::optional<TwinSettings> settings;
+    if (!folder.has_twin()) settings = settings_for(choice, options);
+    const Fd claim = folder.claim();
+    {
+        Store store(folder.store());
+        const auto stored = store.settings();
+        if (stored && folder.connect()) {
+            check_joinable(folder, *stored, choice, options);
+            folder.link_commands();
+            return;
+        }
+        if (stored && !names_machine(choice)) choice.name = stored->choice;
+        if (!settings) settings = settings_for(choice, options);
+        if (stored) check_same_machine(folder, *stored, settings->name);
+        furnish(folder, store, *settings);
+    }
+    start_daemon(folder);
+}
+
+/// Changes this process's variables for those of the twin, and returns the command to run.
+std::vector<std::string> enter(const StateFolder& folder, std::vector<std::string> command) {
+    Environment environment = Environment::current();
+    if (environment.get("SLURM_JOB_ID") && environment.get("GEMELLO_STATE") != folder.path().string()) {
+        // They describe a job of another Slurm.
+        std::erase_if(environment.entries, [](const std::string& entry) { return entry.starts_with("SLURM"); });
+    }
+    enter_twin(environment, folder);
+    environment.install();
+    if (!command.empty()) return command;
+    const std::string shell = variable("SHELL").empty() ? "bash" : variable("SHELL");
+    if (fs::path(shell).filename() != "bash") return {shell};
+    return {shell, "--rcfile", folder.libexec() / "bashrc"};
+}
+
+[[noreturn]] void become(const std::vector<std::string>& command) {
+    execvp(command.front().c_str(), c_strings(command).data());
+    const int error = errno;
+    fmt::print(stderr, "gemello: cannot run {}: {}\n", command.front(), std::strerror(error));
+    _exit(error == ENOENT ? 127 : 126);
+}
+
+/// Runs the command as a child, passes signals on to it, and returns its status.
+int supervise(const std::vector<std::string>& command) {
+    sigset_t before;
+    sigprocmask(SIG_SETMASK, nullptr, &before);
+    SignalReader signals{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    const pid_t child = fork();
+    if (child < 0) throw system_error("cannot run " + command.front());
+    if (child == 0) {
+        sigprocmask(SIG_SETMASK, &before, nullptr);
+        become(command);
+    }
+    for (;;) {
+        const auto caught = signals.next();
+        if (caught.number != SIGCHLD && (!caught.from_terminal || caught.number == SIGHUP)) kill(child, caught.number);
+        int status = 0;
+        for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+            if (ended == child) return exit_code(status);
+        }
+    }
+}
+
+/// A folder that goes with this object, as do all processes that this one has started.
+struct Scratch {
+    StateFolder folder{make_folder()};
+
+    Scratch() { become_subreaper(); }
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch() {
+        kill_descendants();
+        remove_tree(folder.path());
+    }
+
+    static std::string make_folder() {
+        std::string name = fs::temp_directory_path() / "gemello-XXXXXX";
+        if (mkdtemp(name.data()) == nullptr) throw system_error("cannot make " + name);
+        return name;
+    }
+};
+
+int run_ephemeral(const MachineChoice& choice, const ShellOptions& options) {
+    const TwinSettings settings = settings_for(choice, options);
+    // The keeper cleans up if this process is killed.
+    const Pipe lifeline;
+    const Scratch scratch;
+    static_cast<void>(scratch.folder.claim());
+    {
+        Store store(scratch.folder.store(), false);
+        furnish(scratch.folder, store, settings);
+    }
+    start_daemon(scratch.folder, lifeline.reader.get());
+    return supervise(enter(scratch.folder, options.command));
+}
+
+}  // namespace
+
+StateFolder locate_twin(const TwinChoice& twin) {
+    if (!twin.state.empty()) return StateFolder(twin.state);
+    const auto enclosing = StateFolder::enclosing();
+    if (enclosing && twin.machine.name.empty()) return *enclosing;
+    return StateFolder::of_machine(load_machine(twin.machine).name);
+}
+
+int run_shell(const TwinChoice& twin, const ShellOptions& options) {
+    if (options.ephemeral && !twin.state.empty()) throw Error("--ephemeral and --state exclude each other");
+    if (options.ephemeral) return run_ephemeral(twin.machine, options);
+    const StateFolder folder = locate_twin(twin);
+    start_or_join(folder, twin.machine, options);
+    become(enter(folder, options.command));
+}
+
+}  // namespace gemello

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/table.h"
+#include "live/client.h"
+#include "live/session.h"
+
+namespace gemello {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void print_json(const Json& json) {
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+int show_status(const TwinChoice& twin, bool json) {
+    const StateFolder folder = locate_twin(twin);
+    const std::string place = folder.path().string();
+    Fd socket = folder.connect();
+    if (!socket) {
+        json ? print_json({{"pid", nullptr}, {"state", place}}) : fmt::print("No twin is running in {}.\n", place);
+        return 1;
+    }
+    const auto status = Client(folder, std::move(socket)).ask<Status>(Describe{true});
+    const TwinSettings& settings = status.settings;
+    const std::string& fault = status.node_view_fault;
+    const std::string missing = "tasks have the host's own name and /tmp, and node names do not resolve: " + fault;
+    if (json) {
+        print_json({{"machine", settings.name},
+                    {"state", place},
+                    {"pid", status.pid},
+                    {"time", status.time.time_since_epoch().count()},
+                    {"pending", status.pending},
+                    {"running", status.running},
+                    {"strict", settings.source.strict},
+                    {"max_jobs", settings.max_jobs},
+                    {"max_tasks", settings.max_tasks},
+                    {"missing", fault.empty() ? Json::array() : Json::array({missing})}});
+        return 0;
+    }
+    std::vector<TableRow> rows{
+        {"machine", settings.name + (settings.source.strict ? " (strict)" : "")},
+        {"state", place},
+        {"daemon", fmt::format("pid {}, since {}", status.pid, format_local_time(status.started))},
+        {"time", format_local_time(status.time)},
+        {"jobs", fmt::format("{} running, {} pending", status.running, status.pending)},
+        {"limits", fmt::format("{} running jobs (shell --max-jobs), {} tasks in a step (shell --max-tasks)",
+                               settings.max_jobs, settings.max_tasks)},
+        fault.empty() ? TableRow{"nodes", "tasks have their node's host name and a /tmp of their own"} : TableRow{"missing", missing}};
+    for (const std::string& setting : settings.source.overrides) rows.push_back({"set", setting});
+    fmt::print("{}", format_table(rows));
+    return 0;
+}
+
+int stop_twin(const TwinChoice& twin, bool json) {
+    const StateFolder folder = locate_twin(twin);
+    const std::string place = folder.path().string();
+    Fd socket = folder.connect();
+    if (!socket) {
+        json ? print_json({{"stopped", false}, {"state", place}}) : fmt::print("No twin is running in {}.\n", place);
+        return 0;
+    }
+    // Opened first, for an ephemeral twin takes its folder with it.
+    const Fd lock = folder.daemon_lock();
+    Client client(folder, std::move(socket));
+    const auto before = client.ask<Status>(Describe{});
+    const Fd claim = folder.claim();
+    client.ask<Done>(Stop{});
+    folder.await_vacancy(lock);
+    if (json) {
+        print_json({{"stopped", true}, {"state", place}, {"cancelled", before.running}});
+    } else {
+        fmt::print("Stopped the twin of {}{}.\n", before.settings.name,
+                   before.running == 0 ? "" : fmt::format(", and cancelled {} running job{}", before.running, before.running == 1 ? "" : "s"));
+    }
+    return 0;
+}
+
+}  // namespace gemello

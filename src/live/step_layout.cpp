@@ -1,0 +1,202 @@
+#include "live/step_layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <numeric>
+#include <set>
+
+#include "base/hostlist.h"
+
+namespace gemello {
+namespace {
+
+using Code = Refusal::Code;
+using Layout = std::variant<std::vector<NodePart>, Code>;
+
+/// A node that a step could use.
+struct Candidate {
+    const NodePart* whole = nullptr;
+    NodePart free;
+    std::int32_t room = 0;  ///< For tasks.
+    bool named = false;
+};
+
+std::set<std::string> name_set(const std::string& hostlist) {
+    const auto names = expand_hostlist(hostlist);
+    return {names.begin(), names.end()};
+}
+
+bool asks_for_gpus(const Geometry& geometry) {
+    return geometry.gpus > 0 || geometry.gpus_per_node > 0 || geometry.gpus_per_task > 0;
+}
+
+std::int32_t room_for_tasks(const StepRequest& request, const NodePart& whole, const NodePart& free) {
+    const Geometry& geometry = request.geometry;
+    const std::int32_t gpus = std::popcount(free.gpu_devices);
+    if (free.cpus < (request.exact ? 1 : whole.cpus) || gpus < geometry.gpus_per_node) return 0;
+    if (geometry.gpus > 0 && gpus == 0) return 0;
+    std::int32_t room =
+        geometry.overcommit ? std::numeric_limits<std::int32_t>::max() : free.cpus / std::max(geometry.cpus_per_task, 1);
+    if (geometry.gpus_per_task > 0) room = std::min(room, gpus / geometry.gpus_per_task);
+    if (geometry.tasks_per_node == 0) return room;
+    return geometry.tasks == 0 && room < geometry.tasks_per_node ? 0 : std::min(room, geometry.tasks_per_node);
+}
+
+std::vector<Candidate> find_candidates(const StepRequest& request, const std::vector<NodePart>& job,
+                                       std::span<const Step> running) {
+    std::map<std::string_view, NodePart> taken;
+    for (const Step& step : running) {
+        for (const NodePart& part : step.nodes) {
+            if (step.holds_cpus) taken[part.name].cpus += part.cpus;
+            if (step.holds_gpus) taken[part.name].gpu_devices |= part.gpu_devices;
+        }
+    }
+    const auto named = name_set(request.geometry.nodelist);
+    const auto excluded = name_set(request.geometry.exclude);
+    std::vector<Candidate> candidates;
+    for (std::size_t position = request.relative; position < job.size(); ++position) {
+        Candidate node{&job[position], job[position], 0, named.contains(job[position].name)};
+        node.free.cpus -= taken[node.free.name].cpus;
+        if (asks_for_gpus(request.geometry)) node.free.gpu_devices &= ~taken[node.free.name].gpu_devices;
+        node.room = room_for_tasks(request, *node.whole, node.free);
+        if (node.room > 0 && !excluded.contains(node.free.name)) candidates.push_back(std::move(node));
+    }
+    return candidates;
+}
+
+std::int64_t total_room(std::span<const Candidate> nodes) {
+    return std::accumulate(nodes.begin(), nodes.end(), std::int64_t{0},
+                           [](std::int64_t sum, const Candidate& node) { return sum + node.room; });
+}
+
+Layout share_out(const StepRequest& request, std::span<const Candidate> nodes, std::int32_t tasks) {
+    const Geometry& geometry = request.geometry;
+    std::vector<std::int32_t> room;
+    std::vector<std::int32_t> gpus;
+    for (const Candidate& node : nodes) {
+        room.push_back(node.room);
+        gpus.push_back(std::popcount(node.free.gpu_devices));
+    }
+    if (std::accumulate(gpus.begin(), gpus.end(), 0) < geometry.gpus) return Code::invalid_gres;
+    if (geometry.gpus > 0) gpus = deal_tasks(geometry.gpus, gpus);
+    const auto counts = deal_tasks(tasks, room);
+    std::vector<NodePart> parts;
+    for (std::size_t position = 0; position < nodes.size(); ++position) {
+        NodePart& part = parts.emplace_back(nodes[position].free);
+        part.tasks = counts[position];
+        const std::int64_t used = std::int64_t{part.tasks} * std::max(geometry.cpus_per_task, 1);
+        if (request.exact) part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
+        part.memory_mib = part.memory_mib * part.cpus / nodes[position].whole->cpus;
+        const std::int32_t each = std::max(geometry.gpus_per_node, geometry.gpus_per_task * part.tasks);
+        part.gpu_devices = request.no_gpus ? 0 : pick_devices(part.gpu_devices, 0, each > 0 ? each : gpus[position]);
+    }
+    return parts;
+}
+
+Layout place(const StepRequest& request, const std::vector<NodePart>& job, std::span<const Step> running) {
+    const Geometry& geometry = request.geometry;
+    auto nodes = find_candidates(request, job, running);
+    const std::size_t named = name_set(geometry.nodelist).size();
+    std::size_t most = geometry.max_nodes > 0 ? geometry.max_nodes : named > 0 ? named : job.size();
+    if (geometry.tasks > 0) most = std::min<std::size_t>(most, geometry.tasks);
+    if (geometry.gpus > 0) most = std::min<std::size_t>(most, geometry.gpus);
+    const std::size_t count = std::min(most, nodes.size());
+    const auto named_found = static_cast<std::size_t>(std::ranges::count_if(nodes, &Candidate::named));
+    if (count < std::clamp<std::size_t>(geometry.min_nodes, 1, most) || named_found < std::min(named, most)) {
+        return Code::too_many_cpus;
+    }
+    const std::int64_t tasks =
+        geometry.tasks > 0 ? geometry.tasks : static_cast<std::int64_t>(count) * std::max(geometry.tasks_per_node, 1);
+    const std::span chosen(nodes.data(), count);
+    // The first nodes will do unless the job holds more on later ones.
+    std::ranges::stable_sort(nodes, std::greater(), &Candidate::named);
+    if (total_room(chosen) < tasks) {
+        std::ranges::stable_sort(nodes, std::greater(), [](const Candidate& node) { return std::pair(node.named, node.room); });
+    }
+    if (total_room(chosen) < tasks || tasks > std::numeric_limits<std::int32_t>::max()) return Code::too_many_cpus;
+    std::ranges::sort(chosen, {}, &Candidate::whole);
+    return share_out(request, chosen, static_cast<std::int32_t>(tasks));
+}
+
+/// What no state of the job could satisfy, for a reason other than its CPUs.
+std::optional<Refused> check(const Geometry& geometry, const std::vector<NodePart>& job) {
+    if (std::cmp_greater(geometry.min_nodes, job.size())) {
+        return Refused{fmt::format("Only allocated {} nodes asked for {}", job.size(), geometry.min_nodes), "", true};
+    }
+    auto named = name_set(geometry.nodelist);
+    std::int32_t most_gpus = 0;
+    for (const NodePart& node : job) {
+        named.erase(node.name);
+        most_gpus = std::max(most_gpus, std::popcount(node.gpu_devices));
+    }
+    if (!named.empty()) return Refused{std::string(Refusal{Code::node_configuration}.message())};
+    if (std::max({geometry.gpus_per_node, geometry.gpus_per_task, std::min(geometry.gpus, 1)}) > most_gpus) {
+        return Refused{std::string(Refusal{Code::invalid_gres}.message())};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::int32_t> deal_tasks(std::int32_t tasks, std::span<const std::int32_t> room) {
+    std::vector<std::int32_t> counts(room.size());
+    for (bool regardless = false; tasks > 0 && !room.empty();) {
+        const auto has_room = [&](std::size_t node) { return regardless || counts[node] < room[node]; };
+        std::int32_t open = 0;
+        for (std::size_t node = 0; node < room.size(); ++node) open += has_room(node) ? 1 : 0;
+        if (open == 0) {
+            regardless = true;
+            continue;
+        }
+        // Whole rounds at once, so that the time does not follow the tasks.
+        const std::int32_t rounds = std::max(tasks / open, 1);
+        for (std::size_t node = 0; node < room.size() && tasks > 0; ++node) {
+            if (!has_room(node)) continue;
+            const std::int32_t given = regardless ? rounds : std::min(rounds, room[node] - counts[node]);
+            counts[node] += given;
+            tasks -= given;
+        }
+    }
+    return counts;
+}
+
+std::vector<std::vector<std::int32_t>> assign_ranks(std::span<const NodePart> nodes, std::int32_t plane) {
+    std::vector<std::vector<std::int32_t>> ranks(nodes.size());
+    for (std::int32_t next = 0, before = -1; next != before;) {
+        before = next;
+        for (std::size_t node = 0; node < nodes.size(); ++node) {
+            const std::int32_t left = nodes[node].tasks - static_cast<std::int32_t>(ranks[node].size());
+            for (std::int32_t turn = plane > 0 ? std::min(plane, left) : left; turn > 0; --turn) {
+                ranks[node].push_back(next++);
+            }
+        }
+    }
+    return ranks;
+}
+
+std::uint64_t pick_devices(std::uint64_t devices, std::int32_t skip, std::int32_t count) {
+    std::uint64_t picked = 0;
+    for (std::int32_t seen = 0; devices != 0 && seen - skip < count; ++seen, devices &= devices - 1) {
+        if (seen >= skip) picked |= devices & -devices;
+    }
+    return picked;
+}
+
+std::variant<Step, StepWaits, Refused> lay_out_step(const StepRequest& request, const std::vector<NodePart>& job,
+                                                    std::span<const Step> running) {
+    if (auto refused = check(request.geometry, job)) return std::move(*refused);
+    Layout layout = place(request, job, request.overlap ? std::span<const Step>() : running);
+    if (auto* nodes = std::get_if<std::vector<NodePart>>(&layout)) {
+        return Step{.nodes = std::move(*nodes),
+                    .holds_cpus = !request.overlap,
+                    .holds_gpus = !request.overlap && asks_for_gpus(request.geometry)};
+    }
+    const Layout alone = place(request, job, {});
+    if (const Code* code = std::get_if<Code>(&alone)) return Refused{std::string(Refusal{*code}.message())};
+    return StepWaits{};
+}
+
+}  // namespace gemello

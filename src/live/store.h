@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "live/protocol.h"
+
+namespace gemello {
+
+/// A twin's settings and jobs, in SQLite. Writes gather in one transaction until `commit`; reads see them at once.
+class Store {
+public:
+    /// Creates the file if need be. Throws `Error` if it is damaged, or of a later format, and then leaves it untouched.
+    explicit Store(const std::filesystem::path& file, bool durable = true);
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+    ~Store();
+
+    void put(const TwinSettings& settings);
+    void put(const Submission& submission, const Script& script);
+    void put(const Job& job);
+    void put(const Step& step);
+    /// Once no job will run it. It holds the user's environment.
+    void drop_script(JobId submission);
+    void commit();
+
+    [[nodiscard]] std::optional<TwinSettings> settings();
+    [[nodiscard]] Script script(JobId submission);
+    [[nodiscard]] std::optional<JobId> last_job();
+    [[nodiscard]] Listing history(const ListJobs& query);
+    /// All jobs of the submissions that are unfinished, or ended at most `memory` before the oldest such one or `now`.
+    [[nodiscard]] Listing recent(Instant now, Seconds memory);
+
+private:
+    struct Database;
+    std::unique_ptr<Database> database_;
+};
+
+}  // namespace gemello

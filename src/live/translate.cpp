@@ -1,0 +1,74 @@
+#include "live/translate.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace gemello {
+namespace {
+
+std::size_t tres_count(const Machine& machine) {
+    return Tres::first_gres + machine.gres.size();
+}
+
+TresCounts counts_of(const Machine& machine, PartitionId partition, const Resources& resources) {
+    TresCounts counts{{"billing", static_cast<std::int64_t>(billing(machine, machine.partitions[partition], resources))}};
+    for (std::size_t tres = 0; tres < tres_count(machine); ++tres) counts[tres_name(machine, tres)] = resources[tres];
+    std::erase_if(counts, [](const auto& count) { return count.second == 0; });
+    return counts;
+}
+
+}  // namespace
+
+Terms terms_of(const Machine& machine, const Admitted& admitted) {
+    std::vector<std::string> partitions;
+    partitions.reserve(admitted.partitions.size());
+    for (const PartitionId partition : admitted.partitions) partitions.push_back(machine.partitions[partition].name);
+    return {.account = admitted.account,
+            .qos = machine.qos[admitted.qos].name,
+            .partitions = join(partitions, ","),
+            .time_limit = admitted.time_limit,
+            .tres = counts_of(machine, admitted.partitions.front(), admitted.requested),
+            .tasks = admitted.tasks,
+            .cpus_per_task = admitted.cpus_per_task,
+            .min_cpus_per_node = admitted.min_cpus_per_node,
+            .memory_per = admitted.memory_per,
+            .memory_mib = admitted.memory_mib,
+            .exclusive = admitted.exclusive};
+}
+
+void note_run(const Machine& machine, const Run& run, Job& job) {
+    job.state = JobState::running;
+    job.start = run.start;
+    job.partition = machine.partitions[run.partition].name;
+    job.qos = machine.qos[run.qos].name;
+    job.time_limit = run.time_limit;
+    job.nodelist = machine.nodes.hostlist(run.allocation.nodes());
+    job.tres = counts_of(machine, run.partition, run.allocation.total);
+    for (const Share& share : run.allocation.shares) {
+        job.holdings.push_back(
+            {machine.nodes.hostlist(NodeSet(share.nodes)), share.tasks, share.cpus, share.memory_mib, share.gpu_devices});
+    }
+}
+
+std::optional<Run> run_of(const Machine& machine, const Job& job) {
+    const auto partition = machine.partitions.find(job.partition);
+    const auto qos = machine.qos.find(job.qos);
+    if (!job.start || !partition || !qos) return std::nullopt;
+    Run run{job.id, *partition, *qos, *job.start, job.time_limit};
+    for (std::size_t tres = 0; tres < tres_count(machine); ++tres) {
+        run.allocation.total[tres] = amount(job.tres, tres_name(machine, tres));
+    }
+    try {
+        for (const Holding& held : job.holdings) {
+            const NodeSet nodes = machine.nodes.parse(held.nodes);
+            for (const NodeRange range : nodes.ranges()) {
+                run.allocation.shares.push_back({range, held.tasks, held.cpus, held.memory_mib, held.gpu_devices});
+            }
+        }
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+    return run;
+}
+
+}  // namespace gemello

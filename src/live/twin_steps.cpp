@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "live/step_layout.h"
+#include "live/twin.h"
+
+namespace gemello {
+
+void Twin::serve(PeerId peer, const StartStep& request) {
+    LiveJob* live = find(request.job);
+    if (live == nullptr) {
+        outbox_.emplace_back(peer, Refused{"Invalid job id specified"});
+        return;
+    }
+    ties_[peer].follow.job = request.job;
+    outbox_.emplace_back(peer, start_step(peer, *live, request));
+}
+
+Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
+    if (const auto known = std::ranges::find(live.steps, request.token, &Step::token); known != live.steps.end()) {
+        ties_[peer].follow.step = known->id;
+        return *known;
+    }
+    if (live.job.state == JobState::pending) return Refused{"Job is pending execution"};
+    if (live.job.state != JobState::running) return Refused{"Job/step already completing or completed"};
+    auto layout = lay_out_step(request.request, node_parts(live.job), live.steps);
+    if (auto* refusal = std::get_if<Refused>(&layout)) return std::move(*refusal);
+    if (std::holds_alternative<StepWaits>(layout)) {
+        live.waiting_steps.emplace_back(peer, request);
+        return StepWaits{};
+    }
+    Step& step = std::get<Step>(layout);
+    std::int64_t tasks = 0;
+    for (const NodePart& node : step.nodes) tasks += node.tasks;
+    if (tasks > settings_.max_tasks) {
+        return Refused{fmt::format("its {0} tasks are real processes, and this twin allows {1} in a step; to raise that, "
+                                   "start it with `gemello shell --max-tasks {0}`",
+                                   tasks, settings_.max_tasks)};
+    }
+    step.job = live.job.id;
+    step.id = live.job.steps++;
+    step.token = request.token;
+    step.name = request.name;
+    step.start = now_;
+    ties_[peer].follow.step = step.id;
+    store_.put(live.job);
+    store_.put(step);
+    return live.steps.emplace_back(std::move(step));
+}
+
+void Twin::serve(PeerId peer, const EndStep& request) {
+    if (LiveJob* live = find(request.job); live != nullptr && request.step != batch_step) end_step(*live, request, now_);
+    outbox_.emplace_back(peer, Done{});
+}
+
+void Twin::end_step(LiveJob& live, const EndStep& end, Instant when) {
+    const auto step = std::ranges::find(live.steps, end.step, &Step::id);
+    if (step == live.steps.end()) return;
+    step->end = std::max(when, step->start);
+    step->status = end.status;
+    step->usage = end.usage;
+    step->state = WIFSIGNALED(end.status) ? JobState::cancelled : end.status == 0 ? JobState::completed : JobState::failed;
+    store_.put(*step);
+    live.steps.erase(step);
+    for (const auto& [peer, waiting] : std::exchange(live.waiting_steps, {})) {
+        Reply reply = start_step(peer, live, waiting);
+        if (!std::holds_alternative<StepWaits>(reply)) outbox_.emplace_back(peer, std::move(reply));
+    }
+    finish_if_idle(live);
+}
+
+void Twin::abandon_steps(LiveJob& live, const std::function<bool(const Step&)>& which) {
+    std::vector<std::int32_t> ids;
+    for (const Step& step : live.steps) {
+        if (step.id != batch_step && which(step)) ids.push_back(step.id);
+    }
+    for (const std::int32_t id : ids) end_step(live, {live.job.id, id, SIGKILL}, now_);
+}
+
+}  // namespace gemello
