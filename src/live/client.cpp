@@ -81,6 +81,7 @@ Reply Client::receive() {
         socket_ = Fd();
         send(following_ + unanswered_);
     }
+    socket_ = Fd();
     throw Error("the twin's daemon does not answer; see " + folder_.log().string());
 }
 

@@ -171,6 +171,12 @@ void write_bash_files(const StateFolder& folder, const std::string& machine) {
                            put_first, shell_word(machine)));
 }
 
+std::vector<std::string> user_shell(const StateFolder& folder) {
+    const std::string shell = variable("SHELL").empty() ? "bash" : variable("SHELL");
+    if (std::filesystem::path(shell).filename() != "bash") return {shell};
+    return {shell, "--rcfile", folder.libexec() / "bashrc"};
+}
+
 void describe_job(Environment& environment, const std::string& cluster, const Submission& submission, const Job& job) {
     const auto nodes = node_parts(job);
     const JobRequest& request = submission.request;

@@ -45,6 +45,9 @@ void enter_twin(Environment& environment, const StateFolder& folder);
 /// Writes the files that keep the commands first in bash, whose start-up files may reset `PATH`.
 void write_bash_files(const StateFolder& folder, const std::string& machine);
 
+/// The command of an interactive shell in the twin.
+[[nodiscard]] std::vector<std::string> user_shell(const StateFolder& folder);
+
 /// Adds what all processes of a running job are told.
 void describe_job(Environment& environment, const std::string& cluster, const Submission& submission, const Job& job);
 

@@ -126,6 +126,11 @@ SignalReader::SignalReader(std::initializer_list<int> signals) {
     if (!fd_) throw system_error("cannot watch signals");
 }
 
+void SignalReader::Caught::pass_to(pid_t child) const {
+    // A terminal that hangs up tells only the leader of its session.
+    if (number != SIGCHLD && (!from_terminal || number == SIGHUP)) kill(child, number);
+}
+
 SignalReader::Caught SignalReader::next() {
     signalfd_siginfo info{};
     if (TEMP_FAILURE_RETRY(read(fd_.get(), &info, sizeof info)) < 0) throw system_error("cannot read a signal");

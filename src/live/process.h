@@ -43,6 +43,9 @@ public:
     struct Caught {
         int number = 0;
         bool from_terminal = false;  ///< Then the whole foreground group has had it.
+
+        /// Unless the child has had it too, or it is no concern of the child's.
+        void pass_to(pid_t child) const;
     };
 
     explicit SignalReader(std::initializer_list<int> signals);

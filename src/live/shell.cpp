@@ -102,10 +102,7 @@ std::vector<std::string> enter(const StateFolder& folder, std::vector<std::strin
     }
     enter_twin(environment, folder);
     environment.install();
-    if (!command.empty()) return command;
-    const std::string shell = variable("SHELL").empty() ? "bash" : variable("SHELL");
-    if (fs::path(shell).filename() != "bash") return {shell};
-    return {shell, "--rcfile", folder.libexec() / "bashrc"};
+    return command.empty() ? user_shell(folder) : std::move(command);
 }
 
 [[noreturn]] void become(const std::vector<std::string>& command) {
@@ -127,8 +124,7 @@ int supervise(const std::vector<std::string>& command) {
         become(command);
     }
     for (;;) {
-        const auto caught = signals.next();
-        if (caught.number != SIGCHLD && (!caught.from_terminal || caught.number == SIGHUP)) kill(child, caught.number);
+        signals.next().pass_to(child);
         int status = 0;
         for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
             if (ended == child) return exit_code(status);
