@@ -94,7 +94,7 @@ std::vector<NodeLaunch> plan_step(const JobOptions& options, const std::vector<s
         facts.node = node.name;
         facts.node_number = static_cast<std::int32_t>(launches.size());
         describe_node(environment, node, launches.size());
-        environment.set("SLURM_GTIDS", fmt::join(own, ","));
+        environment.put(fmt::format("SLURM_GTIDS={}", fmt::join(own, ",")));
         NodeLaunch& launch = launches.emplace_back(NodeLaunch{
             .command = command,
             .environment = environment.entries,
