@@ -9,9 +9,9 @@
 
 namespace gemello {
 
-/// The time limits that users pick, in minutes.
-inline constexpr std::array<std::int64_t, 17> usual_limits{1,   2,   5,   10,   15,   30,   60,   120,  240,
-                                                           360, 480, 720, 1440, 2880, 4320, 5760, 10080};
+/// The time limits that users pick, in minutes, from the longest down.
+inline constexpr std::array<std::int64_t, 17> usual_limits{10080, 5760, 4320, 2880, 1440, 720, 480, 360, 240,
+                                                           120,   60,   30,   15,   10,   5,   2,   1};
 
 /// Made-up users, and the accounts that they work in. The machine knows none of them.
 struct Population {

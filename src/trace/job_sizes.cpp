@@ -70,8 +70,8 @@ std::optional<JobSize> SizeSurvey::fit(const JobRequest& request, const Partitio
         size.asked[Tres::gpu] = nodes * node_gpus;
         for (const std::int64_t node_memory : {memory, memory / 4}) {
             size.asked[Tres::memory] = nodes * node_memory;
-            for (auto minutes = usual_limits.rbegin(); minutes != usual_limits.rend(); ++minutes) {
-                size.longest = std::chrono::minutes(*minutes);
+            for (const std::int64_t minutes : usual_limits) {
+                size.longest = std::chrono::minutes(minutes);
                 if (const auto admitted = route(request, size)) {
                     size.held_cpus = admitted->shape->least[Tres::cpu];
                     return size;

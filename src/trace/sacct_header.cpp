@@ -20,6 +20,8 @@ constexpr std::array<std::string_view, index(SacctColumn::remark)> names{
 constexpr std::array<std::string_view, 7> remarks{"AdminComment", "Comment",       "Container", "Extra",
                                                   "SubmitLine",   "SystemComment", "WorkDir"};
 
+constexpr std::array<std::string_view, 5> other_durations{"CPUTime", "Suspended", "SystemCPU", "TotalCPU", "UserCPU"};
+
 }  // namespace
 
 std::string_view column_name(SacctColumn column) {
@@ -33,6 +35,7 @@ SacctColumn column_named(std::string_view name) {
     if (const auto* found = std::ranges::find_if(names, matches); found != names.end()) {
         return static_cast<SacctColumn>(found - names.begin());
     }
+    if (std::ranges::any_of(other_durations, matches)) return SacctColumn::other_duration;
     return std::ranges::any_of(remarks, matches) ? SacctColumn::remark : SacctColumn::other;
 }
 

@@ -36,7 +36,8 @@ enum class SacctColumn : std::uint8_t {
     req_mem,
     node_list,
     constraints,
-    remark,  ///< Any that is not used, but may hold the delimiter.
+    remark,          ///< Any that is not used, but may hold the delimiter.
+    other_duration,  ///< Not used, but a landmark in a row of too many cells.
     other,
 };
 

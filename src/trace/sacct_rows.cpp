@@ -57,6 +57,7 @@ bool suits(SacctColumn column, std::string_view cell) {
         case submit: return cell.size() > 8 && DateReader().read(cell);
         case start:
         case end: return cell == "Unknown" || cell == "None" || (cell.size() > 8 && DateReader().read(cell));
+        case other_duration:
         case elapsed: return parse_sacct_duration(cell, std::nullopt).has_value();
         case time_limit: return cell.empty() || word || parse_sacct_duration(cell, std::nullopt);
         case state: return parse_state(cell.substr(0, cell.find(' '))) || (word && cell == to_upper(cell));
@@ -71,52 +72,47 @@ bool suits(SacctColumn column, std::string_view cell) {
     }
 }
 
-/// sacct prints a name such as `a|b` as it is, which makes a row of too many cells. This finds the free-text columns
-/// that the surplus belongs to, from where the columns between them find cells that suit them.
+/// sacct prints a name such as `a|b` as it is, which makes a row of too many cells. This finds the ways to give the
+/// surplus to free-text columns that leave every other column a cell that suits it.
 class Rejoining {
 public:
-    Rejoining(std::span<const SacctColumn> columns, const Cells& cells) : columns_(columns), cells_(cells) {
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            if (is_free_text(columns[column])) free_.push_back(column);
-        }
-    }
+    Rejoining(std::span<const SacctColumn> columns, const Cells& cells) : columns_(columns), cells_(cells) {}
 
-    /// A cell for each column, with the surplus as far to the right or left as it can be. Empty if nothing suits.
-    [[nodiscard]] Cells cells(bool rightmost) const {
-        // The columns before the first free one have no surplus cell to their left, and those after the last have all.
-        std::vector<std::size_t> shifts(free_.size() + 1);
-        const std::size_t surplus = shifts.back() = cells_.size() - columns_.size();
-        if (free_.empty() || !run_suits(0, 0) || !run_suits(free_.size(), surplus)) return {};
-        for (std::size_t step = 1; step < free_.size(); ++step) {
-            const std::size_t run = rightmost ? step : free_.size() - step;
-            std::size_t& shift = shifts[run] = shifts[rightmost ? run - 1 : run + 1];
-            for (; !run_suits(run, shift); rightmost ? ++shift : --shift) {
-                if (shift == (rightmost ? surplus : 0)) return {};
-            }
-        }
-        Cells joined;
-        for (std::size_t column = 0, run = 0; column < columns_.size(); ++column) {
-            const std::string_view first = cells_[column + shifts[run]];
-            if (is_free_text(columns_[column])) ++run;
-            const std::string_view last = cells_[column + shifts[run]];
-            joined.emplace_back(first.data(), last.data() + last.size());
-        }
-        return joined;
+    /// Each has a cell for each column. There are none if the search grows too long.
+    [[nodiscard]] std::vector<Cells> readings() && {
+        // A value seldom starts or ends with the delimiter, which tells `a|b` beside an empty cell from `a` and `b|`.
+        search(0, true);
+        if (readings_.empty()) search(0, false);
+        return steps_left_ > 0 ? std::move(readings_) : std::vector<Cells>();
     }
 
 private:
-    /// A run is the columns between two free ones.
-    [[nodiscard]] bool run_suits(std::size_t run, std::size_t shift) const {
-        const std::size_t end = run < free_.size() ? free_[run] : columns_.size();
-        for (std::size_t column = run == 0 ? 0 : free_[run - 1] + 1; column < end; ++column) {
-            if (!suits(columns_[column], cells_[column + shift])) return false;
+    /// Extends `joined_` from the cell `first`, and then restores it.
+    void search(std::size_t first, bool tidy) {
+        const std::size_t known = joined_.size();
+        for (; joined_.size() < columns_.size() && !is_free_text(columns_[joined_.size()]); ++first) {
+            if (!suits(columns_[joined_.size()], cells_[first])) break;
+            joined_.push_back(cells_[first]);
         }
-        return true;
+        if (joined_.size() == columns_.size()) {
+            if (first == cells_.size()) readings_.push_back(joined_);
+        } else if (is_free_text(columns_[joined_.size()])) {
+            const std::size_t end = cells_.size() - (columns_.size() - joined_.size()) + 1;
+            for (std::size_t last = first; last < end && --steps_left_ > 0; ++last) {
+                if (tidy && last > first && (cells_[first].empty() || cells_[last].empty())) continue;
+                joined_.emplace_back(cells_[first].data(), cells_[last].data() + cells_[last].size());
+                search(last + 1, tidy);
+                joined_.pop_back();
+            }
+        }
+        joined_.resize(known);
     }
 
     std::span<const SacctColumn> columns_;
     const Cells& cells_;
-    std::vector<std::size_t> free_;
+    Cells joined_;
+    std::vector<Cells> readings_;
+    int steps_left_ = 2000;
 };
 
 }  // namespace
@@ -214,25 +210,28 @@ void SacctRows::fit_to_header() {
     const std::size_t found = cells_.size();
     // Lists of nodes, partitions and TRES hold commas too, so nothing can be told from a surplus of those.
     if (found > width && header_.delimiter != ',') {
-        const Rejoining rejoining(header_.columns, cells_);
-        Cells one = rejoining.cells(true);
-        const Cells other = rejoining.cells(false);
-        for (std::size_t at = 0; at < std::min(one.size(), other.size()); ++at) {
-            const SacctColumn column = header_.columns[at];
-            if (one[at] == other[at] || column == SacctColumn::job_name || column >= SacctColumn::remark) continue;
-            throw lines_.error(fmt::format("a value holds '{}', so {} may be {} or {}; export with another --delimiter",
-                                           header_.delimiter, column_name(column), shown(one[at]), shown(other[at])));
-        }
-        if (!one.empty()) cells_ = std::move(one);
+        const std::vector<Cells> readings = Rejoining(header_.columns, cells_).readings();
+        for (const Cells& other : readings) require_agreement(readings.front(), other);
+        if (!readings.empty()) cells_ = readings.front();
     }
     while (cells_.size() > width && trim(cells_.back()).empty()) cells_.pop_back();
     if (cells_.size() < header_.named || cells_.size() > width) throw width_fault(found);
 }
 
+void SacctRows::require_agreement(const Cells& one, const Cells& other) const {
+    for (std::size_t at = 0; at < one.size(); ++at) {
+        const SacctColumn column = header_.columns[at];
+        if (one[at] == other[at] || column == SacctColumn::job_name || column >= SacctColumn::remark) continue;
+        throw lines_.error(fmt::format("a value holds '{}', so {} may be {} or {}; export with another --delimiter",
+                                       header_.delimiter, column_name(column), shown(one[at]), shown(other[at])));
+    }
+}
+
 Error SacctRows::width_fault(std::size_t found) const {
     const std::size_t width = header_.columns.size();
-    return lines_.error(fmt::format("the header has {} columns, but this row has {}{}", width, found,
-                                    found > width ? "; quote the values that hold the delimiter" : ""));
+    return lines_.error(fmt::format(
+        "the header has {} columns, but this row has {}{}", width, found,
+        found > width ? "; quote the values that hold the delimiter, or export with another --delimiter" : ""));
 }
 
 }  // namespace gemello

@@ -40,6 +40,7 @@ private:
     [[nodiscard]] bool is_job_row(std::string_view line);
     void mend_broken_row(std::string_view line);
     void fit_to_header();
+    void require_agreement(const std::vector<std::string_view>& one, const std::vector<std::string_view>& other) const;
     [[nodiscard]] Error width_fault(std::size_t found) const;
 
     LineReader& lines_;

@@ -123,10 +123,11 @@ double Workload::draw_length(const Stream& stream, const JobSize& size, std::siz
 Seconds Workload::draw_limit(double length, Seconds longest) {
     // Most users ask for several times what they need, and a few for too little.
     const double wanted = length * (uniform() < 0.08 ? 0.5 : between(1.3, 4));
+    Seconds limit = longest;
     for (const std::int64_t minutes : usual_limits) {
-        if (const Seconds limit(minutes * 60); real(limit) >= wanted) return std::min(limit, longest);
+        if (const Seconds usual(minutes * 60); real(usual) >= wanted) limit = std::min(limit, usual);
     }
-    return longest;
+    return limit;
 }
 
 void Workload::draw_ending(DrawnJob& job, double length) {

@@ -145,22 +145,27 @@ TEST(Sacct, TellsWithoutAStartColumnWhichJobsNeverRan) {
 
 TEST(Sacct, GivesTheSameJobHoweverTheFileWasSaved) {
     const TraceJob clean = read_text(header + row).jobs.at(0);
-    for (const std::string& text : std::vector<std::string>{
-             "JobID|JobName|User|Submit|Elapsed|ReqTRES|\n7|run|ada|2025-01-31T13:05:00|01:00:00|cpu=8,node=1|\n",
-             "\xef\xbb\xbfjob id,JOBNAME,user,submit,elapsed,req_tres\r\n7,run,ada,2025-01-31 "
-             "13:05,1:00:00,\"cpu=8,node=1\"",
-             "sep=;\nJobID; JobName; User; Submit; Elapsed; ReqTRES\n7; run; ada; 1738328700; 60:00; "
-             "cpu=8,node=1\n;;;;;\n",
-             "JobID\tJobName\tUser\tSubmit\tElapsed\tReqTRES\n\n7\trun\tada\t31.01.2025 "
-             "13:05\t01:00:00\tcpu=8,node=1\t\n",
-             "\"JobID\"|\"JobName\"|User|Submit|Elapsed|ReqTRES\n\"7\"|\"run\"|ada|31 Jan 2025 "
-             "13:05|01:00:00|cpu=8,node=1",
-             "Jobs of January, 2025-01-31, all users\n$ sacct -P -o JobID,User,Submit\n# exported today\n\n" + header +
-                 row,
-             "NCPUS|Submit|Elapsed\n\xef\xbb\xbf" + header + header + row + "Total|||||\n# the end\n"}) {
+    const auto check = [&](const std::string& text) {
         const Reading trace = read_text(text);
         EXPECT_TRUE(trace.jobs.size() == 1 && same_job(trace.jobs[0], clean) && trace.skipped.empty()) << text;
-    }
+    };
+    check(
+        "JobID|JobName|User|Submit|Elapsed|ReqTRES|\n"
+        "7|run|ada|2025-01-31T13:05:00|01:00:00|cpu=8,node=1|\n");
+    check(
+        "\xef\xbb\xbfjob id,JOBNAME,user,submit,elapsed,req_tres\r\n"
+        "7,run,ada,2025-01-31 13:05,1:00:00,\"cpu=8,node=1\"");
+    check(
+        "sep=;\nJobID; JobName; User; Submit; Elapsed; ReqTRES\n"
+        "7; run; ada; 1738328700; 60:00; cpu=8,node=1\n;;;;;\n");
+    check(
+        "JobID\tJobName\tUser\tSubmit\tElapsed\tReqTRES\n\n"
+        "7\trun\tada\t31.01.2025 13:05\t01:00:00\tcpu=8,node=1\t\n");
+    check(
+        "\"JobID\"|\"JobName\"|User|Submit|Elapsed|ReqTRES\n"
+        "\"7\"|\"run\"|ada|31 Jan 2025 13:05|01:00:00|cpu=8,node=1");
+    check("Jobs of January, 2025-01-31, all users\n$ sacct -P -o JobID,User,Submit\n# exported\n\n" + header + row);
+    check("NCPUS|Submit|Elapsed\n\xef\xbb\xbf" + header + header + row + "Total|||||\n# the end\n");
 }
 
 TEST(Sacct, ReadsEveryUnambiguousDate) {
@@ -180,6 +185,9 @@ TEST(Sacct, KeepsTheDelimiterInFreeText) {
     EXPECT_EQ(plain.jobs.at(0).request.name, "a|\"b|c");
     EXPECT_EQ(plain.jobs.at(0).request.user, "ada");
     EXPECT_EQ(plain.jobs.at(0).request.geometry, (Geometry{.tasks = 2, .constraint = "x|y"}));
+    EXPECT_EQ(
+        geometry_of("NCPUS|Comment|Constraints|Container|CPUTime|SubmitLine", "1||x|y||00:00:00|-C x|y").constraint,
+        "x|y");
     EXPECT_EQ(job_of("JobName,Submit,Elapsed,NCPUS", "\"a, \"\"b\"\"\nc\",5,10:00,1").request.name, "a, \"b\"\nc");
     EXPECT_EQ(error_in("Submit|Elapsed|NCPUS|JobName|User|Constraints\n2025-01-01T00:00:00|10:00|1|a|b|c|d\n"),
               ":2: a value holds '|', so User may be 'b' or 'c'; export with another --delimiter");
