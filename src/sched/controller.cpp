@@ -77,6 +77,8 @@ struct Controller::State {
     }
 
     void enqueue_opened(Instant eligible) {
+        if (gates.opened().empty()) return;
+        std::ranges::sort(gates.opened());
         for (const JobId id : gates.opened()) enqueue(jobs.at(id), eligible);
         gates.opened().clear();
     }
