@@ -207,7 +207,7 @@ std::string dotted(std::string_view path, std::string_view key) {
 
 std::string unknown(std::string_view noun, std::string_view word, std::span<const std::string> known) {
     constexpr std::size_t most_listed = 24;
-    const std::string cause = fmt::format("unknown {} \"{:.80}\"", noun, word);
+    std::string cause = fmt::format("unknown {} \"{:.80}\"", noun, word);
     if (const auto meant = nearest(word, known)) return fmt::format("{}; did you mean \"{}\"?", cause, *meant);
     if (known.empty() || known.size() > most_listed) return cause;
     return fmt::format("{} (known: {})", cause, join(known, ", "));

@@ -34,8 +34,9 @@ std::vector<const Figure*> Footnotes::under(std::string_view key) const {
 std::string Footnotes::mark(std::string text, std::string_view table, std::string_view key) const {
     std::vector<const Figure*> figures = under(fmt::format("{}.{}", table, key));
     // A node type has the hardware of the one that it is `like`, and so its sources.
-    for (std::string heir(table); figures.empty() && !key.starts_with("slurm") && by_key_.contains(heir + ".like");) {
-        heir = dotted("node_types", by_key_.at(heir + ".like")->value);
+    for (std::string heir(table);
+         figures.empty() && !key.starts_with("slurm") && by_key_.contains(dotted(heir, "like"));) {
+        heir = dotted("node_types", by_key_.at(dotted(heir, "like"))->value);
         figures = under(fmt::format("{}.{}", heir, key));
     }
     const auto any_from = [&figures](std::string_view work) {

@@ -20,13 +20,13 @@ inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dra
 [[nodiscard]] std::vector<Figure> list_figures(const MachineSource& source);
 
 void read_node_types(const Section& node_types, Machine& machine);
-void read_fabric(Section fabric, Machine& machine);
+void read_fabric(Section section, Machine& machine);
 void read_storage(const Section& file_systems, const Section& areas, Machine& machine);
-void read_scheduling(Section scheduling, Section priority, Machine& machine);
+void read_scheduling(Section section, Section priority, Machine& machine);
 void read_qos(const Section& qos, Machine& machine);
-void read_accounting(Section accounting, const Section& accounts, const Section& users, Machine& machine);
+void read_accounting(Section section, const Section& accounts, const Section& users, Machine& machine);
 void read_partitions(const Section& partitions, Machine& machine);
-void read_site(Section site, Machine& machine);
+void read_site(Section section, Machine& machine);
 
 /// The nodes that a host list names. As in Slurm's node sets, it can also have node types, and `ALL` compute nodes.
 [[nodiscard]] NodeSet select_nodes(const Section& section, std::string_view key, std::string_view hostlist,

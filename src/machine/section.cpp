@@ -156,7 +156,7 @@ void Section::finish(std::initializer_list<std::string_view> required) const {
         std::vector<std::string> likely = known;
         likely.insert(likely.end(), {"source", "assumed", "site_only"});
         // Of keys that are equally near, one that the table lacks is the more likely.
-        std::ranges::stable_partition(likely, [this](const std::string& key) { return !has(key); });
+        std::stable_partition(likely.begin(), likely.end(), [this](const std::string& key) { return !has(key); });
         const std::string cause = unknown("key", item.key, nearest(item.key, likely) ? likely : known);
         throw item.place.error(path_.empty() ? cause : fmt::format("{}: {}", path_, cause));
     }

@@ -237,7 +237,7 @@ TEST(Limits, BracketsAndDotsInStringsAndCommentsAreNotNesting) {
     for (const std::string& line :
          {"# " + noise, "description = '" + noise + "'", R"(description = "\")" + noise + "\"",
           R"(description = """a")" + noise + R"("""")"}) {
-        EXPECT_EQ(refusal(line + "\n" + small), "accepted lab");
+        EXPECT_EQ(refusal(std::string(line).append("\n").append(small)), "accepted lab");
     }
 }
 
