@@ -11,7 +11,8 @@ void define_shell(Command& command) {
     command.option("--state", state, "DIR", "The twin's folder; by default $XDG_STATE_HOME/gemello/MACHINE");
     command.flag("--strict", command.machine().strict, "Plain Slurm: refuse unknown accounts, and apply no site rule");
     command.number("--max-jobs", options.max_jobs, 1, most_processes, "How many jobs may run at once; by default 64");
-    command.number("--max-tasks", options.max_tasks, 1, most_processes, "How many tasks a step may have; by default 512");
+    command.number("--max-tasks", options.max_tasks, 1, most_processes,
+                   "How many tasks a step may have; by default 512");
     command.rest("COMMAND", options.command, "After --, what to run in place of a shell");
     command.action([&] { return run_shell({command.machine(), state}, options); });
 }

@@ -31,12 +31,14 @@ Environment batch_environment(Environment environment, const std::string& cluste
 BatchFiles batch_files(const Submission& submission, const Job& job) {
     const LaunchOptions& launch = submission.launch;
     const std::string node = job.holdings.empty() ? "%N" : node_parts(job).front().name;
-    const FileNameFacts facts{job.id, job.submission, job.task, {}, 0, 0, node, submission.request.user, submission.request.name};
+    const FileNameFacts facts{
+        job.id, job.submission, job.task, {}, 0, 0, node, submission.request.user, submission.request.name};
     const auto named = [&](const std::string& pattern, const std::string& otherwise) -> std::string {
         if (pattern == "none") return "/dev/null";
         return fs::path(launch.directory) / expand_file_pattern(pattern.empty() ? otherwise : pattern, facts);
     };
-    const std::string output = named(launch.output, submission.request.array.tasks.empty() ? "slurm-%j.out" : "slurm-%A_%a.out");
+    const std::string output =
+        named(launch.output, submission.request.array.tasks.empty() ? "slurm-%j.out" : "slurm-%A_%a.out");
     return {named(launch.input, "/dev/null"), output, launch.error.empty() ? output : named(launch.error, "")};
 }
 
@@ -63,8 +65,9 @@ Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_
         .append = submission.launch.append,
         .tasks = {{.input = files.input, .output = files.output, .error = files.error}}};
     launch.command.insert(launch.command.begin(), home / "slurm_script");
-    start_shepherd(folder, node_views ? node_view(folder, job.id, node.name, submission.shared_tmp) : std::vector<std::string>(),
-                   launch, {{-1, -1, STDERR_FILENO}, orders.get(), reports.get()});
+    start_shepherd(
+        folder, node_views ? node_view(folder, job.id, node.name, submission.shared_tmp) : std::vector<std::string>(),
+        launch, {{-1, -1, STDERR_FILENO}, orders.get(), reports.get()});
     return ours;
 }
 

@@ -73,7 +73,8 @@ Reply Client::receive() {
                 socket_ = Fd();
                 throw Error(failure->message);
             }
-            if (!std::holds_alternative<News>(*reply) && !std::holds_alternative<StepWaits>(*reply)) unanswered_.clear();
+            if (!std::holds_alternative<News>(*reply) && !std::holds_alternative<StepWaits>(*reply))
+                unanswered_.clear();
             return std::move(*reply);
         }
         // One who only follows a job may wait through any number of daemons.

@@ -40,7 +40,7 @@ private:
 
     StateFolder folder_;
     Fd socket_;
-    std::string following_;   ///< These two are sent again to a new daemon.
+    std::string following_;  ///< These two are sent again to a new daemon.
     std::string unanswered_;
 };
 

@@ -19,11 +19,11 @@ struct Tag {};
 
 // The names of the fields are the stored format: a field that is renamed in C++ must keep its name here.
 #define FIELD(name) visit(#name, &Record::name);
-#define FIELDS(Type, ...)                                               \
-    template <class Visit>                                              \
-    void fields(Tag<Type>, Visit visit) {                               \
-        using Record = Type;                                            \
-        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(FIELD, __VA_ARGS__))   \
+#define FIELDS(Type, ...)                                             \
+    template <class Visit>                                            \
+    void fields(Tag<Type>, Visit visit) {                             \
+        using Record = Type;                                          \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(FIELD, __VA_ARGS__)) \
     }
 
 FIELDS(MachineSource, file, text, overrides, strict)
@@ -41,8 +41,8 @@ FIELDS(LaunchOptions, directory, input, output, error, append, comment, cluster,
        kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task)
 FIELDS(Terms, account, qos, partitions, time_limit, tres, tasks, cpus_per_task, min_cpus_per_node, memory_per,
        memory_mib, exclusive)
-FIELDS(Submission, id, token, batch, owned, request, launch, terms, time, command, command_line, directory, host, variables,
-       shared_tmp)
+FIELDS(Submission, id, token, batch, owned, request, launch, terms, time, command, command_line, directory, host,
+       variables, shared_tmp)
 FIELDS(Script, text, arguments, environment, umask)
 FIELDS(Holding, nodes, tasks, cpus, memory_mib, gpu_devices)
 FIELDS(Job, id, submission, task, state, completing, held, warned, start, end, status, partition, qos, time_limit,
@@ -77,7 +77,8 @@ template <template <class...> class Template, class... Arguments>
 constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 template <class T>
-concept Plain = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, std::string> || std::same_as<T, TresCounts>;
+concept Plain =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, std::string> || std::same_as<T, TresCounts>;
 
 template <class T>
 bool is_default(const T& value, const T& preset) {
@@ -130,7 +131,8 @@ Json pack(const T& value) {
     } else {
         static const T preset{};
         Json object = Json::object();
-        fields(Tag<T>(), [&](const char* name, auto member) { pack_field(object, name, value.*member, preset.*member); });
+        fields(Tag<T>(),
+               [&](const char* name, auto member) { pack_field(object, name, value.*member, preset.*member); });
         return object;
     }
 }

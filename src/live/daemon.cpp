@@ -89,7 +89,9 @@ pid_t start_daemon(const StateFolder& folder, int lifeline) {
     folder.await_vacancy(lock);
     const Fd listener = folder.listen();
     const Fd log(open(folder.log().c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
-    Spawn keeper{{folder.libexec() / daemon_name, folder.path()}, {-1, -1, log.get(), listener.get(), lock.get(), lifeline}, true};
+    Spawn keeper{{folder.libexec() / daemon_name, folder.path()},
+                 {-1, -1, log.get(), listener.get(), lock.get(), lifeline},
+                 true};
     if (lifeline >= 0) keeper.command.emplace_back(tied_flag);
     const pid_t child = spawn(keeper);
     if (lifeline < 0) waitpid(child, nullptr, 0);

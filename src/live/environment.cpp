@@ -123,9 +123,10 @@ void Environment::put(std::string entry) {
     entries.push_back(std::move(entry));
 }
 
-Environment exported(const Environment& all, std::string_view specification) {
+Environment exported(const Environment& all, std::string_view specification, bool assigns) {
     const auto items = export_items(specification);
-    const bool everything = std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
+    const bool everything =
+        std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
     Environment chosen;
     for (const std::string& entry : all.entries) {
         // Slurm always passes its own variables, and gives a job that is passed no others those of a fresh login.
@@ -134,10 +135,11 @@ Environment exported(const Environment& all, std::string_view specification) {
         if (everything || login || entry.starts_with("SLURM_")) chosen.entries.push_back(entry);
     }
     for (const std::string& item : items) {
-        if (item.find('=') != std::string::npos) {
+        const std::string name = item.substr(0, item.find('='));
+        if (assigns && name != item) {
             chosen.put(item);
-        } else if (const auto value = all.get(item)) {
-            chosen.set(item, *value);
+        } else if (const auto value = all.get(name)) {
+            chosen.set(name, *value);
         }
     }
     return chosen;
@@ -164,7 +166,8 @@ void write_bash_files(const StateFolder& folder, const std::string& machine) {
         fmt::format("[[ $PATH == {0}:* ]] || PATH={0}:$PATH\n", shell_word(folder.bin().string()));
     write_file(folder.libexec() / "bash_env",
                "if [[ -r ${GEMELLO_BASH_ENV-} ]]; then . \"$GEMELLO_BASH_ENV\"; fi\n"
-               "if shopt -q login_shell; then\n" + put_first + "fi\n");
+               "if shopt -q login_shell; then\n" +
+                   put_first + "fi\n");
     write_file(folder.libexec() / "bashrc",
                fmt::format("if [[ -r ~/.bashrc ]]; then . ~/.bashrc; fi\n{}gemello_machine={}\n"
                            "PS1='[$gemello_machine] '$PS1\n",

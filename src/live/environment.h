@@ -36,8 +36,8 @@ struct Environment {
     }
 };
 
-/// What `--export` passes on.
-[[nodiscard]] Environment exported(const Environment& all, std::string_view specification);
+/// What `--export` passes on. Unless it `assigns`, `NAME=VALUE` is read as `NAME`.
+[[nodiscard]] Environment exported(const Environment& all, std::string_view specification, bool assigns = true);
 
 /// Puts the twin's commands first on `PATH`.
 void enter_twin(Environment& environment, const StateFolder& folder);

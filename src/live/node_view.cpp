@@ -21,8 +21,8 @@ esac
 )";
 
 std::vector<std::string> bubblewrap(const StateFolder& folder, const std::string& node) {
-    return {"bwrap",      "--dev-bind", "/",         "/",   "--unshare-uts",
-            "--hostname", node,         "--ro-bind", folder.hosts(), "/etc/hosts"};
+    return {"bwrap",     "--dev-bind",   "/",         "/", "--unshare-uts", "--hostname", node,
+            "--ro-bind", folder.hosts(), "/etc/hosts"};
 }
 
 void write_hosts(const StateFolder& folder, const NodeNames& nodes) {

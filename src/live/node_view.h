@@ -12,7 +12,8 @@ namespace gemello {
 // A node view is what bubblewrap shows a task: its node's host name, every node's name on loopback, and a /tmp of its
 // job's own. It is for fidelity, and confines nothing.
 
-/// Tries whether the host allows node views, and returns why not. Then it leaves a `hostname` among the twin's commands.
+/// Tries whether the host allows node views, and returns why not. Then it leaves a `hostname` among the twin's
+/// commands.
 [[nodiscard]] std::string prepare_node_views(const StateFolder& folder, const NodeNames& nodes);
 
 /// What of the host's /tmp must stay in view for `paths` to be reached: the entries of /tmp that they lie in, or /tmp

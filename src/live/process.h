@@ -16,7 +16,7 @@ namespace gemello {
 /// How to start a program. It starts with every signal at its default.
 struct Spawn {
     std::vector<std::string> command;  ///< The program is looked for on this process's `PATH`.
-    std::vector<int> fds;  ///< Its descriptors from 0 up, where -1 is /dev/null. If empty, it inherits all.
+    std::vector<int> fds;              ///< Its descriptors from 0 up, where -1 is /dev/null. If empty, it inherits all.
     bool own_session = false;
     bool signals_blocked = false;
 };
@@ -58,7 +58,8 @@ private:
     Fd fd_;
 };
 
-/// Waits until one of `fds` can be read or has ended, and tells which. Negative ones are skipped, as is a negative time.
+/// Waits until one of `fds` can be read or has ended, and tells which. Negative ones are skipped, as is a negative
+/// time.
 [[nodiscard]] std::vector<bool> wait_readable(std::span<const int> fds, int timeout_ms = -1);
 
 /// Makes orphans among this process's descendants its children.

@@ -1,5 +1,7 @@
 #include "live/records.h"
 
+#include <sys/wait.h>
+
 #include <algorithm>
 
 #include "base/hostlist.h"
@@ -9,6 +11,10 @@ namespace gemello {
 std::int64_t amount(const TresCounts& counts, const std::string& name) {
     const auto found = counts.find(name);
     return found == counts.end() ? 0 : found->second;
+}
+
+int wait_status(const Job& job) {
+    return WIFSIGNALED(job.status) ? 1 : WEXITSTATUS(job.status);
 }
 
 std::vector<NodePart> node_parts(const Job& job) {

@@ -58,7 +58,7 @@ struct Submission {
     std::string command_line;
     std::string directory;  ///< Where it was submitted.
     std::string host;
-    std::vector<std::string> variables;    ///< Those that repeat its options.
+    std::vector<std::string> variables;   ///< Those that repeat its options.
     std::vector<std::string> shared_tmp;  ///< What it must still see of the host's /tmp.
 };
 
@@ -105,6 +105,9 @@ struct Job {
     [[nodiscard]] bool holds_nodes() const { return state == JobState::running || completing; }
     [[nodiscard]] bool is_over() const { return state != JobState::pending && !holds_nodes(); }
 };
+
+/// What `sbatch --wait` exits with: the script's own status, or 1 if a signal ended it.
+[[nodiscard]] int wait_status(const Job& job);
 
 /// A job's or a step's part of one node.
 struct NodePart {

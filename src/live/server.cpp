@@ -37,7 +37,8 @@ class Server {
 public:
     Server(const StateFolder& folder, int listener)
         : acceptor_(io_, asio::local::stream_protocol(), listener),
-          twin_(folder, stored_settings(folder), [this](JobId job, int fd) { watch(job, fd); }, wall_clock()) {}
+          twin_(
+              folder, stored_settings(folder), [this](JobId job, int fd) { watch(job, fd); }, wall_clock()) {}
 
     void run() {
         accept();
@@ -89,10 +90,11 @@ private:
     template <class Then>
     void read(const Peer& peer, std::size_t size, Then then) {
         peer->incoming.resize(size);
-        asio::async_read(peer->socket, asio::buffer(peer->incoming), [this, peer, then](asio::error_code error, std::size_t) {
-            twin_.advance(wall_clock());
-            error ? drop(peer) : then();
-        });
+        asio::async_read(peer->socket, asio::buffer(peer->incoming),
+                         [this, peer, then](asio::error_code error, std::size_t) {
+                             twin_.advance(wall_clock());
+                             error ? drop(peer) : then();
+                         });
     }
 
     void receive(const Peer& peer) {
@@ -104,13 +106,11 @@ private:
     }
 
     void dispatch(const Peer& peer) {
-        Request request;
         try {
-            request = decode<Request>(std::exchange(peer->incoming, {}));
+            twin_.handle(peer->id, decode<Request>(std::exchange(peer->incoming, {})));
         } catch (const Error& error) {
             return refuse(peer, error.what());
         }
-        twin_.handle(peer->id, std::move(request));
         receive(peer);
     }
 

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -26,7 +27,8 @@ TwinSettings settings_for(const MachineChoice& choice, const ShellOptions& optio
                           .durable = !options.ephemeral};
     settings.name = parse_machine(settings.source).name;
     if (settings.choice.empty()) settings.choice = settings.name;
-    if (settings.choice != settings.name && fs::is_regular_file(settings.choice)) settings.choice = fs::absolute(settings.choice);
+    if (settings.choice != settings.name && fs::is_regular_file(settings.choice))
+        settings.choice = fs::absolute(settings.choice);
     if (options.max_jobs > 0) settings.max_jobs = options.max_jobs;
     if (options.max_tasks > 0) settings.max_tasks = options.max_tasks;
     return settings;
@@ -41,7 +43,8 @@ std::string mismatch(const TwinSettings& has, const MachineChoice& choice, const
     }
     if (choice.strict && !source.strict) return "no --strict";
     if (options.max_jobs > 0 && options.max_jobs != has.max_jobs) return fmt::format("--max-jobs {}", has.max_jobs);
-    if (options.max_tasks > 0 && options.max_tasks != has.max_tasks) return fmt::format("--max-tasks {}", has.max_tasks);
+    if (options.max_tasks > 0 && options.max_tasks != has.max_tasks)
+        return fmt::format("--max-tasks {}", has.max_tasks);
     return "";
 }
 
@@ -51,11 +54,13 @@ void check_same_machine(const StateFolder& folder, const TwinSettings& has, cons
                 fmt::format("it holds a twin of {}, not of {}; name another folder with --state", has.name, wanted));
 }
 
-void check_joinable(const StateFolder& folder, const TwinSettings& has, const MachineChoice& choice, const ShellOptions& options) {
+void check_joinable(const StateFolder& folder, const TwinSettings& has, const MachineChoice& choice,
+                    const ShellOptions& options) {
     if (names_machine(choice)) check_same_machine(folder, has, load_machine(choice).name);
     if (const std::string difference = mismatch(has, choice, options); !difference.empty()) {
-        throw Error(fmt::format("the twin of {} is running with {}; to change that, first run `gemello stop --state {}`",
-                                has.name, difference, folder.path().string()));
+        throw Error(
+            fmt::format("the twin of {} is running with {}; to change that, first run `gemello stop --state {}`",
+                        has.name, difference, folder.path().string()));
     }
     std::string kept = has.source.strict && !choice.strict ? " --strict" : "";
     for (const std::string& setting : choice.overrides.empty() ? has.source.overrides : std::vector<std::string>()) {
@@ -120,6 +125,7 @@ int supervise(const std::vector<std::string>& command) {
     const pid_t child = fork();
     if (child < 0) throw system_error("cannot run " + command.front());
     if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         sigprocmask(SIG_SETMASK, &before, nullptr);
         become(command);
     }

@@ -73,12 +73,14 @@ private:
     }
 
     void start(const TaskLaunch& task) {
-        std::array<int, 3> streams{task.input_fd, output(task.output, STDOUT_FILENO), output(task.error, STDERR_FILENO)};
+        std::array<int, 3> streams{task.input_fd, output(task.output, STDOUT_FILENO),
+                                   output(task.error, STDERR_FILENO)};
         if (&task == &launch_.tasks.front() && streams[2] >= 0) notices_ = streams[2];
         Fd input(task.input_fd >= first_task_input ? task.input_fd : -1);
         if (!task.input.empty()) {
             input = Fd(open(task.input.c_str(), O_RDONLY | O_CLOEXEC));
-            if (!input) complain(notices_, fmt::format("Could not open stdin file {}: {}", task.input, std::strerror(errno)));
+            if (!input)
+                complain(notices_, fmt::format("Could not open stdin file {}: {}", task.input, std::strerror(errno)));
             streams[0] = input.get();
         }
         if (std::ranges::min(streams) < 0) {
@@ -130,7 +132,8 @@ private:
         std::vector<int> fds{children_.fd(), orders_};
         for (const LineRelay& relay : relays_) fds.push_back(relay.fd());
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_.value_or(Clock::now()) - Clock::now());
-        const auto ready = wait_readable(fds, deadline_ ? static_cast<int>(std::max<std::int64_t>(left.count(), 0)) : -1);
+        const auto ready =
+            wait_readable(fds, deadline_ ? static_cast<int>(std::max<std::int64_t>(left.count(), 0)) : -1);
         for (std::size_t relay = 0; relay < relays_.size(); ++relay) {
             if (ready[relay + 2]) relays_[relay].pump();
         }

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/text.h"
 #include "live/environment.h"
 #include "live/process.h"
 
@@ -76,13 +77,23 @@ fs::path StateFolder::job(JobId id) const {
     return path_ / "jobs" / std::to_string(index(id));
 }
 
+std::vector<JobId> StateFolder::jobs() const {
+    std::vector<JobId> ids;
+    std::error_code none_yet;
+    for (const auto& entry : fs::directory_iterator(path_ / "jobs", none_yet)) {
+        if (const auto id = parse_number<std::uint32_t>(entry.path().filename().native())) ids.push_back(JobId{*id});
+    }
+    return ids;
+}
+
 bool StateFolder::has_twin() const {
     return access(store().c_str(), F_OK) == 0;
 }
 
 Fd StateFolder::claim() const {
     const auto refusal = [&](std::string_view cause) { return Error(path_.string(), 0, cause); };
-    if (path_.native().find(':') != std::string::npos) throw refusal("a state folder goes on PATH, so it can have no ':'");
+    if (path_.native().find(':') != std::string::npos)
+        throw refusal("a state folder goes on PATH, so it can have no ':'");
     std::error_code error;
     fs::create_directories(path_, error);
     if (error) throw refusal("cannot make the state folder: " + error.message());

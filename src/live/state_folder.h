@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "base/fd.h"
 #include "request/job_request.h"
@@ -16,8 +17,8 @@ inline constexpr std::string_view shepherd_name = "gemello-node";
 
 /// All of Slurm's commands, even those that the twin lacks: in a twin, none may reach a real Slurm of the host.
 inline constexpr std::array<std::string_view, 20> slurm_commands{
-    "sacct",    "sacctmgr", "salloc", "sattach", "sbatch", "sbcast", "scancel", "scontrol", "scrontab", "sdiag",
-    "seff",     "sinfo",    "sprio",  "squeue",  "sreport", "srun",  "sshare",  "sstat",    "strigger", "sview"};
+    "sacct", "sacctmgr", "salloc", "sattach", "sbatch",  "sbcast", "scancel", "scontrol", "scrontab", "sdiag",
+    "seff",  "sinfo",    "sprio",  "squeue",  "sreport", "srun",   "sshare",  "sstat",    "strigger", "sview"};
 
 /// The folder that holds all of one twin. Only its owner can enter it.
 class StateFolder {
@@ -36,6 +37,8 @@ public:
     [[nodiscard]] std::filesystem::path bin() const { return path_ / "bin"; }
     [[nodiscard]] std::filesystem::path libexec() const { return path_ / "libexec"; }
     [[nodiscard]] std::filesystem::path job(JobId id) const;
+    /// Those that have a folder.
+    [[nodiscard]] std::vector<JobId> jobs() const;
     [[nodiscard]] bool has_twin() const;
 
     /// Creates the folder if need be, and returns a lock that keeps others from starting or stopping its daemon.

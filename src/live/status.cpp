@@ -50,7 +50,8 @@ int show_status(const TwinChoice& twin, bool json) {
         {"jobs", fmt::format("{} running, {} pending", status.running, status.pending)},
         {"limits", fmt::format("{} running jobs (shell --max-jobs), {} tasks in a step (shell --max-tasks)",
                                settings.max_jobs, settings.max_tasks)},
-        fault.empty() ? TableRow{"nodes", "tasks have their node's host name and a /tmp of their own"} : TableRow{"missing", missing}};
+        fault.empty() ? TableRow{"nodes", "tasks have their node's host name and a /tmp of their own"}
+                      : TableRow{"missing", missing}};
     for (const std::string& setting : settings.source.overrides) rows.push_back({"set", setting});
     fmt::print("{}", format_table(rows));
     return 0;
@@ -75,7 +76,9 @@ int stop_twin(const TwinChoice& twin, bool json) {
         print_json({{"stopped", true}, {"state", place}, {"cancelled", before.running}});
     } else {
         fmt::print("Stopped the twin of {}{}.\n", before.settings.name,
-                   before.running == 0 ? "" : fmt::format(", and cancelled {} running job{}", before.running, before.running == 1 ? "" : "s"));
+                   before.running == 0 ? ""
+                                       : fmt::format(", and cancelled {} running job{}", before.running,
+                                                     before.running == 1 ? "" : "s"));
     }
     return 0;
 }

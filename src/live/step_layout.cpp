@@ -38,8 +38,8 @@ std::int32_t room_for_tasks(const StepRequest& request, const NodePart& whole, c
     const std::int32_t gpus = std::popcount(free.gpu_devices);
     if (free.cpus < (request.exact ? 1 : whole.cpus) || gpus < geometry.gpus_per_node) return 0;
     if (geometry.gpus > 0 && gpus == 0) return 0;
-    std::int32_t room =
-        geometry.overcommit ? std::numeric_limits<std::int32_t>::max() : free.cpus / std::max(geometry.cpus_per_task, 1);
+    std::int32_t room = geometry.overcommit ? std::numeric_limits<std::int32_t>::max()
+                                            : free.cpus / std::max(geometry.cpus_per_task, 1);
     if (geometry.gpus_per_task > 0) room = std::min(room, gpus / geometry.gpus_per_task);
     if (geometry.tasks_per_node == 0) return room;
     return geometry.tasks == 0 && room < geometry.tasks_per_node ? 0 : std::min(room, geometry.tasks_per_node);
@@ -114,7 +114,8 @@ Layout place(const StepRequest& request, const std::vector<NodePart>& job, std::
     // The first nodes will do unless the job holds more on later ones.
     std::ranges::stable_sort(nodes, std::greater(), &Candidate::named);
     if (total_room(chosen) < tasks) {
-        std::ranges::stable_sort(nodes, std::greater(), [](const Candidate& node) { return std::pair(node.named, node.room); });
+        std::ranges::stable_sort(nodes, std::greater(),
+                                 [](const Candidate& node) { return std::pair(node.named, node.room); });
     }
     if (total_room(chosen) < tasks || tasks > std::numeric_limits<std::int32_t>::max()) return Code::too_many_cpus;
     std::ranges::sort(chosen, {}, &Candidate::whole);
@@ -128,10 +129,13 @@ std::optional<Refused> check(const Geometry& geometry, const std::vector<NodePar
     }
     auto named = name_set(geometry.nodelist);
     std::int32_t most_gpus = 0;
+    bool has_memory = geometry.memory_per != MemoryPer::node && geometry.memory_per != MemoryPer::cpu;
     for (const NodePart& node : job) {
         named.erase(node.name);
         most_gpus = std::max(most_gpus, std::popcount(node.gpu_devices));
+        has_memory |= geometry.memory_mib <= node.memory_mib;
     }
+    if (!has_memory) return Refused{"Memory required by task is not available"};
     if (!named.empty()) return Refused{std::string(Refusal{Code::node_configuration}.message())};
     if (std::max({geometry.gpus_per_node, geometry.gpus_per_task, std::min(geometry.gpus, 1)}) > most_gpus) {
         return Refused{std::string(Refusal{Code::invalid_gres}.message())};

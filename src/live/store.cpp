@@ -117,7 +117,8 @@ void Store::put(const Submission& submission, const Script& script) {
 
 void Store::put(const Job& job) {
     const Instant ended = job.is_over() ? job.end.value_or(never) : never;
-    database_->write("REPLACE INTO jobs VALUES (?, ?, ?, ?)", {key(job.id), key(job.submission), key(ended)}, encode(job));
+    database_->write("REPLACE INTO jobs VALUES (?, ?, ?, ?)", {key(job.id), key(job.submission), key(ended)},
+                     encode(job));
 }
 
 void Store::put(const Step& step) {

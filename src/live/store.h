@@ -11,7 +11,8 @@ namespace gemello {
 /// A twin's settings and jobs, in SQLite. Writes gather in one transaction until `commit`; reads see them at once.
 class Store {
 public:
-    /// Creates the file if need be. Throws `Error` if it is damaged, or of a later format, and then leaves it untouched.
+    /// Creates the file if need be. Throws `Error` if it is damaged, or of a later format, and then leaves it
+    /// untouched.
     explicit Store(const std::filesystem::path& file, bool durable = true);
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;

@@ -11,7 +11,8 @@ std::size_t tres_count(const Machine& machine) {
 }
 
 TresCounts counts_of(const Machine& machine, PartitionId partition, const Resources& resources) {
-    TresCounts counts{{"billing", static_cast<std::int64_t>(billing(machine, machine.partitions[partition], resources))}};
+    TresCounts counts{
+        {"billing", static_cast<std::int64_t>(billing(machine, machine.partitions[partition], resources))}};
     for (std::size_t tres = 0; tres < tres_count(machine); ++tres) counts[tres_name(machine, tres)] = resources[tres];
     std::erase_if(counts, [](const auto& count) { return count.second == 0; });
     return counts;
@@ -23,6 +24,9 @@ Terms terms_of(const Machine& machine, const Admitted& admitted) {
     std::vector<std::string> partitions;
     partitions.reserve(admitted.partitions.size());
     for (const PartitionId partition : admitted.partitions) partitions.push_back(machine.partitions[partition].name);
+    // Slurm keeps memory for each GPU apart, and shows the partition's default beside it.
+    const bool per_gpu = admitted.memory_per == MemoryPer::gpu;
+    const std::int64_t default_mib = machine.partitions[admitted.partitions.front()].default_memory_per_cpu_mib;
     return {.account = admitted.account,
             .qos = machine.qos[admitted.qos].name,
             .partitions = join(partitions, ","),
@@ -31,8 +35,8 @@ Terms terms_of(const Machine& machine, const Admitted& admitted) {
             .tasks = admitted.tasks,
             .cpus_per_task = admitted.cpus_per_task,
             .min_cpus_per_node = admitted.min_cpus_per_node,
-            .memory_per = admitted.memory_per,
-            .memory_mib = admitted.memory_mib,
+            .memory_per = per_gpu ? MemoryPer::cpu : admitted.memory_per,
+            .memory_mib = per_gpu ? default_mib : admitted.memory_mib,
             .exclusive = admitted.exclusive};
 }
 
@@ -45,8 +49,8 @@ void note_run(const Machine& machine, const Run& run, Job& job) {
     job.nodelist = machine.nodes.hostlist(run.allocation.nodes());
     job.tres = counts_of(machine, run.partition, run.allocation.total);
     for (const Share& share : run.allocation.shares) {
-        job.holdings.push_back(
-            {machine.nodes.hostlist(NodeSet(share.nodes)), share.tasks, share.cpus, share.memory_mib, share.gpu_devices});
+        job.holdings.push_back({machine.nodes.hostlist(NodeSet(share.nodes)), share.tasks, share.cpus, share.memory_mib,
+                                share.gpu_devices});
     }
 }
 

@@ -105,6 +105,8 @@ void Twin::start(const Run& run) {
 }
 
 void Twin::launch(LiveJob& live) {
+    // Its time can run out while no daemon is there to launch it.
+    if (live.job.completing) return shepherd_ended(live.job.id);
     try {
         live.orders = start_batch(folder_, machine_.name, node_view_fault().empty(), live.submission(), live.job,
                                   store_.script(live.job.submission));
@@ -125,7 +127,11 @@ void Twin::shepherd_ended(JobId id) {
     Job& job = live->job;
     job.status = report.status;
     if (!job.completing) job.end = std::max(report.time, job.start.value_or(now_));
-    terminate(*live, lost ? JobState::node_fail : report.status == 0 ? JobState::completed : JobState::failed, Seconds(0));
+    terminate(*live,
+              lost                 ? JobState::node_fail
+              : report.status == 0 ? JobState::completed
+                                   : JobState::failed,
+              Seconds(0));
     end_step(*live, {id, batch_step, report.status, report.usage}, report.time);
 }
 
@@ -181,7 +187,8 @@ void Twin::signal(LiveJob& live, const Signal& request) {
     const bool cancels = request.number == 0;
     const bool to_script = request.step ? request.step == batch_step : request.target != Target::steps;
     if (to_script) {
-        to_order_.emplace_back(live.job.id, Order{cancels ? SIGKILL : request.number, request.target == Target::everything});
+        to_order_.emplace_back(live.job.id,
+                               Order{cancels ? SIGKILL : request.number, request.target == Target::everything});
     }
     if (request.target == Target::batch_shell) return;
     for (const auto& [peer, tie] : ties_) {
@@ -206,19 +213,23 @@ void Twin::set_warning(const LiveJob& live) {
 
 void Twin::ring(Alarm alarm, LiveJob& live) {
     const auto is_tied = [&](auto&& test) {
-        return std::ranges::any_of(ties_, [&](const auto& tie) { return tie.second.follow.job == live.job.id && test(tie.second.follow); });
+        return std::ranges::any_of(
+            ties_, [&](const auto& tie) { return tie.second.follow.job == live.job.id && test(tie.second.follow); });
     };
     switch (alarm) {
         case Alarm::warn: {
             const WarningSignal& warning = live.submission().launch.warning;
-            signal(live, {.number = warning.number, .target = warning.batch_only ? Signal::Target::batch_shell : Signal::Target::steps});
+            signal(live, {.number = warning.number,
+                          .target = warning.batch_only ? Signal::Target::batch_shell : Signal::Target::steps});
             live.job.warned = true;
             changed_.insert(live.job.id);
             break;
         }
         case Alarm::abandon_steps: abandon_steps(live, [](const Step&) { return true; }); break;
         case Alarm::check_owners:
-            abandon_steps(live, [&](const Step& step) { return !is_tied([&](const Follow& tie) { return tie.step == step.id; }); });
+            abandon_steps(live, [&](const Step& step) {
+                return !is_tied([&](const Follow& tie) { return tie.step == step.id; });
+            });
             if (live.submission().owned && !is_tied(std::mem_fn(&Follow::owns_job))) {
                 terminate(live, JobState::cancelled, machine_.scheduling.kill_wait);
             }
@@ -253,7 +264,8 @@ void Twin::stop() {
     const Seconds grace = std::min(stop_grace, machine_.scheduling.kill_wait);
     for (auto& [id, live] : jobs_) {
         if (live.job.completing) order_end(live, grace);
-        if (live.job.state == JobState::running || !live.submission().batch) terminate(live, JobState::cancelled, grace);
+        if (live.job.state == JobState::running || !live.submission().batch)
+            terminate(live, JobState::cancelled, grace);
     }
 }
 
@@ -277,13 +289,14 @@ std::optional<News> Twin::news_for(const Follow& follow) {
         news.node_views = live->job.holds_nodes() && node_view_fault().empty();
         return news;
     }
-    if (live != nullptr && live->family->unfinished > 0) return std::nullopt;
+    // The array's first task may be forgotten while others run.
+    const auto kin = jobs_.lower_bound(follow.job);
+    if (kin != jobs_.end() && kin->second.job.submission == follow.job && kin->second.family->unfinished > 0)
+        return std::nullopt;
     save();
     const Listing all = store_.history({.ids = {follow.job}});
     if (all.jobs.empty() || !std::ranges::all_of(all.jobs, &Job::is_over)) return std::nullopt;
-    news.job = std::ranges::max(all.jobs, {}, [](const Job& job) {
-        return std::pair(job.state != JobState::completed, WEXITSTATUS(job.status));
-    });
+    news.job = std::ranges::max(all.jobs, {}, wait_status);
     return news;
 }
 

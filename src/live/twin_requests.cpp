@@ -27,8 +27,8 @@ void Twin::handle(PeerId peer, Request request) {
 }
 
 void Twin::serve(PeerId peer, const Describe& request) {
-    outbox_.emplace_back(
-        peer, Status{settings_, getpid(), now_, started_, pending_, running_, request.probe_host ? node_view_fault() : ""});
+    outbox_.emplace_back(peer, Status{settings_, getpid(), now_, started_, pending_, running_,
+                                      request.probe_host ? node_view_fault() : ""});
 }
 
 void Twin::serve(PeerId peer, Submit& request) {
@@ -89,7 +89,8 @@ Reply Twin::rehearse(const JobRequest& request) {
 
 Accepted Twin::acceptance(const Job& job, const JobRequest& request, const std::string& account) const {
     const std::string& notice = machine_.site.default_account_notice;
-    return {job, machine_.name, notice.empty() || !request.account.empty() ? "" : fmt::format("{} {}", trim(notice), account)};
+    return {job, machine_.name,
+            notice.empty() || !request.account.empty() ? "" : fmt::format("{} {}", trim(notice), account)};
 }
 
 void Twin::note_standing(Job& job) const {
@@ -138,7 +139,9 @@ void Twin::serve(PeerId peer, const Follow& request) {
 void Twin::serve(PeerId peer, const Release& request) {
     if (LiveJob* live = find(request.job); live != nullptr && !live->job.is_over()) {
         live->job.status = request.status;
-        const JobState outcome = !live->job.start ? JobState::cancelled : request.status == 0 ? JobState::completed : JobState::failed;
+        const JobState outcome = !live->job.start      ? JobState::cancelled
+                                 : request.status == 0 ? JobState::completed
+                                                       : JobState::failed;
         terminate(*live, outcome, machine_.scheduling.kill_wait);
     }
     outbox_.emplace_back(peer, Done{});

@@ -43,26 +43,30 @@ void Twin::restore() {
     for (auto& [id, live] : jobs_) {
         if (!live.job.is_over()) rejoin(live);
     }
+    for (const JobId id : folder_.jobs()) {
+        if (const LiveJob* live = find(id); live == nullptr || !live->job.holds_nodes()) to_clean_.push_back(id);
+    }
 }
 
 void Twin::restore(const std::shared_ptr<Family>& family, Job job) {
     Submission& submission = family->submission;
     const JobState state = job.holds_nodes() ? JobState::running : job.state;
-    const Survivor survivor{job.id, job.submission, job.task, submission.time, run_of(machine_, job), state, job.end.value_or(now_)};
+    const Survivor survivor{job.id, job.submission,        job.task, submission.time, run_of(machine_, job),
+                            state,  job.end.value_or(now_)};
     std::optional<Refusal> refusal = Refusal{Refusal::Code::node_configuration};
     if (survivor.run || !job.holds_nodes()) {
         submission.request.held = job.held;
         refusal = controller_.restore(submission.request, survivor);
     }
     if (refusal && !job.is_over()) {
-        log_line(fmt::format("job {} is cancelled, for the machine has changed: {}", index(job.id), refusal->message()));
+        log_line(
+            fmt::format("job {} is cancelled, for the machine has changed: {}", index(job.id), refusal->message()));
         send_message(rejoin_batch(folder_, job.id).get(), Order{SIGKILL, true, Seconds(0)});
         job.state = JobState::cancelled;
         job.completing = false;
         job.reason = "BadConstraints";
         job.end = now_;
         store_.put(job);
-        to_clean_.push_back(job.id);
     }
     if (job.is_over()) {
         const Instant end = job.end.value_or(now_);

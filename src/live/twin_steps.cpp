@@ -36,9 +36,10 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
     std::int64_t tasks = 0;
     for (const NodePart& node : step.nodes) tasks += node.tasks;
     if (tasks > settings_.max_tasks) {
-        return Refused{fmt::format("its {0} tasks are real processes, and this twin allows {1} in a step; to raise that, "
-                                   "start it with `gemello shell --max-tasks {0}`",
-                                   tasks, settings_.max_tasks)};
+        return Refused{
+            fmt::format("its {0} tasks are real processes, and this twin allows {1} in a step; to raise that, "
+                        "start it with `gemello shell --max-tasks {0}`",
+                        tasks, settings_.max_tasks)};
     }
     step.job = live.job.id;
     step.id = live.job.steps++;
@@ -52,7 +53,8 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
 }
 
 void Twin::serve(PeerId peer, const EndStep& request) {
-    if (LiveJob* live = find(request.job); live != nullptr && request.step != batch_step) end_step(*live, request, now_);
+    if (LiveJob* live = find(request.job); live != nullptr && request.step != batch_step)
+        end_step(*live, request, now_);
     outbox_.emplace_back(peer, Done{});
 }
 
@@ -62,7 +64,9 @@ void Twin::end_step(LiveJob& live, const EndStep& end, Instant when) {
     step->end = std::max(when, step->start);
     step->status = end.status;
     step->usage = end.usage;
-    step->state = WIFSIGNALED(end.status) ? JobState::cancelled : end.status == 0 ? JobState::completed : JobState::failed;
+    step->state = WIFSIGNALED(end.status) ? JobState::cancelled
+                  : end.status == 0       ? JobState::completed
+                                          : JobState::failed;
     store_.put(*step);
     live.steps.erase(step);
     for (const auto& [peer, waiting] : std::exchange(live.waiting_steps, {})) {

@@ -19,7 +19,7 @@ constexpr std::string_view marker = "#SBATCH";
     throw SlurmError(error);
 }
 
-/// Splits at blanks. Quotes and a backslash protect what they hold, and `#` starts a comment.
+/// Splits at blanks. Quotes protect what they hold, a backslash any letter but a blank, and `#` starts a comment.
 void add_words(std::string_view text, int line, std::vector<std::string>& words) {
     bool in_word = false;
     char quote = 0;
@@ -32,6 +32,7 @@ void add_words(std::string_view text, int line, std::vector<std::string>& words)
         if (!in_word) words.emplace_back();
         in_word = true;
         if (letter == '\\' && at + 1 < text.size()) {
+            if (quote == 0 && text[at + 1] == ' ') continue;
             words.back() += text[++at];
         } else if (letter == quote) {
             quote = 0;
@@ -42,7 +43,8 @@ void add_words(std::string_view text, int line, std::vector<std::string>& words)
         }
     }
     if (quote == 0) return;
-    fail_at(line, SlurmError(fmt::format("line {}: Unmatched `{}` in [{}]", line, quote, text), 1, SlurmError::Style::fatal));
+    fail_at(line,
+            SlurmError(fmt::format("line {}: Unmatched `{}` in [{}]", line, quote, text), 1, SlurmError::Style::fatal));
 }
 
 }  // namespace
@@ -85,6 +87,13 @@ std::vector<GivenOption> read_directives(std::string_view script) {
     }
     const auto table = syntax_of(options_of(Submitter::sbatch));
     const ParsedWords parsed = parse_words(table, words, true);
+    std::vector<GivenOption> given;
+    given.reserve(parsed.options.size());
+    for (const OptionUse& use : parsed.options) {
+        given.push_back({table[use.option].name, use.value, GivenOption::Origin::script, lines[use.word]});
+        // Before any later word is found wrong: `--time = 5` is a bad time, not a stray `5`.
+        check_option(Submitter::sbatch, given.back());
+    }
     if (parsed.error) fail_at(lines[parsed.error_word], SlurmError(*parsed.error, 255, SlurmError::Style::usage));
     if (!parsed.operands.empty()) {
         const std::string& stray = parsed.operands.front();
@@ -92,11 +101,6 @@ std::vector<GivenOption> read_directives(std::string_view script) {
         fail_at(lines[words.size() - parsed.operands.size()],
                 separator ? unsupported("a heterogeneous job")
                           : SlurmError("Invalid directive found in batch script: " + stray, 255));
-    }
-    std::vector<GivenOption> given;
-    given.reserve(parsed.options.size());
-    for (const OptionUse& use : parsed.options) {
-        given.push_back({table[use.option].name, use.value, GivenOption::Origin::script, lines[use.word]});
     }
     return given;
 }

@@ -41,7 +41,8 @@ std::string complaint(std::span<const OptionSyntax> table, int code, std::string
 
 std::string SlurmError::render(std::string_view program) const {
     if (style == Style::bare) return fmt::format("{}\n", what());
-    if (style == Style::usage) return fmt::format("{0}: {1}\nTry \"{0} --help\" for more information\n", program, what());
+    if (style == Style::usage)
+        return fmt::format("{0}: {1}\nTry \"{0} --help\" for more information\n", program, what());
     std::string text;
     for (const std::string_view part : split(what(), '\n')) {
         text += fmt::format("{}: {}: {}\n", program, style == Style::fatal ? "fatal" : "error", part);
@@ -53,7 +54,9 @@ ParsedWords parse_words(std::span<const OptionSyntax> table, std::span<const std
     std::string letters = options_first ? "+:" : "-:";
     std::vector<option> names;
     for (const OptionSyntax& syntax : table) {
-        const int colons = syntax.value.empty() ? no_argument : is_optional(syntax) ? optional_argument : required_argument;
+        const int colons = syntax.value.empty()  ? no_argument
+                           : is_optional(syntax) ? optional_argument
+                                                 : required_argument;
         names.push_back({syntax.name, colons, nullptr, first_long_code + static_cast<int>(names.size())});
         if (syntax.letter != 0) (letters += syntax.letter).append(colons, ':');
     }
@@ -65,7 +68,8 @@ ParsedWords parse_words(std::span<const OptionSyntax> table, std::span<const std
     optind = 0;
     for (;;) {
         const std::size_t word = std::max(optind, 1) - 1;
-        const int code = getopt_long(static_cast<int>(argv.size()), argv.data(), letters.c_str(), names.data(), nullptr);
+        const int code =
+            getopt_long(static_cast<int>(argv.size()), argv.data(), letters.c_str(), names.data(), nullptr);
         if (code == -1) break;
         if (code == '?' || code == ':') {
             parsed.error = complaint(table, code, words[word]);

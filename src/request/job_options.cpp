@@ -22,7 +22,8 @@ bool is_memory(const GivenOption& option) {
     return std::ranges::find(memory_options, option.name) != memory_options.end();
 }
 
-void apply(const JobOption& option, const GivenOption& given, JobOptions& to, Instant now) {
+void apply(Submitter submitter, const GivenOption& given, JobOptions& to, Instant now) {
+    const JobOption& option = find_option(submitter, given.name);
     try {
         if (option.support == Support::refused) throw unsupported("--" + given.name);
         if (option.apply != nullptr) option.apply({to, given.name, given.value, now});
@@ -49,17 +50,28 @@ void reconcile_nodes(JobOptions& options) {
     auto names = expand_hostlist(geometry.nodelist);
     std::ranges::sort(names);
     const auto listed = static_cast<std::int32_t>(std::unique(names.begin(), names.end()) - names.begin());
-    // In a job, the variables describe the whole job, and a step that names nodes wants just those.
-    if (listed > 0 && !options.stated("nodes")) geometry.min_nodes = geometry.max_nodes = 0;
     if (geometry.max_nodes > 0 && listed > geometry.max_nodes && !options.step.job) {
         throw SlurmError(fmt::format("invalid number of nodes (-N {}-{})", listed, geometry.max_nodes));
     }
     const std::int32_t least = geometry.min_nodes > 0 ? geometry.min_nodes : listed;
     if (geometry.tasks == 0 || geometry.tasks >= least) return;
-    options.warnings.push_back(fmt::format("Warning: can't run {0} processes on {1} nodes, setting nnodes to {0}",
-                                           geometry.tasks, least));
+    options.warnings.push_back(
+        fmt::format("Warning: can't run {0} processes on {1} nodes, setting nnodes to {0}", geometry.tasks, least));
     geometry.min_nodes = geometry.max_nodes = geometry.tasks;
     if (listed > geometry.tasks) geometry.nodelist = compress_hostlist(std::span(names).first(geometry.tasks));
+}
+
+/// A step's count of tasks wins over the count for each node, even if it has the first only from its job.
+void reconcile_tasks(JobOptions& options) {
+    Geometry& geometry = options.request.geometry;
+    const std::int32_t each = geometry.tasks_per_node;
+    if (each == 0 || geometry.tasks <= each || geometry.min_nodes == 0) return;
+    if (geometry.tasks == std::int64_t{each} * geometry.min_nodes) return;
+    options.warnings.push_back(fmt::format(
+        "Warning: can't honor --ntasks-per-node set to {} which doesn't match the requested tasks {} with the "
+        "number of requested nodes {}. Ignoring --ntasks-per-node.",
+        each, geometry.tasks, geometry.min_nodes));
+    geometry.tasks_per_node = 0;
 }
 
 void check_gpus(const Geometry& geometry) {
@@ -138,24 +150,24 @@ std::vector<GivenOption> read_variables(Submitter submitter, std::span<const std
     return given;
 }
 
+void check_option(Submitter submitter, const GivenOption& option) {
+    JobOptions scratch;
+    apply(submitter, option, scratch, Instant());
+}
+
 JobOptions resolve_options(Submitter submitter, std::vector<GivenOption> given, Instant now) {
-    const auto table = options_of(submitter);
-    const auto entry = [&](const GivenOption& option) -> const JobOption& {
-        return **std::ranges::find_if(table, [&](const JobOption* known) { return option.name == known->syntax.name; });
-    };
     std::ranges::stable_sort(given, {}, &GivenOption::origin);
     JobOptions options;
     for (GivenOption& option : given) {
         // A bad value is an error even where a later one overrides it.
-        JobOptions scratch;
-        apply(entry(option), option, scratch, now);
+        check_option(submitter, option);
         std::erase_if(options.given, [&](const GivenOption& earlier) { return earlier.name == option.name; });
         options.given.push_back(std::move(option));
     }
     keep_one_memory_option(options.given);
-    for (const GivenOption& option : options.given) apply(entry(option), option, options, now);
+    for (const GivenOption& option : options.given) apply(submitter, option, options, now);
     reconcile_nodes(options);
-    if (!options.step.job) check_gpus(options.request.geometry);
+    options.step.job ? reconcile_tasks(options) : check_gpus(options.request.geometry);
     return options;
 }
 

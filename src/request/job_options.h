@@ -112,6 +112,9 @@ struct CommandLine {
 /// The options that `SBATCH_*`, `SALLOC_*` or, for `srun`, `SLURM_*` variables stand for. Each entry is `NAME=VALUE`.
 [[nodiscard]] std::vector<GivenOption> read_variables(Submitter submitter, std::span<const std::string> environment);
 
+/// Refuses an option whose value is bad whatever the others are.
+void check_option(Submitter submitter, const GivenOption& option);
+
 /// Lets each option override those of lower precedence, and makes the checks that Slurm's commands make before they
 /// send a request. `now` is what `--begin` counts from.
 [[nodiscard]] JobOptions resolve_options(Submitter submitter, std::vector<GivenOption> given, Instant now);

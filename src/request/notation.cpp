@@ -88,7 +88,8 @@ std::optional<std::string> expand_code(char code, std::size_t width, const FileN
     const auto padded = [&](auto number) { return fmt::format("{:0{}}", number, width); };
     switch (code) {
         case 'A': return padded(index(facts.array));
-        case 'a': return facts.array_task ? padded(*facts.array_task) : padded(std::numeric_limits<std::uint32_t>::max() - 1);
+        case 'a':
+            return facts.array_task ? padded(*facts.array_task) : padded(std::numeric_limits<std::uint32_t>::max() - 1);
         case 'J': return padded(index(facts.job)) + (facts.step ? fmt::format(".{}", *facts.step) : "");
         case 'j': return padded(index(facts.job));
         case 'N': return std::string(facts.node);

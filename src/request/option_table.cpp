@@ -229,6 +229,13 @@ std::vector<const JobOption*> options_of(Submitter submitter) {
     return options;
 }
 
+const JobOption& find_option(Submitter submitter, std::string_view name) {
+    for (const JobOption& option : table) {
+        if (option.belongs_to(submitter) && option.syntax.name == name) return option;
+    }
+    throw unsupported("--" + std::string(name));
+}
+
 std::vector<OptionSyntax> syntax_of(std::span<const JobOption* const> options) {
     std::vector<OptionSyntax> syntax;
     for (const JobOption* option : options) syntax.push_back(option->syntax);

@@ -39,6 +39,9 @@ struct JobOption {
 /// The options of one command, by name.
 [[nodiscard]] std::vector<const JobOption*> options_of(Submitter submitter);
 
+/// Throws `SlurmError` if the command has no option of that full name.
+[[nodiscard]] const JobOption& find_option(Submitter submitter, std::string_view name);
+
 [[nodiscard]] std::vector<OptionSyntax> syntax_of(std::span<const JobOption* const> options);
 
 }  // namespace gemello

@@ -53,7 +53,8 @@ struct TypedCount {
 TypedCount typed_count(std::string_view text) {
     const std::size_t colon = text.rfind(':');
     const auto number = parse_count(text.substr(colon + 1));
-    const TypedCount result = number ? TypedCount{text.substr(0, colon == text.npos ? 0 : colon), *number} : TypedCount{text};
+    const TypedCount result =
+        number ? TypedCount{text.substr(0, colon == text.npos ? 0 : colon), *number} : TypedCount{text};
     if (result.type.find_first_of(":,") != text.npos) throw SlurmError("Invalid generic resource (gres) specification");
     return result;
 }

@@ -6,14 +6,17 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "request/notation.h"
 
 namespace gemello {
 namespace {
 
-std::string gres_text(const Machine& machine, const Allocatable& node, const Resources& amounts) {
+std::string gres_text(const Machine& machine, const Allocatable& node, const Resources& amounts,
+                      std::string_view gpu_note = "") {
     std::vector<std::string> items;
     if (node.tres[Tres::gpu] > 0) {
-        items.push_back(fmt::format("gpu:{}{}{}", node.gpu_type, node.gpu_type.empty() ? "" : ":", amounts[Tres::gpu]));
+        items.push_back(
+            fmt::format("gpu:{}{}{}{}", node.gpu_type, node.gpu_type.empty() ? "" : ":", amounts[Tres::gpu], gpu_note));
     }
     for (std::size_t gres = 0; gres < machine.gres.size(); ++gres) {
         const std::size_t tres = Tres::first_gres + gres;
@@ -25,7 +28,10 @@ std::string gres_text(const Machine& machine, const Allocatable& node, const Res
 }  // namespace
 
 Cluster::Cluster(Client& client)
-    : status(client.ask<Status>(Describe{})), machine(parse_machine(status.settings.source)), used(machine.nodes.size()) {
+    : status(client.ask<Status>(Describe{})),
+      machine(parse_machine(status.settings.source)),
+      used(machine.nodes.size()),
+      used_gpus(used.size()) {
     const auto listing = client.ask<Listing>(ListJobs{.only_running = true});
     for (const Job& job : listing.jobs) {
         for (const NodePart& part : node_parts(job)) {
@@ -35,6 +41,7 @@ Cluster::Cluster(Client& client)
             held[Tres::cpu] += part.cpus;
             held[Tres::memory] += part.memory_mib;
             held[Tres::gpu] += std::popcount(part.gpu_devices);
+            used_gpus[*node] |= part.gpu_devices;
             for (std::size_t tres = Tres::first_gres; tres < Tres::first_gres + machine.gres.size(); ++tres) {
                 held[tres] += amount(job.tres, tres_name(machine, tres)) / amount(job.tres, "node");
             }
@@ -53,7 +60,10 @@ std::string Cluster::gres(NodeIndex node) const {
 }
 
 std::string Cluster::gres_used(NodeIndex node) const {
-    return gres_text(machine, parts(node), used[node]);
+    std::vector<std::int32_t> devices;
+    for (std::uint64_t rest = used_gpus[node]; rest != 0; rest &= rest - 1) devices.push_back(std::countr_zero(rest));
+    return gres_text(machine, parts(node), used[node],
+                     fmt::format("(IDX:{})", devices.empty() ? "N/A" : format_ranges(devices)));
 }
 
 std::vector<std::string> Cluster::partitions_of(NodeIndex node) const {

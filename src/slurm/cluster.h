@@ -25,7 +25,8 @@ struct Cluster {
 
     Status status;
     Machine machine;
-    std::vector<Resources> used;  ///< For each node.
+    std::vector<Resources> used;  ///< These two are for each node.
+    std::vector<std::uint64_t> used_gpus;
 };
 
 /// `idle`, `mixed` or `allocated`.

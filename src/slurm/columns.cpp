@@ -41,7 +41,8 @@ void append_row(const Layout& layout, const Cells& cells, std::string& text) {
     text += layout.prefix;
     for (std::size_t position = 0; position < layout.columns.size(); ++position) {
         const Column& column = layout.columns[position];
-        const std::string_view cell = std::string_view(cells[position]).substr(0, column.width > 0 ? column.width : text.npos);
+        const std::string_view cell =
+            std::string_view(cells[position]).substr(0, column.width > 0 ? column.width : text.npos);
         const std::size_t padding = column.width > 0 ? column.width - cell.size() : 0;
         text.append(column.right ? padding : 0, ' ').append(cell).append(column.right ? 0 : padding, ' ');
         text += column.suffix;
@@ -62,7 +63,8 @@ Layout parse_format(std::span<const FieldName> fields, std::string_view format) 
     Layout layout;
     if (format == "%all") {
         for (const FieldName& field : fields) {
-            if (field.letter != 0) layout.columns.push_back({static_cast<std::size_t>(&field - fields.data()), 0, false, "|"});
+            if (field.letter != 0)
+                layout.columns.push_back({static_cast<std::size_t>(&field - fields.data()), 0, false, "|"});
         }
         layout.columns.back().suffix.clear();
         return layout;
@@ -83,9 +85,11 @@ Layout parse_long_format(std::span<const FieldName> fields, std::string_view for
     Layout layout;
     for (const std::string_view item : split(format, ',')) {
         const std::string_view name = trim(item.substr(0, item.find(':')));
-        const auto found = std::ranges::find_if(fields, [&](const auto& field) { return equal_ignoring_case(field.name, name); });
+        const auto found =
+            std::ranges::find_if(fields, [&](const auto& field) { return equal_ignoring_case(field.name, name); });
         if (name.empty() || found == fields.end()) throw unknown_field(name);
-        Column& column = layout.columns.emplace_back(Column{static_cast<std::size_t>(found - fields.begin()), long_format_width});
+        Column& column =
+            layout.columns.emplace_back(Column{static_cast<std::size_t>(found - fields.begin()), long_format_width});
         if (item.find(':') == item.npos) continue;
         std::string_view rest = item.substr(item.find(':') + 1);
         take_width(rest, column);

@@ -192,10 +192,19 @@ std::span<const Step> steps_of(const Listing& listing, const Job& job) {
 
 std::optional<std::string> canonical_state(std::string_view text) {
     if (const auto state = parse_state(text)) return std::string(state_name(*state));
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 13> others{
-        {{"COMPLETING", "CG"}, {"CONFIGURING", "CF"}, {"SUSPENDED", "S"}, {"RESIZING", "RS"}, {"REQUEUED", "RQ"},
-         {"REQUEUE_FED", "RF"}, {"REQUEUE_HOLD", "RH"}, {"RESV_DEL_HOLD", "RD"}, {"REVOKED", "RV"}, {"SIGNALING", "SI"},
-         {"SPECIAL_EXIT", "SE"}, {"STAGE_OUT", "SO"}, {"STOPPED", "ST"}}};
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 13> others{{{"COMPLETING", "CG"},
+                                                                                    {"CONFIGURING", "CF"},
+                                                                                    {"SUSPENDED", "S"},
+                                                                                    {"RESIZING", "RS"},
+                                                                                    {"REQUEUED", "RQ"},
+                                                                                    {"REQUEUE_FED", "RF"},
+                                                                                    {"REQUEUE_HOLD", "RH"},
+                                                                                    {"RESV_DEL_HOLD", "RD"},
+                                                                                    {"REVOKED", "RV"},
+                                                                                    {"SIGNALING", "SI"},
+                                                                                    {"SPECIAL_EXIT", "SE"},
+                                                                                    {"STAGE_OUT", "SO"},
+                                                                                    {"STOPPED", "ST"}}};
     for (const auto& [name, code] : others) {
         if (equal_ignoring_case(text, name) || equal_ignoring_case(text, code)) return std::string(name);
     }
@@ -218,7 +227,8 @@ std::string format_status(int status) {
 std::string format_tres(const TresCounts& counts, bool by_name) {
     constexpr std::array<std::string_view, 4> first{"cpu", "mem", "node", "billing"};
     std::vector<std::pair<std::string, std::int64_t>> items(counts.begin(), counts.end());
-    if (!by_name) std::ranges::stable_sort(items, {}, [&](const auto& item) { return std::ranges::find(first, item.first); });
+    if (!by_name)
+        std::ranges::stable_sort(items, {}, [&](const auto& item) { return std::ranges::find(first, item.first); });
     std::vector<std::string> parts;
     for (const auto& [name, count] : items) {
         if (count > 0) parts.push_back(name + '=' + (name == "mem" ? format_memory_mib(count) : std::to_string(count)));

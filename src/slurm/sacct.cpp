@@ -36,10 +36,25 @@ constexpr QueryOption options_table[] = {
     {{"state", 's', "STATES", "only jobs that were in these states in that time"}},
     {{"user", 'u', "NAMES", "only jobs of these users"}},
     {{"verbose", 'v', "", "no effect"}},
-    {{"associations", 'x', "X"}}, {{"batch-script", 'B'}}, {{"completion", 'c'}}, {{"constraints", 'C', "X"}},
-    {{"env-vars"}}, {{"federation"}}, {{"flags", 'F', "X"}}, {{"group", 'g', "X"}}, {{"json"}}, {{"ncpus", 'I', "X"}},
-    {{"nnodes", 'i', "X"}}, {{"noconvert"}}, {{"reason", 'R', "X"}}, {{"timelimit-max", 'K', "X"}},
-    {{"timelimit-min", 'k', "X"}}, {{"truncate", 'T'}}, {{"units", 0, "X"}}, {{"wckeys", 'W', "X"}}, {{"yaml"}},
+    {{"associations", 'x', "X"}},
+    {{"batch-script", 'B'}},
+    {{"completion", 'c'}},
+    {{"constraints", 'C', "X"}},
+    {{"env-vars"}},
+    {{"federation"}},
+    {{"flags", 'F', "X"}},
+    {{"group", 'g', "X"}},
+    {{"json"}},
+    {{"ncpus", 'I', "X"}},
+    {{"nnodes", 'i', "X"}},
+    {{"noconvert"}},
+    {{"reason", 'R', "X"}},
+    {{"timelimit-max", 'K', "X"}},
+    {{"timelimit-min", 'k', "X"}},
+    {{"truncate", 'T'}},
+    {{"units", 0, "X"}},
+    {{"wckeys", 'W', "X"}},
+    {{"yaml"}},
 };
 
 /// The time that is asked about.
@@ -47,7 +62,9 @@ struct Window {
     Instant from;
     Instant to;
 
-    [[nodiscard]] bool meets(Instant first, std::optional<Instant> last) const { return first <= to && last.value_or(never) >= from; }
+    [[nodiscard]] bool meets(Instant first, std::optional<Instant> last) const {
+        return first <= to && last.value_or(never) >= from;
+    }
 };
 
 Window window_of(const QueryOptions& options) {
@@ -77,7 +94,8 @@ std::vector<AccountingField> chosen_fields(const QueryOptions& options) {
     std::string format;
     if (options.has("brief")) format += "JobID,State,ExitCode,";
     if (options.has("long")) {
-        format += "JobID,JobIDRaw,JobName,Partition,MaxRSS,NTasks,AllocCPUS,Elapsed,State,ExitCode,ReqMem,ReqTRES,AllocTRES,";
+        format +=
+            "JobID,JobIDRaw,JobName,Partition,MaxRSS,NTasks,AllocCPUS,Elapsed,State,ExitCode,ReqMem,ReqTRES,AllocTRES,";
     }
     format += options.value("format").value_or("");
     if (format.empty()) format = "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
@@ -87,7 +105,8 @@ std::vector<AccountingField> chosen_fields(const QueryOptions& options) {
     for (const std::string_view item : split(format, ',')) {
         const std::string_view name = trim(item.substr(0, item.find('%')));
         if (name.empty()) continue;
-        const auto found = std::ranges::find_if(all, [&](const auto& field) { return equal_ignoring_case(field.name.substr(0, name.size()), name); });
+        const auto found = std::ranges::find_if(
+            all, [&](const auto& field) { return equal_ignoring_case(field.name.substr(0, name.size()), name); });
         if (found == all.end()) throw SlurmError(fmt::format("Invalid field requested: \"{}\"", name));
         const auto width = parse_number<std::int16_t>(item.substr(item.find('%') + 1)).value_or(0);
         fields.push_back(*found);
@@ -105,7 +124,9 @@ public:
           delimiter_(options.value("delimiter").value_or("|")) {}
 
     void header() const {
-        line([&](const AccountingField& field) { return std::string(field.name.substr(0, style_.empty() ? std::abs(field.width) : field.name.size())); });
+        line([&](const AccountingField& field) {
+            return std::string(field.name.substr(0, style_.empty() ? std::abs(field.width) : field.name.size()));
+        });
         if (style_.empty()) line([](const AccountingField& field) { return std::string(std::abs(field.width), '-'); });
     }
 
@@ -162,7 +183,8 @@ int run_sacct(Words words) {
     std::vector<std::string> states;
     for (const std::string& word : options.list("state")) {
         const auto state = canonical_state(word);
-        if (!state) throw SlurmError(fmt::format("unrecognized job state value '{}'", word), 1, SlurmError::Style::fatal);
+        if (!state)
+            throw SlurmError(fmt::format("unrecognized job state value '{}'", word), 1, SlurmError::Style::fatal);
         states.push_back(*state);
     }
 
@@ -183,7 +205,9 @@ int run_sacct(Words words) {
     for (const JobView& view : views) {
         AccountingRow row{view, steps_of(listing, *view.job), cluster};
         const auto is_wanted = [&](std::optional<std::int32_t> step) {
-            const auto names_it = [&](const JobName& name) { return name.names(*view.job) && (!name.step || name.step == step); };
+            const auto names_it = [&](const JobName& name) {
+                return name.names(*view.job) && (!name.step || name.step == step);
+            };
             return !names_steps || std::ranges::any_of(names, names_it);
         };
         if (is_wanted(std::nullopt)) printer.row(row);

@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-
-#include <algorithm>
 
 #include "base/ids.h"
 #include "live/environment.h"
@@ -32,8 +29,7 @@ std::string script_text(Applicant& applicant) {
 int await_end(Client& client, JobId id) {
     std::fflush(stdout);
     client.follow({.job = id, .until_all_end = true});
-    const Job worst = std::get<News>(client.receive()).job;
-    return worst.state == JobState::completed ? 0 : std::max(WEXITSTATUS(worst.status), 1);
+    return wait_status(std::get<News>(client.receive()).job);
 }
 
 }  // namespace
@@ -62,7 +58,8 @@ int run_sbatch(Words words) {
     if (options.parsable) {
         print(fmt::format("{}{}\n", index(id), with_cluster ? ';' + accepted->cluster : ""));
     } else if (!options.quiet) {
-        print(fmt::format("Submitted batch job {}{}\n", index(id), with_cluster ? " on cluster " + accepted->cluster : ""));
+        print(fmt::format("Submitted batch job {}{}\n", index(id),
+                          with_cluster ? " on cluster " + accepted->cluster : ""));
     }
     return options.wait ? await_end(client, id) : 0;
 }

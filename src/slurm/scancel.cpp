@@ -29,7 +29,9 @@ constexpr QueryOption options_table[] = {
     {{"state", 't', "STATE", "only jobs in this state"}, "SCANCEL_STATE"},
     {{"user", 'u', "NAME", "only jobs of this user"}, "SCANCEL_USER"},
     {{"verbose", 'v', "", "say what is done"}},
-    {{"interactive", 'i'}}, {{"sibling", 0, "X"}}, {{"wckey", 0, "X"}},
+    {{"interactive", 'i'}},
+    {{"sibling", 0, "X"}},
+    {{"wckey", 0, "X"}},
 };
 
 Signal signal_of(const QueryOptions& options) {
@@ -56,7 +58,8 @@ int run_scancel(Words words) {
     options.alias("jobname", "name");
     const Signal signal = signal_of(options);
     const auto names = parse_job_names(options.operands, "Invalid job id ");
-    constexpr std::array filters{"account", "me", "name", "nodelist", "partition", "qos", "reservation", "state", "user"};
+    constexpr std::array filters{"account", "me",          "name",  "nodelist", "partition",
+                                 "qos",     "reservation", "state", "user"};
     if (names.empty() && std::ranges::none_of(filters, [&](const char* name) { return options.has(name); })) {
         throw SlurmError("No job identification provided");
     }
@@ -73,7 +76,8 @@ int run_scancel(Words words) {
         request.step = step;
         for (const JobView& view : select_jobs(listing, group, options)) {
             if (view.job->is_over() || (state && *state != view.state())) continue;
-            if (verbose) say(fmt::format("scancel: {} job {}", signal.number == 0 ? "Terminating" : "Signalling", view.id()));
+            if (verbose)
+                say(fmt::format("scancel: {} job {}", signal.number == 0 ? "Terminating" : "Signalling", view.id()));
             request.jobs.push_back(view.job->id);
             if (view.job->start || signal.number == 0 || signal.number == SIGKILL || group.empty()) continue;
             complain(view.job->id, "Job can not be altered now, try again later");

@@ -23,7 +23,13 @@ constexpr QueryOption options_table[] = {
     {{"oneliner", 'o', "", "a line for each record"}},
     {{"quiet", 'Q', "", "no effect"}},
     {{"verbose", 'v', "", "no effect"}},
-    {{"details", 'd'}}, {{"federation"}}, {{"future", 'F'}}, {{"json"}}, {{"sibling"}}, {{"uid", 'u', "X"}}, {{"yaml"}},
+    {{"details", 'd'}},
+    {{"federation"}},
+    {{"future", 'F'}},
+    {{"json"}},
+    {{"sibling"}},
+    {{"uid", 'u', "X"}},
+    {{"yaml"}},
 };
 
 SlurmError bare(const std::string& text) {
@@ -101,11 +107,15 @@ int show(Words words, const QueryOptions& options) {
     if (words.size() > 2) throw bare("too many arguments for keyword:show");
     const std::size_t equals = words[0].find('=');
     const std::string entity = words[0].substr(0, equals);
-    const std::string which = equals != std::string::npos ? words[0].substr(equals + 1) : words.size() > 1 ? words[1] : "";
+    const std::string which = equals != std::string::npos ? words[0].substr(equals + 1)
+                              : words.size() > 1          ? words[1]
+                                                          : "";
     if (abbreviates(entity, "jobs", 1) || abbreviates(entity, "jobid", 1)) return show_jobs(which, options);
     if (abbreviates(entity, "nodes", 1) || abbreviates(entity, "nodename", 1)) return show_nodes(which, options);
-    if (abbreviates(entity, "partitions", 1) || abbreviates(entity, "partitionname", 1)) return show_partitions(which, options);
-    if (abbreviates(entity, "hostnames", 5) || abbreviates(entity, "hostlistsorted", 5)) return show_hosts(entity, which);
+    if (abbreviates(entity, "partitions", 1) || abbreviates(entity, "partitionname", 1))
+        return show_partitions(which, options);
+    if (abbreviates(entity, "hostnames", 5) || abbreviates(entity, "hostlistsorted", 5))
+        return show_hosts(entity, which);
     if (abbreviates(entity, "config", 1)) {
         Client client = Client::enclosing();
         print(configuration_text(Cluster(client)));
@@ -153,11 +163,13 @@ int run_scontrol(Words words) {
         return 0;
     }
     if (abbreviates(command, "ping", 3)) {
-        print(fmt::format("Slurmctld(primary) at {} is UP\n", Client::enclosing().ask<Status>(Describe{}).settings.name));
+        print(
+            fmt::format("Slurmctld(primary) at {} is UP\n", Client::enclosing().ask<Status>(Describe{}).settings.name));
         return 0;
     }
-    if (abbreviates_any(command, {"completing", "create", "delete", "listpids", "notify", "pidinfo", "reboot", "reconfigure",
-                                  "requeuehold", "resume", "shutdown", "suspend", "top", "update", "wait_job", "write"})) {
+    if (abbreviates_any(command,
+                        {"completing", "create", "delete", "listpids", "notify", "pidinfo", "reboot", "reconfigure",
+                         "requeuehold", "resume", "shutdown", "suspend", "top", "update", "wait_job", "write"})) {
         throw unsupported(command);
     }
     throw bare("invalid keyword: " + command);

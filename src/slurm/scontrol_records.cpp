@@ -31,7 +31,8 @@ void add_resources(const JobView& view, Record& record) {
         record.end(),
         {format("NumNodes={} NumCPUs={} NumTasks={} CPUs/Task={} ReqB:S:C:T=0:0:{}:{}",
                 ranged ? format("{0}-{0}", geometry.max_nodes) : std::to_string(view.count("node")), view.count("cpu"),
-                terms.tasks, terms.cpus_per_task, any_if_zero(geometry.cores_per_socket), any_if_zero(geometry.threads_per_core)),
+                terms.tasks, terms.cpus_per_task, any_if_zero(geometry.cores_per_socket),
+                any_if_zero(geometry.threads_per_core)),
          "TRES=" + format_tres(view.tres()),
          format("Socks/Node={} NtasksPerN:B:S:C={}:0:{}:{} CoreSpec=*", any_if_zero(geometry.sockets_per_node),
                 geometry.tasks_per_node, any_if_zero(geometry.tasks_per_socket), any_if_zero(geometry.tasks_per_core)),
@@ -64,7 +65,8 @@ void add_launch(const JobView& view, Record& record) {
 
 TresCounts counts_of(const Machine& machine, const Resources& resources) {
     TresCounts counts;
-    for (std::size_t tres = 0; tres < Tres::first_gres + machine.gres.size(); ++tres) counts[tres_name(machine, tres)] = resources[tres];
+    for (std::size_t tres = 0; tres < Tres::first_gres + machine.gres.size(); ++tres)
+        counts[tres_name(machine, tres)] = resources[tres];
     return counts;
 }
 
@@ -87,13 +89,15 @@ Record job_record(const JobView& view) {
         format("UserId={}({}) GroupId={}({}) MCS_label=N/A", request.user, geteuid(), group_name(), getegid()),
         format("Priority={} Nice={} Account={} QOS={}", job.priority, request.nice, view.terms().account, view.qos()),
         format("JobState={} Reason={} Dependency={}", view.state(), view.reason(), or_else(job.dependencies)),
-        format("Requeue={:d} Restarts=0 BatchFlag={:d} Reboot=0 ExitCode={}", submission.launch.requeue, submission.batch,
-               format_status(job.status)),
-        format("RunTime={} TimeLimit={} TimeMin=N/A", format_duration(view.elapsed()), format_duration(view.time_limit())),
+        format("Requeue={:d} Restarts=0 BatchFlag={:d} Reboot=0 ExitCode={}", submission.launch.requeue,
+               submission.batch, format_status(job.status)),
+        format("RunTime={} TimeLimit={} TimeMin=N/A", format_duration(view.elapsed()),
+               format_duration(view.time_limit())),
         format("SubmitTime={} EligibleTime={}", time(submission.time), time(view.eligible())),
         "AccrueTime=" + time(view.eligible()),
         format("StartTime={} EndTime={} Deadline=N/A", time(view.expected_start()), time(view.expected_end())),
-        format("SuspendTime=None SecsPreSuspend=0 LastSchedEval={} Scheduler=Main", time(job.start.value_or(submission.time))),
+        format("SuspendTime=None SecsPreSuspend=0 LastSchedEval={} Scheduler=Main",
+               time(job.start.value_or(submission.time))),
         format("Partition={} AllocNode:Sid={}:0", view.partition(), submission.host),
         format("ReqNodeList={} ExcNodeList={}", or_else(request.geometry.nodelist), or_else(request.geometry.exclude)),
         "NodeList=" + job.nodelist};
@@ -115,7 +119,8 @@ Record node_record(const Cluster& cluster, NodeIndex node) {
     configured.erase("node");
     for (const Partition& partition : machine.partitions) {
         if (!partition.nodes.contains(node)) continue;
-        configured["billing"] = std::max(configured["billing"], static_cast<std::int64_t>(billing(machine, partition, parts.tres)));
+        configured["billing"] =
+            std::max(configured["billing"], static_cast<std::int64_t>(billing(machine, partition, parts.tres)));
     }
     return {format("NodeName={} Arch=x86_64 CoresPerSocket={} ", name, parts.cores_per_socket),
             format("CPUAlloc={0} CPUEfctv={1} CPUTot={1} CPULoad=N/A", used[Tres::cpu], parts.tres[Tres::cpu]),
@@ -123,8 +128,8 @@ Record node_record(const Cluster& cluster, NodeIndex node) {
             "ActiveFeatures=" + features,
             "Gres=" + or_else(cluster.gres(node)),
             format("NodeAddr={0} NodeHostName={0} Version={1}", name, slurm_version),
-            format("RealMemory={} AllocMem={} FreeMem={} Sockets={} Boards=1", parts.tres[Tres::memory], used[Tres::memory],
-                   parts.tres[Tres::memory] - used[Tres::memory], parts.sockets),
+            format("RealMemory={} AllocMem={} FreeMem={} Sockets={} Boards=1", parts.tres[Tres::memory],
+                   used[Tres::memory], parts.tres[Tres::memory] - used[Tres::memory], parts.sockets),
             format("State={} ThreadsPerCore={} TmpDisk=0 Weight=1 Owner=N/A MCS_label=N/A",
                    to_upper(state_word(cluster.state(node))), parts.threads_per_core),
             format("Partitions={} ", join(cluster.partitions_of(node), ",")),
@@ -147,13 +152,14 @@ Record partition_record(const Machine& machine, const Partition& partition) {
         "PartitionName=" + partition.name,
         format("AllowGroups=ALL AllowAccounts={} AllowQos={}", or_else(join(partition.allow_accounts, ","), "ALL"),
                qos_names(machine, partition.allow_qos)),
-        format("AllocNodes=ALL Default={} QoS={}", &partition == &machine.partitions[machine.default_partition] ? "YES" : "NO",
+        format("AllocNodes=ALL Default={} QoS={}",
+               &partition == &machine.partitions[machine.default_partition] ? "YES" : "NO",
                partition.qos ? machine.qos[*partition.qos].name : "N/A"),
         format("DefaultTime={} DisableRootJobs=NO ExclusiveUser=NO GraceTime=0 Hidden=NO",
                partition.default_time ? format_duration(*partition.default_time) : "NONE"),
         format("MaxNodes={} MaxTime={} MinNodes={} LLN=NO MaxCPUsPerNode=UNLIMITED",
-               partition.max_nodes ? std::to_string(*partition.max_nodes) : "UNLIMITED", format_duration(partition.max_time),
-               partition.min_nodes),
+               partition.max_nodes ? std::to_string(*partition.max_nodes) : "UNLIMITED",
+               format_duration(partition.max_time), partition.min_nodes),
         "Nodes=" + machine.nodes.hostlist(partition.nodes),
         format("PriorityJobFactor={} PriorityTier=1 RootOnly=NO ReqResv=NO OverSubscribe={}", partition.priority_factor,
                partition.exclusive ? "EXCLUSIVE" : "NO"),
@@ -194,8 +200,9 @@ std::string configuration_text(const Cluster& cluster) {
     add("PriorityWeightJobSize", priority.weight_job_size);
     add("PriorityWeightPartition", priority.weight_partition);
     add("PriorityWeightQOS", priority.weight_qos);
-    add("SchedulerParameters", format("bf_interval={},bf_max_job_test={},bf_window={}", scheduling.backfill_interval.count(),
-                                      scheduling.backfill_depth, scheduling.backfill_window.count() / 60));
+    add("SchedulerParameters",
+        format("bf_interval={},bf_max_job_test={},bf_window={}", scheduling.backfill_interval.count(),
+               scheduling.backfill_depth, scheduling.backfill_window.count() / 60));
     add("SchedulerType", scheduling.backfill ? "sched/backfill" : "sched/builtin");
     add("SelectType", "select/cons_tres");
     add("SelectTypeParameters", "CR_CORE_MEMORY");

@@ -31,7 +31,11 @@ constexpr QueryOption options_table[] = {
     {{"states", 't', "STATES", "only nodes in these states"}},
     {{"summarize", 's', "", "a line for each partition"}},
     {{"verbose", 'v', "", "no effect"}},
-    {{"federation"}}, {{"iterate", 'i', "X"}}, {{"json"}}, {{"reservation", 'T'}}, {{"yaml"}},
+    {{"federation"}},
+    {{"iterate", 'i', "X"}},
+    {{"json"}},
+    {{"reservation", 'T'}},
+    {{"yaml"}},
 };
 
 /// A line of `sinfo`.
@@ -84,7 +88,8 @@ std::int64_t busy_nodes(G g) {
 
 Text cpu_states(G g) {
     std::int64_t busy = 0;
-    for (const std::int64_t cpus : g.each([&](NodeIndex node) { return g.cluster->used[node][Tres::cpu]; })) busy += cpus;
+    for (const std::int64_t cpus : g.each([&](NodeIndex node) { return g.cluster->used[node][Tres::cpu]; }))
+        busy += cpus;
     const std::int64_t all = capacity(g.cluster->machine, g.nodes)[Tres::cpu];
     return fmt::format("{}/{}/0/{}", busy, all - busy, all);
 }
@@ -171,16 +176,23 @@ constexpr std::string_view ranging = "cemzXYZ";
 Text default_format(const QueryOptions& options, const Machine& machine) {
     std::size_t partition = 9;
     std::size_t node = 9;
+    const auto listed = expand_hostlist(options.has("Node") ? options.value("nodes").value_or("") : "");
     for (const Partition& one : machine.partitions) {
+        const auto is_inside = [&](const Text& name) {
+            return one.nodes.contains(machine.nodes.find(name).value_or(-1));
+        };
+        if (!listed.empty() && std::ranges::none_of(listed, is_inside)) continue;
         const bool starred = &one == &machine.partitions[machine.default_partition];
         if (options.admits("partition", one.name)) partition = std::max(partition, one.name.size() + (starred ? 1 : 0));
     }
-    for (NodeIndex position = 0; position < machine.nodes.size(); ++position) node = std::max(node, machine.nodes[position].size() + 1);
+    for (NodeIndex position = 0; position < machine.nodes.size(); ++position)
+        node = std::max(node, machine.nodes[position].size() + 1);
     const bool is_long = options.has("long");
     if (options.has("list-reasons")) return "%20E %9u %19H %N";
     if (options.has("summarize")) return fmt::format("%{}P %.5a %.10l %.16F %N", partition);
     if (options.has("Node")) {
-        return fmt::format("%{}N %.6D %.{}P {}", node, partition, is_long ? "%.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" : "%6t");
+        return fmt::format("%{}N %.6D %.{}P {}", node, partition,
+                           is_long ? "%.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" : "%6t");
     }
     return fmt::format("%{}P %.5a %.10l {} %N", partition, is_long ? "%.10s %.4r %.8h %.10g %.6D %.11T" : "%.6D %.6t");
 }
@@ -189,8 +201,9 @@ std::set<NodeState> wanted_states(const QueryOptions& options) {
     using enum NodeState;
     if (options.has("dead") || options.has("list-reasons")) return {};
     if (!options.has("states")) return {mixed, allocated, idle};
-    constexpr std::array<std::string_view, 14> absent{"down", "drain", "drained", "draining", "comp", "completing", "fail",
-                                                      "future", "maint", "no_respond", "planned", "reserved", "resv", "unknown"};
+    constexpr std::array<std::string_view, 14> absent{"down",       "drain",    "drained", "draining", "comp",
+                                                      "completing", "fail",     "future",  "maint",    "no_respond",
+                                                      "planned",    "reserved", "resv",    "unknown"};
     std::set<NodeState> states;
     for (const Text& given : options.list("states")) {
         const Text word = to_lower(given);
@@ -199,7 +212,8 @@ std::set<NodeState> wanted_states(const QueryOptions& options) {
         if (busy) states.insert(allocated);
         const bool partly = busy || word == "mix" || word == "mixed";
         if (partly) states.insert(mixed);
-        if (!partly && word != "idle" && std::ranges::find(absent, word) == absent.end()) throw SlurmError("Invalid node state specified: " + given);
+        if (!partly && word != "idle" && std::ranges::find(absent, word) == absent.end())
+            throw SlurmError("Invalid node state specified: " + given);
     }
     return states;
 }
@@ -210,7 +224,8 @@ Text line_key(const NodeGroup& one, const Layout& layout, const QueryOptions& op
     for (const Column& column : layout.columns) {
         const Field<NodeGroup>& field = fields_table[column.field];
         const char letter = field.name.letter;
-        if (summing.find(letter) != summing.npos || (ranging.find(letter) != ranging.npos && !options.has("exact"))) continue;
+        if (summing.find(letter) != summing.npos || (ranging.find(letter) != ranging.npos && !options.has("exact")))
+            continue;
         (key += '\n') += field.text(one);
     }
     return key;
@@ -231,7 +246,8 @@ std::vector<NodeGroup> group_nodes(const Cluster& cluster, const Layout& layout,
         for (const NodeState state : states) {
             for (const std::int64_t position : NodeGroup{&cluster, &partition, partition.nodes}.each(std::identity())) {
                 const auto node = static_cast<NodeIndex>(position);
-                if (cluster.state(node) != state || (!names.empty() && !names.contains(cluster.machine.nodes[node]))) continue;
+                if (cluster.state(node) != state || (!names.empty() && !names.contains(cluster.machine.nodes[node])))
+                    continue;
                 const NodeGroup one{&cluster, &partition, NodeSet({node, node + 1})};
                 const auto [place, is_new] = places.try_emplace(line_key(one, layout, options), groups.size());
                 is_new ? groups.push_back(one) : groups[place->second].nodes.add({node, node + 1});
@@ -251,9 +267,10 @@ int run_sinfo(Words words) {
     Client client = Client::enclosing();
     const Cluster cluster(client);
     const auto names = names_of<NodeGroup>(fields_table);
-    Layout layout = options.later_of("format", "Format") == "Format"
-                        ? parse_long_format(names, options.value("Format").value_or(""))
-                        : parse_format(names, options.value("format").value_or(default_format(options, cluster.machine)));
+    Layout layout =
+        options.later_of("format", "Format") == "Format"
+            ? parse_long_format(names, options.value("Format").value_or(""))
+            : parse_format(names, options.value("format").value_or(default_format(options, cluster.machine)));
     layout.order = parse_sort(names, options.value("sort").value_or(options.has("Node") ? "N" : ""));
     const auto groups = group_nodes(cluster, layout, options);
     const bool header = !options.has("noheader");

@@ -41,8 +41,15 @@ constexpr QueryOption options_table[] = {
     {{"steps", 's', "[STEPS]", "steps in place of jobs"}},
     {{"user", 'u', "NAMES", "only jobs of these users"}, "SQUEUE_USERS"},
     {{"verbose", 'v', "", "no effect"}},
-    {{"array-unique"}}, {{"federation"}}, {{"iterate", 'i', "X"}}, {{"json"}}, {{"licenses", 'L', "X"}},
-    {{"noconvert"}}, {{"priority", 'P'}}, {{"sibling"}}, {{"yaml"}},
+    {{"array-unique"}},
+    {{"federation"}},
+    {{"iterate", 'i', "X"}},
+    {{"json"}},
+    {{"licenses", 'L', "X"}},
+    {{"noconvert"}},
+    {{"priority", 'P'}},
+    {{"sibling"}},
+    {{"yaml"}},
 };
 
 Text reason_or_nodes(V v) {
@@ -52,7 +59,8 @@ Text reason_or_nodes(V v) {
 }
 
 Text time_left(V v) {
-    return format_short_duration(v.time_limit() >= forever ? forever : std::max(v.time_limit() - v.elapsed(), Seconds(0)));
+    return format_short_duration(v.time_limit() >= forever ? forever
+                                                           : std::max(v.time_limit() - v.elapsed(), Seconds(0)));
 }
 
 Text count_or_any(std::int32_t count) {
@@ -133,7 +141,8 @@ constexpr Field<JobView> fields_table[] = {
 // clang-format on
 
 std::set<Text> wanted_states(const QueryOptions& options) {
-    if (!options.has("states")) return options.has("start") ? std::set<Text>{"PENDING"} : std::set<Text>{"PENDING", "RUNNING", "COMPLETING"};
+    if (!options.has("states"))
+        return options.has("start") ? std::set<Text>{"PENDING"} : std::set<Text>{"PENDING", "RUNNING", "COMPLETING"};
     std::set<Text> states;
     for (const Text& word : options.list("states")) {
         if (equal_ignoring_case(word, "all")) return {};
@@ -151,12 +160,15 @@ std::string_view default_format(const QueryOptions& options) {
     return "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
 }
 
-std::vector<JobView> step_views(const Listing& listing, const std::vector<JobView>& jobs, std::span<const JobName> names) {
+std::vector<JobView> step_views(const Listing& listing, const std::vector<JobView>& jobs,
+                                std::span<const JobName> names) {
     std::vector<JobView> views;
     for (JobView view : jobs) {
         for (const Step& step : steps_of(listing, *view.job)) {
             view.step = &step;
-            const auto names_it = [&](const JobName& name) { return name.names(*view.job) && name.step.value_or(step.id) == step.id; };
+            const auto names_it = [&](const JobName& name) {
+                return name.names(*view.job) && name.step.value_or(step.id) == step.id;
+            };
             if (names.empty() || std::ranges::any_of(names, names_it)) views.push_back(view);
         }
     }
@@ -170,17 +182,21 @@ int run_squeue(Words words) {
     if (options.answered_help()) return 0;
     const bool steps = options.has("steps");
     if (!steps && !options.has("jobs")) options.refuse_operands();
-    options.operands.insert(options.operands.end(), {options.value("jobs").value_or(""), options.value("steps").value_or("")});
+    options.operands.insert(options.operands.end(),
+                            {options.value("jobs").value_or(""), options.value("steps").value_or("")});
     const auto names = parse_job_names(options.operands, "Invalid job id: ");
     const auto states = wanted_states(options);
 
     std::vector<Field<JobView>> fields(std::begin(fields_table), std::end(fields_table));
-    if (steps) std::ranges::find(fields, 'i', [](const auto& field) { return field.name.letter; })->name.title = "STEPID";
+    if (steps)
+        std::ranges::find(fields, 'i', [](const auto& field) { return field.name.letter; })->name.title = "STEPID";
     const auto field_names = names_of<JobView>(fields);
     Layout layout = options.later_of("format", "Format") == "Format"
                         ? parse_long_format(field_names, options.value("Format").value_or(""))
                         : parse_format(field_names, options.value("format").value_or(Text(default_format(options))));
-    layout.order = parse_sort(field_names, options.value("sort").value_or(steps ? "P,i" : options.has("start") ? "S" : "P,t,-Q"));
+    layout.order = parse_sort(field_names, options.value("sort").value_or(steps                  ? "P,i"
+                                                                          : options.has("start") ? "S"
+                                                                                                 : "P,t,-Q"));
 
     const auto listing = Client::enclosing().ask<Listing>(query_for(names));
     if (names.size() == 1 && listing.jobs.empty() && !steps) {

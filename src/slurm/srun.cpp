@@ -27,11 +27,7 @@ StepRequest whole_job(const JobOptions& options, const Job& job) {
 /// In a job, variables repeat the job's options, and yield where the step's own contradict them.
 StepRequest part_of_job(const JobOptions& options) {
     Geometry geometry = options.request.geometry;
-    const bool per_node_stated = options.stated("ntasks-per-node") || options.stated("tasks-per-node");
-    if (per_node_stated && !options.stated("ntasks")) geometry.tasks = 0;
-    if (!per_node_stated && geometry.tasks > std::int64_t{geometry.tasks_per_node} * geometry.max_nodes) {
-        geometry.tasks_per_node = 0;
-    }
+    if (!options.stated("mem") && !options.stated("mem-per-cpu")) geometry.memory_per = MemoryPer::unset;
     const bool gpus_per_node_stated = options.stated("gres") || options.stated("gpus-per-node");
     if (!options.stated("gpus")) geometry.gpus = 0;
     if (!gpus_per_node_stated && (geometry.gpus > 0 || options.stated("gpus-per-task"))) geometry.gpus_per_node = 0;
@@ -46,8 +42,9 @@ News find_job(Client& client, JobId id) {
     Reply reply = client.receive();
     auto* news = std::get_if<News>(&reply);
     if (news != nullptr && !news->job.is_over()) return std::move(*news);
-    throw SlurmError(fmt::format("Unable to confirm allocation for job {}: {}", index(id),
-                                 news != nullptr ? "Job/step already completing or completed" : "Invalid job id specified"));
+    throw SlurmError(
+        fmt::format("Unable to confirm allocation for job {}: {}", index(id),
+                    news != nullptr ? "Job/step already completing or completed" : "Invalid job id specified"));
 }
 
 Step start_step(const Applicant& applicant, Client& client, const StartStep& request) {
@@ -66,7 +63,8 @@ Step start_step(const Applicant& applicant, Client& client, const StartStep& req
         }
         if (applicant.options.client.immediate) throw failure("Requested nodes are busy");
         if (!std::exchange(waited, true)) {
-            applicant.inform(fmt::format("Job {} step creation temporarily disabled, retrying (Requested nodes are busy)", job));
+            applicant.inform(
+                fmt::format("Job {} step creation temporarily disabled, retrying (Requested nodes are busy)", job));
         }
     }
 }
@@ -97,7 +95,8 @@ int run_srun(Words words) {
     if (options.step.job && !options.client.test_only) {
         if (options.refusal) throw SlurmError(std::string(options.refusal->message()));
         const JobId id = *options.step.job;
-        return exit_code(run_step(applicant, client, find_job(client, id), {id, fresh_token(), name, part_of_job(options)}));
+        return exit_code(
+            run_step(applicant, client, find_job(client, id), {id, fresh_token(), name, part_of_job(options)}));
     }
     const auto accepted = applicant.submit(client, name);
     if (!accepted) return 0;

@@ -60,7 +60,9 @@ std::string stream_file(const std::string& choice, const std::string& directory,
 
 TaskLaunch plan_task(const JobOptions& options, const NodePart& node, std::int32_t local, const FileNameFacts& facts) {
     const LaunchOptions& launch = options.launch;
-    const auto file = [&](const std::string& choice) { return stream_file(options.step.pty ? "0" : choice, launch.directory, facts); };
+    const auto file = [&](const std::string& choice) {
+        return stream_file(options.step.pty ? "0" : choice, launch.directory, facts);
+    };
     TaskLaunch task{.rank = facts.task,
                     .variables = {fmt::format("SLURM_PROCID={}", facts.task), fmt::format("SLURM_LOCALID={}", local)},
                     .input = file(launch.input),
@@ -95,13 +97,13 @@ std::vector<NodeLaunch> plan_step(const JobOptions& options, const std::vector<s
         facts.node_number = static_cast<std::int32_t>(launches.size());
         describe_node(environment, node, launches.size());
         environment.put(fmt::format("SLURM_GTIDS={}", fmt::join(own, ",")));
-        NodeLaunch& launch = launches.emplace_back(NodeLaunch{
-            .command = command,
-            .environment = environment.entries,
-            .directory = options.launch.directory,
-            .append = true,
-            .whole_lines = label || (tasks > 1 && !options.step.unbuffered && !options.step.pty),
-            .label_width = label ? static_cast<std::int32_t>(std::to_string(tasks - 1).size()) : 0});
+        NodeLaunch& launch = launches.emplace_back(
+            NodeLaunch{.command = command,
+                       .environment = environment.entries,
+                       .directory = options.launch.directory,
+                       .append = true,
+                       .whole_lines = label || (tasks > 1 && !options.step.unbuffered && !options.step.pty),
+                       .label_width = label ? static_cast<std::int32_t>(std::to_string(tasks - 1).size()) : 0});
         for (const std::int32_t rank : own) {
             facts.task = rank;
             launch.tasks.push_back(plan_task(options, node, static_cast<std::int32_t>(launch.tasks.size()), facts));

@@ -51,7 +51,9 @@ class StepRun {
 public:
     StepRun(const Applicant& applicant, Client& client, const News& news, const Step& step)
         : applicant_(applicant), options_(applicant.options), client_(client), step_(step), kill_wait_(news.kill_wait) {
-        Environment environment = exported(Environment::current(), options_.client.exported);
+        // From the job's variable, `--export` only selects: the script may have changed the values since.
+        Environment environment =
+            exported(Environment::current(), options_.client.exported, !options_.step.job || options_.stated("export"));
         enter_twin(environment, client.folder());
         auto launches = plan_step(options_, applicant.operands(), std::move(environment), news, step);
         truncate_outputs(launches, options_.launch.append);
@@ -93,7 +95,11 @@ private:
         std::vector<Fd> input_writers;
         for (NodeLaunch& launch : launches) {
             Pipe orders;
-            ShepherdFiles files{{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, orders.reader.get(), reports.writer.get(), {}, !options_.step.pty};
+            ShepherdFiles files{{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                                orders.reader.get(),
+                                reports.writer.get(),
+                                {},
+                                !options_.step.pty};
             std::vector<Fd> input_readers;
             for (TaskLaunch& task : launch.tasks) {
                 node_of_rank_[task.rank] = orders_.size();
@@ -104,7 +110,8 @@ private:
                 input_writers.push_back(std::move(input.writer));
             }
             const std::string& node = step_.nodes[orders_.size()].name;
-            auto view = news.node_views ? node_view(client_.folder(), step_.job, node, shared) : std::vector<std::string>();
+            auto view =
+                news.node_views ? node_view(client_.folder(), step_.job, node, shared) : std::vector<std::string>();
             start_shepherd(client_.folder(), std::move(view), launch, files);
             orders_.push_back(std::move(orders.writer));
         }
@@ -140,7 +147,8 @@ private:
             if (news.signal != 0) order({news.signal, false});
             if (news.job.state == JobState::running && !news.step_cancelled) return;
             if (!ending_) {
-                applicant_.inform(fmt::format("Job step aborted: Waiting up to {} seconds for job step to finish.", kill_wait_.count() + 2));
+                applicant_.inform(fmt::format("Job step aborted: Waiting up to {} seconds for job step to finish.",
+                                              kill_wait_.count() + 2));
             }
             terminate(news.job.state, news.step_cancelled ? SIGKILL : SIGTERM);
         } catch (const Error& error) {
@@ -177,8 +185,8 @@ private:
     void complain() {
         for (auto& [where, ranks] : std::exchange(failures_, {})) {
             std::ranges::sort(ranks);
-            say(fmt::format("srun: error: {}: task{} {}: {}", step_.nodes[where.first].name, ranks.size() > 1 ? "s" : "",
-                            format_ranges(ranks), describe_end(where.second)));
+            say(fmt::format("srun: error: {}: task{} {}: {}", step_.nodes[where.first].name,
+                            ranks.size() > 1 ? "s" : "", format_ranges(ranks), describe_end(where.second)));
         }
         next_complaint_ = Clock::time_point::max();
     }
@@ -193,8 +201,8 @@ private:
     // With SIGTTIN blocked, a `srun` in the background finds the terminal at its end, rather than being stopped.
     SignalReader signals_{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGTTIN};
     Fd reports_;
-    std::vector<Fd> orders_;                            ///< For each node.
-    std::map<std::int32_t, std::size_t> node_of_rank_;  ///< Of the tasks that have not ended.
+    std::vector<Fd> orders_;                                                     ///< For each node.
+    std::map<std::int32_t, std::size_t> node_of_rank_;                           ///< Of the tasks that have not ended.
     std::map<std::pair<std::size_t, int>, std::vector<std::int32_t>> failures_;  ///< Untold, by node and status.
     Clock::time_point next_complaint_ = Clock::time_point::max();
     Clock::time_point time_limit_ = Clock::time_point::max();

@@ -56,7 +56,8 @@ void Applicant::inform(std::string_view text) const {
 std::vector<std::string> Applicant::needed_paths() const {
     const LaunchOptions& launch = options.launch;
     std::vector<std::string> paths{fs::current_path(), launch.directory, variable("HOME")};
-    for (const std::string& file : {launch.input, launch.output, launch.error}) paths.push_back(fs::path(launch.directory) / file);
+    for (const std::string& file : {launch.input, launch.output, launch.error})
+        paths.push_back(fs::path(launch.directory) / file);
     if (!operands().empty()) paths.push_back(operands().front());
     // Where the user's programs and temporary files are, if that is anywhere below /tmp.
     const std::string places = variable("PATH") + ':' + variable("TMPDIR");
@@ -68,11 +69,12 @@ std::vector<std::string> Applicant::needed_paths() const {
 }
 
 SlurmError Applicant::rejection(const Refused& refused) const {
-    constexpr std::array<std::string_view, 3> leads{"Batch job submission failed: ", "Unable to allocate resources: ",
-                                                    "Job submit/allocate failed: "};
+    constexpr std::array<std::string_view, 3> leads{
+        "Batch job submission failed: ", "Unable to allocate resources: ", "Job submit/allocate failed: "};
     if (!refused.detail.empty()) say(fmt::format("{}: error: {}", submitter_name(submitter_), refused.detail));
     if (refused.by_client) return SlurmError(refused.message);
-    if (options.client.test_only) return SlurmError("allocation failure: " + refused.message, 1, SlurmError::Style::bare);
+    if (options.client.test_only)
+        return SlurmError("allocation failure: " + refused.message, 1, SlurmError::Style::bare);
     return SlurmError(std::string(leads[index(submitter_)]) + refused.message);
 }
 
@@ -89,7 +91,8 @@ std::optional<Accepted> Applicant::submit(Client& client, const std::string& nam
                           .host = host_name(),
                           .variables = option_variables(options),
                           .shared_tmp = shared_tmp_for(needed_paths())};
-    if (!operands().empty()) submission.command = batch ? fs::absolute(operands().front()).string() : operands().front();
+    if (!operands().empty())
+        submission.command = batch ? fs::absolute(operands().front()).string() : operands().front();
     submission.request.user = user_name();
     if (submission.request.name.empty()) submission.request.name = name;
 
@@ -109,7 +112,8 @@ News Applicant::await_start(Client& client, JobId job) const {
     client.follow({.job = job, .owns_job = !options.client.no_shell});
     const std::optional<Seconds>& patience = options.client.immediate;
     for (bool waited = false;; waited = true) {
-        const int timeout_ms = waited && patience ? static_cast<int>(std::min(*patience, Seconds(INT_MAX / 1000)).count()) * 1000 : -1;
+        const int timeout_ms =
+            waited && patience ? static_cast<int>(std::min(*patience, Seconds(INT_MAX / 1000)).count()) * 1000 : -1;
         if (!wait_readable(std::array{client.fd()}, timeout_ms).front()) {
             client.call(Release{job});
             throw rejection({"Requested nodes are busy"});
@@ -119,8 +123,13 @@ News Applicant::await_start(Client& client, JobId job) const {
             if (waited) inform(fmt::format("job {} has been allocated resources", index(job)));
             return news;
         }
-        if (news.job.state != JobState::pending) throw SlurmError(fmt::format("Job allocation {} has been revoked", index(job)));
+        if (news.job.state != JobState::pending) {
+            inform("Job has been cancelled");
+            if (submitter_ == Submitter::salloc) inform(fmt::format("Job allocation {} has been revoked.", index(job)));
+            throw rejection({"Job/step already completing or completed"});
+        }
         if (waited) continue;
+        if (news.job.held) inform("Job is in held state, pending scheduler release");
         if (submitter_ == Submitter::salloc) inform(fmt::format("Pending job allocation {}", index(job)));
         inform(fmt::format("job {} queued and waiting for resources", index(job)));
         if (news.job.reason == "HostJobLimit") inform(host_limit_advice);

@@ -88,8 +88,8 @@ test_steps_share_out_their_job_and_wait_for_room() {
 #SBATCH -N2 --ntasks-per-node=1 --gres=gpu:2 -o out
 for i in 1 2; do srun -N1 -n1 sh -c 'touch $SLURMD_NODENAME; until [ -e go ]; do sleep 0.05; done' & done
 until [ -e lrdn0001 ] && [ -e lrdn0002 ]; do sleep 0.05; done
-srun --overlap -w lrdn0002 -n1 --gres=gpu:1 printenv SLURMD_NODENAME CUDA_VISIBLE_DEVICES
-srun -n3 true
+srun --overlap -w lrdn0002 -N1 -n1 --gres=gpu:1 printenv SLURMD_NODENAME CUDA_VISIBLE_DEVICES
+srun -Q -n3 true
 srun true 2>waited &
 until [ -s waited ]; do sleep 0.05; done
 touch go

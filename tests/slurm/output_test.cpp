@@ -1,0 +1,87 @@
+#include <gtest/gtest.h>
+
+#include "request/command_line.h"
+#include "slurm/columns.h"
+#include "slurm/job_view.h"
+#include "slurm/step_plan.h"
+
+namespace gemello {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr std::array<FieldName, 2> fields{{{'j', "Name", "NAME"}, {'m', "Memory", "MEMORY"}}};
+
+std::string table(const Layout& layout, const std::vector<Cells>& rows) {
+    testing::internal::CaptureStdout();
+    print_table(fields, layout, rows, true);
+    return testing::internal::GetCapturedStdout();
+}
+
+TEST(Columns, WidthsCutAndPadAndADotAlignsRight) {
+    EXPECT_EQ(table(parse_format(fields, "> %3j|%.7m"), {{"longer", "2G"}}), "> NAM| MEMORY\n> lon|     2G\n");
+    EXPECT_EQ(table(parse_long_format(fields, "name:|,memory"), {}), "NAME|MEMORY              \n");
+    EXPECT_THROW(static_cast<void>(parse_format(fields, "%q")), SlurmError);
+    EXPECT_THROW(static_cast<void>(parse_format(fields, "%j %")), SlurmError);
+}
+
+TEST(Columns, SizesSortByWhatTheyStandFor) {
+    Layout layout = parse_format(fields, "%j");
+    layout.order = parse_sort(fields, "-m");
+    EXPECT_EQ(table(layout, {{"a", "900M"}, {"b", "2G"}, {"c", "1T"}}), "NAME\nc\nb\na\n");
+}
+
+TEST(JobView, PendingTasksThatWaitAlikeShareALine) {
+    const Submission submission{.id = JobId{7}, .request = {.array = {.throttle = 2}}};
+    std::vector<Job> jobs;
+    jobs.reserve(5);
+    for (std::int32_t task = 0; task < 5; ++task) {
+        jobs.push_back(
+            {.id = static_cast<JobId>(7 + task), .submission = JobId{7}, .task = task, .reason = "Priority"});
+    }
+    jobs[0].state = JobState::running;
+    jobs[1].reason = "Resources";
+    jobs[3].reason = "JobHeldUser";
+    std::vector<JobView> views;
+    views.reserve(jobs.size());
+    for (const Job& job : jobs) views.push_back({&submission, &job});
+    fold_arrays(views);
+    ASSERT_EQ(views.size(), 3U);
+    EXPECT_EQ(views[0].id(), "7_0");
+    EXPECT_EQ(views[1].id(), "7_[1-2,4%2]");
+    EXPECT_EQ(views[2].id(), "7_[3%2]");
+}
+
+TEST(JobName, NamesArraysTasksAndSteps) {
+    const auto names = parse_job_names(Words{"7,8_[1,3-4],9_2.batch"}, "");
+    ASSERT_EQ(names.size(), 3U);
+    const Job task{.id = JobId{11}, .submission = JobId{8}, .task = 3};
+    EXPECT_FALSE(names[0].names(task));
+    EXPECT_TRUE(names[1].names(task));
+    EXPECT_EQ(names[2].step, batch_step);
+    EXPECT_THROW(static_cast<void>(parse_job_names(Words{"7_x"}, "")), SlurmError);
+}
+
+Words visible_gpus(const std::string& binding, std::int32_t gpus_per_task) {
+    JobOptions options;
+    options.step.gpu_bind = binding;
+    options.request.geometry.gpus_per_task = gpus_per_task;
+    const Step step{.id = 0, .nodes = {{"a", 2, 2, 0, 0b1111}}};
+    const auto launches = plan_step(options, {"true"}, {}, {}, step);
+    Words seen;
+    for (const TaskLaunch& task : launches.front().tasks) {
+        seen.push_back(Environment{task.variables}.get("CUDA_VISIBLE_DEVICES").value_or("none"));
+    }
+    return seen;
+}
+
+TEST(StepPlan, TasksSeeTheGpusThatTheyAreBoundTo) {
+    EXPECT_EQ(visible_gpus("", 0), (Words{"0,1,2,3", "0,1,2,3"}));
+    EXPECT_EQ(visible_gpus("", 2), (Words{"0,1", "2,3"}));
+    EXPECT_EQ(visible_gpus("none", 2), (Words{"0,1,2,3", "0,1,2,3"}));
+    EXPECT_EQ(visible_gpus("single:1", 0), (Words{"0", "1"}));
+    EXPECT_EQ(visible_gpus("map_gpu:3,1", 0), (Words{"3", "1"}));
+}
+
+}  // namespace
+}  // namespace gemello
