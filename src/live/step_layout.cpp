@@ -47,7 +47,7 @@ std::int32_t room_for_tasks(const StepRequest& request, const NodePart& whole, c
 
 std::vector<Candidate> find_candidates(const StepRequest& request, const std::vector<NodePart>& job,
                                        std::span<const Step> running) {
-    std::map<std::string_view, NodePart> taken;
+    std::map<std::string, NodePart> taken;
     for (const Step& step : running) {
         for (const NodePart& part : step.nodes) {
             if (step.holds_cpus) taken[part.name].cpus += part.cpus;

@@ -60,7 +60,7 @@ TEST(StepLayout, DealingGivesOutEveryTaskAndPassesNoRoomWhileThereIsSome) {
         RC_ASSERT(std::accumulate(counts.begin(), counts.end(), 0) == tasks);
         const bool fits = tasks <= std::accumulate(room.begin(), room.end(), 0);
         for (std::size_t node = 0; node < room.size(); ++node)
-            RC_ASSERT(fits ? counts[node] <= room[node] : counts[node] >= room[node]);
+            RC_ASSERT((fits ? counts[node] <= room[node] : counts[node] >= room[node]));
     }));
 }
 
