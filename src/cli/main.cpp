@@ -3,9 +3,11 @@
 
 #include "cli/command.h"
 #include "live/daemon.h"
+#include "live/process.h"
 #include "slurm/dispatch.h"
 
 int main(int argc, char** argv) {
+    gemello::occupy_standard_streams();
     try {
         if (const auto status = gemello::run_as_slurm_command(argc, argv)) return *status;
         if (const auto status = gemello::run_as_twin_process(argc, argv)) return *status;

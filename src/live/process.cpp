@@ -107,6 +107,12 @@ Pipe::Pipe() {
     writer = Fd(ends[1]);
 }
 
+void occupy_standard_streams() {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    }
+}
+
 void allow_open_files(std::size_t count) {
     constexpr rlim_t already_open = 64;
     rlimit limit{};

@@ -34,6 +34,9 @@ struct Pipe {
     Fd writer;
 };
 
+/// Opens /dev/null on those that are closed, lest a socket or the store take their number and be printed to.
+void occupy_standard_streams();
+
 /// Makes sure that this process can open `count` more files, as far as its hard limit allows.
 void allow_open_files(std::size_t count);
 

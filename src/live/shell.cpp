@@ -184,7 +184,11 @@ int run_shell(const TwinChoice& twin, const ShellOptions& options) {
     if (options.ephemeral && !twin.state.empty()) throw Error("--ephemeral and --state exclude each other");
     if (options.ephemeral) return run_ephemeral(twin.machine, options);
     const StateFolder folder = locate_twin(twin);
-    start_or_join(folder, twin.machine, options);
+    MachineChoice machine = twin.machine;
+    // The default folder is for the default machine, and not for a file of the same name that was last run there.
+    if (twin.state.empty() && !names_machine(machine) && !StateFolder::enclosing())
+        machine.name = load_machine(machine).name;
+    start_or_join(folder, machine, options);
     become(enter(folder, options.command));
 }
 

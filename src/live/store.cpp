@@ -157,7 +157,8 @@ Listing Store::history(const ListJobs& query) {
                         {key(id), key(query.since)}, jobs);
     }
     std::ranges::sort(jobs, {}, &Job::id);
-    jobs.erase(std::ranges::unique(jobs, {}, &Job::id).begin(), jobs.end());
+    jobs.erase(std::unique(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) { return a.id == b.id; }),
+               jobs.end());
     database_->complete(listing);
     return listing;
 }

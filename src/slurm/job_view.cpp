@@ -187,7 +187,8 @@ void fold_arrays(std::vector<JobView>& views) {
 }
 
 std::span<const Step> steps_of(const Listing& listing, const Job& job) {
-    return std::ranges::equal_range(listing.steps, job.id, {}, &Step::job);
+    return {std::ranges::lower_bound(listing.steps, job.id, {}, &Step::job),
+            std::ranges::upper_bound(listing.steps, job.id, {}, &Step::job)};
 }
 
 std::optional<std::string> canonical_state(std::string_view text) {

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # shellcheck source=tests/e2e/twin.sh
 source "$REPOSITORY/tests/e2e/twin.sh"
 
@@ -173,6 +173,13 @@ test_a_folder_with_another_twin_or_other_files_is_refused() {
     touch mine
     assert_fails 2 "holds other files" gemello shell --state . -- true
     assert_equal "$(ls)" mine
+}
+
+test_a_twin_of_a_changed_copy_is_not_taken_for_the_built_in_machine() {
+    trap 'gemello stop >/dev/null' EXIT
+    sed 's/^first_job_id = .*/first_job_id = 5/' "$REPOSITORY/machines/leonardo.toml" >copy.toml
+    gemello shell -m copy.toml -- true
+    assert_fails 2 "another version of the machine file" gemello shell -- true
 }
 
 test_shells_that_start_at_once_share_one_private_twin() {

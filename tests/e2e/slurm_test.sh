@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # shellcheck source=tests/e2e/twin.sh
 source "$REPOSITORY/tests/e2e/twin.sh"
 
@@ -149,6 +149,12 @@ test_squeue_filters_sorts_and_formats() {
     assert_contains "$(scontrol show job 7000003)" "   NodeList=lrdn0007"$'\n'
     assert_contains "$(scontrol show config)" "ClusterName             = leonardo"
     assert_fails 1 "--iterate is not supported" squeue -i 5
+}
+
+test_closed_standard_streams_do_no_harm() {
+    start_booster
+    sbatch -W --wrap 'touch ran' <&- >&-
+    [[ -e ran ]] || fail "it did not run"
 }
 
 test_every_command_has_help_and_a_version() {
