@@ -1,5 +1,6 @@
 #include "base/csv.h"
 
+#include <algorithm>
 #include <array>
 
 namespace gemello {
@@ -18,18 +19,24 @@ constexpr CharSet starts_formula = set_of("=+-@\t\r");
 
 }  // namespace
 
-void append_csv_field(std::string_view text, std::string& line) {
-    if (text.empty()) return;
+char* write_csv_field(std::string_view text, char* out) {
+    const bool formula = !text.empty() && starts_formula[static_cast<unsigned char>(text.front())];
     bool quoted = false;
-    for (const unsigned char c : text) quoted |= needs_quotes[c];
-    if (quoted) line += '"';
-    if (starts_formula[static_cast<unsigned char>(text.front())]) line += '\'';
-    if (!quoted) {
-        line += text;
-        return;
-    }
-    for (const char c : text) line.append(c == '"' ? 2 : 1, c);
-    line += '"';
+    for (std::size_t at = 0; at < text.size(); ++at)
+        quoted |= needs_quotes[static_cast<unsigned char>(out[at] = text[at])];
+    if (!quoted && !formula) return out + text.size();
+
+    if (quoted) *out++ = '"';
+    if (formula) *out++ = '\'';
+    for (const char c : text) out = std::fill_n(out, c == '"' ? 2 : 1, c);
+    if (quoted) *out++ = '"';
+    return out;
+}
+
+std::string csv_field(std::string_view text) {
+    std::string field(csv_field_room(text.size()), '\0');
+    field.resize(write_csv_field(text, field.data()) - field.data());
+    return field;
 }
 
 }  // namespace gemello

@@ -11,7 +11,7 @@ template <class Range, class Before>
     const auto* first = std::data(range);
     std::size_t size = std::size(range);
     if (size == 0) return 0;
-    for (; size > 1; size -= size / 2) first += before(first[size / 2 - 1]) ? size / 2 : 0;
+    for (; size > 1; size -= size / 2) first += size / 2 & -static_cast<std::size_t>(before(first[size / 2 - 1]));
     return static_cast<std::size_t>(first - std::data(range)) + (before(*first) ? 1 : 0);
 }
 

@@ -34,6 +34,14 @@ std::string tres_name(const Machine& machine, std::size_t tres) {
     return tres < Tres::first_gres ? names[tres] : "gres/" + machine.gres.at(tres - Tres::first_gres);
 }
 
+NodeSet scheduled_nodes(const Machine& machine) {
+    NodeSet nodes;
+    for (const Partition& partition : machine.partitions) {
+        for (const NodeRange range : partition.nodes.ranges()) nodes.add(range);
+    }
+    return nodes;
+}
+
 Resources capacity(const Machine& machine, const NodeSet& nodes) {
     Resources total;
     for (const NodeType& type : machine.node_types) {

@@ -69,6 +69,9 @@ struct Totals {
 /// Slurm's name of a trackable resource: `cpu`, `mem`, `node`, `gres/gpu`, `gres/tmpfs`.
 [[nodiscard]] std::string tres_name(const Machine& machine, std::size_t tres);
 
+/// The nodes that are in any partition: those that Slurm knows.
+[[nodiscard]] NodeSet scheduled_nodes(const Machine& machine);
+
 /// All that jobs can have of these nodes.
 [[nodiscard]] Resources capacity(const Machine& machine, const NodeSet& nodes);
 

@@ -34,6 +34,7 @@ void NodeNames::index_runs() {
         for (NodeIndex node = series.nodes.first; node < series.nodes.end; ++node) {
             if (node == series.nodes.first || names_[node].size() != names_[node - 1].size()) {
                 runs_.push_back({{node, node}, series.prefix_size, HostName(names_[node]).number});
+                longest_name_ = std::max(longest_name_, names_[node].size());
             }
             ++runs_.back().nodes.end;
         }
@@ -96,13 +97,16 @@ NodeSet NodeNames::parse(std::string_view hostlist) const {
     return nodes;
 }
 
-void NodeNames::append_hostlist(std::span<const NodeRange> ranges, std::string& text) const {
+char* NodeNames::write_hostlist(std::span<const NodeRange> ranges, char* out) const {
     const Series* open = nullptr;
-    std::size_t bracket_at = 0;
+    char* bracket = nullptr;
     NodeCount enclosed = 0;
     const auto close = [&] {
-        if (enclosed == 1) text.erase(bracket_at, 1);
-        if (enclosed > 1) text += ']';
+        if (enclosed == 1) out = std::copy(bracket + 1, out, bracket);
+        if (enclosed > 1) *out++ = ']';
+    };
+    const auto write_number = [&](NodeIndex node) {
+        for (const char* digit = names_[node].c_str() + open->prefix_size; *digit != '\0';) *out++ = *digit++;
     };
     auto series = series_.begin();
     for (NodeRange range : ranges) {
@@ -112,29 +116,32 @@ void NodeNames::append_hostlist(std::span<const NodeRange> ranges, std::string& 
                                               [&](const Series& other) { return other.nodes.end <= range.first; });
             }
             if (open != nullptr && open->bracket == series->bracket) {
-                text += ',';
+                *out++ = ',';
             } else {
                 close();
-                if (open != nullptr) text += ',';
-                text.append(names_[range.first], 0, series->prefix_size);
-                bracket_at = text.size();
-                text += '[';
+                if (open != nullptr) *out++ = ',';
+                bracket = out = std::copy_n(names_[range.first].data(), series->prefix_size, out);
+                *out++ = '[';
                 open = &*series;
                 enclosed = 0;
             }
             const NodeIndex end = std::min(range.end, series->nodes.end);
-            text.append(names_[range.first], series->prefix_size);
-            if (end - range.first > 1) (text += '-').append(names_[end - 1], series->prefix_size);
+            write_number(range.first);
+            if (end - range.first > 1) {
+                *out++ = '-';
+                write_number(end - 1);
+            }
             enclosed += end - range.first;
             range.first = end;
         }
     }
     close();
+    return out;
 }
 
 std::string NodeNames::hostlist(const NodeSet& nodes) const {
-    std::string text;
-    append_hostlist(nodes.ranges(), text);
+    std::string text(hostlist_room(nodes.ranges().size(), nodes.size()), '\0');
+    text.resize(write_hostlist(nodes.ranges(), text.data()) - text.data());
     return text;
 }
 

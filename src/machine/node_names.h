@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,8 +31,12 @@ public:
     /// The nodes of `PREFIX[RANGES]` if `hostlist` would print just that for them, in time that follows the ranges.
     [[nodiscard]] std::optional<NodeSet> parse_printed(std::string_view text) const;
 
-    /// Appends the host list of ascending `ranges`, in time that follows the ranges rather than the nodes.
-    void append_hostlist(std::span<const NodeRange> ranges, std::string& text) const;
+    /// Writes the host list of ascending `ranges`, in time that follows the ranges rather than the nodes, and returns
+    /// its end. It needs `hostlist_room` bytes.
+    [[nodiscard]] char* write_hostlist(std::span<const NodeRange> ranges, char* out) const;
+    [[nodiscard]] std::size_t hostlist_room(std::size_t ranges, NodeCount nodes) const {
+        return std::min<std::size_t>(ranges + series_.size(), nodes) * (2 * longest_name_ + 4);
+    }
     [[nodiscard]] std::string hostlist(const NodeSet& nodes) const;
 
 private:
@@ -58,6 +63,7 @@ private:
     std::vector<std::string> names_;
     std::vector<Series> series_;
     std::vector<Run> runs_;
+    std::size_t longest_name_ = 0;
 };
 
 }  // namespace gemello

@@ -12,7 +12,8 @@ namespace gemello {
 
 /// What a replay keeps of a job from its submission to its start.
 struct WaitingJob {
-    std::string columns;  ///< Its first fields of `jobs.csv`.
+    std::vector<char> columns;  ///< Starts with its first fields of `jobs.csv`, in `columns_size` bytes.
+    std::size_t columns_size = 0;
     Instant submit;
     Seconds run{};
     JobState outcome = JobState::completed;
@@ -30,13 +31,15 @@ public:
     void commit();
 
 private:
-    void append_nodelist(const Allocation& allocation);
+    char* make_room(std::size_t bytes);
+    char* write_nodelist(const Allocation& allocation, char* out);
 
     const Machine& machine_;
     OutputFile file_;
     IdVector<PartitionId, std::string> partitions_;
     IdVector<QosId, std::string> qos_;
-    std::string text_;
+    std::vector<char> buffer_;
+    std::size_t used_ = 0;
     std::vector<NodeRange> ranges_;
 };
 

@@ -25,11 +25,13 @@ public:
 
     Summary run() && {
         ProgressBar bar;
-        for (std::uint64_t step = 1; next_ != nullptr || running_ > 0; ++step) {
+        for (std::uint64_t step = 1;; ++step) {
             const Instant now =
                 std::min({next_submit(), ends_.empty() ? never : ends_.top().at, controller_.next_wake()});
-            for (const JobId id : controller_.advance(now)) finish(id, JobState::timeout);
-            for (; !ends_.empty() && ends_.top().at == now; ends_.pop()) finish(ends_.top().id, ends_.top().outcome);
+            if (now == never) break;
+            for (const JobId id : controller_.advance(now)) controller_.finish(id, JobState::timeout);
+            for (; !ends_.empty() && ends_.top().at == now; ends_.pop())
+                controller_.finish(ends_.top().id, ends_.top().outcome);
             for (; next_submit() == now; next_ = trace_.next()) submit(*next_);
             for (const Run* run : controller_.schedule()) start(*run);
             if (step % 4096 == 0) show_progress(bar);
@@ -87,12 +89,6 @@ private:
         summary_.last_end = std::max(summary_.last_end, run.start + job.run);
         slots_[run.tag].id.reset();
         unused_.push_back(run.tag);
-        ++running_;
-    }
-
-    void finish(JobId id, JobState outcome) {
-        controller_.finish(id, outcome);
-        --running_;
     }
 
     void skip(const std::string& reason, std::int64_t line, std::string_view cause) {
@@ -123,7 +119,6 @@ private:
     std::vector<Slot> slots_;
     std::vector<std::uint32_t> unused_;
     std::priority_queue<End> ends_;
-    std::int64_t running_ = 0;
     Summary summary_;
 };
 

@@ -66,11 +66,7 @@ struct Figures {
 };
 
 Figures overall(const Machine& machine, const Summary& summary) {
-    NodeSet nodes;
-    for (const Partition& partition : machine.partitions) {
-        for (const NodeRange range : partition.nodes.ranges()) nodes.add(range);
-    }
-    return {machine, summary, summary.all(), nodes};
+    return {machine, summary, summary.all(), scheduled_nodes(machine)};
 }
 
 std::vector<std::pair<std::string, Figures>> by_partition(const Machine& machine, const Summary& summary) {

@@ -43,7 +43,9 @@ Associations::Associations(const Machine& machine, bool strict) : accounting_(ma
 
 std::optional<AssociationId> Associations::find(const std::string& user, const std::string& account) {
     User& known = user_named(user);
-    if (const auto found = known.by_account.find(account); found != known.by_account.end()) return found->second;
+    if (known.last && known.last->first == account) return known.last->second;
+    if (const auto found = known.by_account.find(account); found != known.by_account.end())
+        return known.last.emplace(*found).second;
 
     const std::string name = to_lower(account.empty() ? accounting_.default_account : account);
     const bool is_default = !known.listed && equal_ignoring_case(name, accounting_.default_account);
@@ -63,7 +65,9 @@ bool Associations::belongs_to(AssociationId id, const std::vector<std::string>& 
 }
 
 Associations::User& Associations::user_named(const std::string& name) {
-    return users_.try_emplace(name, User{static_cast<UserId>(users_.size())}).first->second;
+    const auto [named, added] = users_.try_emplace(name);
+    if (added) named->second.id = static_cast<UserId>(users_.size());
+    return named->second;
 }
 
 AssociationId Associations::account_named(const std::string& name) {

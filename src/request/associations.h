@@ -43,6 +43,7 @@ public:
 private:
     struct User {
         UserId id{};
+        std::optional<std::pair<std::string, AssociationId>> last;   ///< Most users keep to one account.
         bool listed = false;                                         ///< In the machine file.
         absl::flat_hash_map<std::string, AssociationId> by_account;  ///< Under each spelling seen, and "" too.
     };

@@ -59,6 +59,8 @@ struct Shape {
     [[nodiscard]] Resources demand(const Allocatable& node, std::int32_t count, bool one_gpu_fewer = false) const;
     /// The most tasks that `free` can take; 0 if that is fewer than `min_tasks_per_node`.
     [[nodiscard]] std::int32_t tasks_that_fit(const Allocatable& node, const Resources& free) const;
+    /// Whether it takes its fewest nodes when they are all alike and idle.
+    [[nodiscard]] bool is_rigid() const { return wanted_nodes <= least[Tres::node]; }
     /// The idle nodes without which it cannot start, whatever else is free.
     [[nodiscard]] NodeCount idle_nodes_needed() const {
         return fits_beside_others ? 0 : static_cast<NodeCount>(least[Tres::node]);

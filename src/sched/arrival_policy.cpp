@@ -131,14 +131,17 @@ private:
         const DomainId domain = dispatcher_.domain(first);
         std::size_t at = queue.next(head + 1, dispatcher_.idle_nodes(domain));
         if (at == queue.end()) return;
-        // The shadow rules out nearly every job, so most passes need no reservation.
+        // The shadow rules out nearly every job, and is all that a rigid job on idle nodes need be tested against.
         Shadow shadow = dispatcher_.shadow(first);
         bool reserved = false;
         for (; at < queue.end(); at = queue.next(at + 1, dispatcher_.idle_nodes(domain))) {
             const bool outlasts = queue[at].time_limit > shadow.after;
             const NodeCount need = queue.need(at);
             if ((outlasts && need > shadow.spare_nodes) || dispatcher_.over_limit(*queue[at].route)) continue;
-            if (!std::exchange(reserved, true)) dispatcher_.plan().reserve(*first.shape, first.time_limit, never);
+            const bool decided = shadow.after != Seconds::max() && first.shape->is_rigid() && need > 0 &&
+                                 queue[at].route->shape->is_rigid();
+            if (!decided && !std::exchange(reserved, true))
+                dispatcher_.plan().reserve(*first.shape, first.time_limit, never);
             if (try_start(queue, at) == Attempt::started && outlasts) shadow.spare_nodes -= need;
             if (dispatcher_.full()) return;
         }

@@ -77,7 +77,10 @@ struct Controller::State {
     }
 
     void enqueue_opened(Instant eligible) {
-        if (gates.opened().empty()) return;
+        if (!gates.opened().empty()) enqueue_all_opened(eligible);
+    }
+
+    void enqueue_all_opened(Instant eligible) {
         std::ranges::sort(gates.opened());
         for (const JobId id : gates.opened()) enqueue(jobs.at(id), eligible);
         gates.opened().clear();
@@ -113,7 +116,7 @@ std::span<const JobId> Controller::advance(Instant now) {
     state.gates.advance(now);
     state.enqueue_opened(now);
     state.expired.clear();
-    while (state.deadlines.next() <= now) state.expired.push_back(state.deadlines.pop());
+    state.deadlines.take_due(now, state.expired);
     return state.expired;
 }
 
@@ -143,6 +146,7 @@ void Controller::finish(JobId id, JobState outcome) {
     if (job.phase == Job::Phase::running) {
         state.dispatcher.vacate(job);
         state.policy->ended(job);
+        if (state.dispatcher.running() == 0) state.deadlines.clear();
     }
     state.dispatcher.ledger().count_submitted(*job.routes.front().terms, -1);
     state.jobs.remove(job);

@@ -13,7 +13,7 @@ Multifactor::Multifactor(const Machine& machine, const Associations& association
     : machine_(machine),
       weights_(machine.priority),
       points_a_second_(ratio(weights_.weight_age, weights_.max_age.count())),
-      whole_machine_(capacity(machine, NodeSet({0, machine.nodes.size()}))),
+      whole_machine_(capacity(machine, scheduled_nodes(machine))),
       fair_share_(associations, weights_.decay_half_life, now) {
     for (const Qos& qos : machine.qos) top_qos_ = std::max(top_qos_, qos.priority);
     for (const Partition& partition : machine.partitions)

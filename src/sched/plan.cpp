@@ -80,7 +80,7 @@ const Reservation& Plan::reserve(const Shape& shape, Seconds length, Instant lat
     candidates_.clear();
     cluster_.for_each_pool(shape.eligible, [this](std::uint32_t pool) { candidates_.push_back(pool); });
     const auto fewest = static_cast<NodeCount>(shape.least[Tres::node]);
-    const bool simple = candidates_.size() == 1 && shape.wanted_nodes <= fewest;
+    const bool simple = candidates_.size() == 1 && shape.is_rigid();
     const Instant start =
         simple ? timeline(candidates_[0]).earliest_fit(length, fewest, latest) : earliest_fit(shape, length, latest);
     last_.parts.clear();

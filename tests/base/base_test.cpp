@@ -100,15 +100,10 @@ TEST(Text, SuggestsOnlyWhatIsClose) {
 }
 
 TEST(Csv, TextStaysText) {
-    const auto field = [](std::string_view text) {
-        std::string line;
-        append_csv_field(text, line);
-        return line;
-    };
-    EXPECT_EQ(field("plain"), "plain");
-    EXPECT_EQ(field("a,\"b\""), "\"a,\"\"b\"\"\"");
-    EXPECT_EQ(field("=1+1"), "'=1+1");
-    EXPECT_EQ(field("@SUM(1,2)"), "\"'@SUM(1,2)\"");
+    EXPECT_EQ(csv_field("plain"), "plain");
+    EXPECT_EQ(csv_field("a,\"b\""), "\"a,\"\"b\"\"\"");
+    EXPECT_EQ(csv_field("=1+1"), "'=1+1");
+    EXPECT_EQ(csv_field("@SUM(1,2)"), "\"'@SUM(1,2)\"");
 }
 
 TEST(Table, PadsColumnsByLetters) {

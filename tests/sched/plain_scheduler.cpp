@@ -20,8 +20,7 @@ public:
           jobs_(workload.size()) {}
 
     Schedule run() {
-        for (; now_ <= workload_.back().submit || !cluster_.running.empty() || any_cancellation_ahead();
-             now_ += Seconds(1)) {
+        for (; now_ <= workload_.back().submit || !cluster_.running.empty() || anything_ahead(); now_ += Seconds(1)) {
             if (priorities_.advance(now_) && settings_.policy == PolicyKind::slurm) changed_ = unexplored_ = true;
             for (std::size_t job = 0; job < jobs_.size(); ++job) leave_if_due(job);
             for (std::size_t job = 0; job < jobs_.size(); ++job) {
@@ -57,9 +56,10 @@ private:
     }
     [[nodiscard]] bool full() const { return std::ssize(cluster_.running) >= settings_.max_running_jobs; }
 
-    [[nodiscard]] bool any_cancellation_ahead() const {
-        return std::ranges::any_of(queue_,
-                                   [&](const Entry& entry) { return workload_[entry.job->run.tag].cancel != never; });
+    [[nodiscard]] bool anything_ahead() const {
+        return std::ranges::any_of(queue_, [&](const Entry& entry) {
+            return workload_[entry.job->run.tag].cancel != never || (!entry.promises.empty() && !full());
+        });
     }
 
     void submit(std::size_t index) {
