@@ -29,7 +29,11 @@ void write_hosts(const StateFolder& folder, const NodeNames& nodes) {
     constexpr std::size_t longest_hosts_file = std::size_t{16} << 20;
     std::string text = read_up_to(Fd(open("/etc/hosts", O_RDONLY | O_CLOEXEC)).get(), longest_hosts_file) + '\n';
     for (NodeIndex node = 0; node < nodes.size(); ++node) text += fmt::format("127.0.0.1 {}\n", nodes[node]);
-    write_file(folder.hosts(), text);
+    // In place: running jobs have the file mounted, and their steps cannot mount over one that was replaced.
+    const Fd file(open(folder.hosts().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    if (!file || !write_all(file.get(), text) || ftruncate(file.get(), static_cast<off_t>(text.size())) != 0) {
+        throw system_error("cannot write " + folder.hosts().string());
+    }
 }
 
 std::string probe(const StateFolder& folder) {

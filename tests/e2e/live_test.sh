@@ -93,6 +93,17 @@ test_a_killed_daemon_comes_back_with_no_job_lost_or_run_twice() {
     assert_equal "$(sacct -XnP -o State | uniq -c | xargs)" "31 COMPLETED"
 }
 
+test_a_job_can_start_steps_under_a_later_daemon() {
+    start_booster
+    local job
+    job=$(submit -N2 -o out --wrap 'touch up; until [ -e go ]; do sleep 0.05; done; srun hostname | sort')
+    eventually test -e up
+    kill -KILL "$(twin_status .pid)"
+    sbatch -QW --wrap 'touch go'
+    eventually in_state "$job" COMPLETED
+    assert_equal "$(xargs <out)" "lrdn0001 lrdn0002"
+}
+
 test_a_job_that_ends_while_no_daemon_runs_keeps_its_status() {
     start_booster
     local job daemon keeper
