@@ -6,7 +6,8 @@
 
 namespace gemello {
 
-/// A file that appears whole or not at all: until `commit`, whatever had its name is untouched.
+/// A file that appears whole or not at all: until `commit`, whatever had its name is untouched. Only a
+/// device, a pipe or a link is written at once.
 class OutputFile {
 public:
     explicit OutputFile(std::filesystem::path path);

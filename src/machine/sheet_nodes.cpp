@@ -90,10 +90,7 @@ std::string node_type_sheet(const Machine& machine, const NodeType& type, const 
 }  // namespace
 
 std::string nodes_sheet(const Machine& machine, const Footnotes& notes) {
-    NodeSet scheduled;
-    for (const Partition& partition : machine.partitions) {
-        for (const NodeRange range : partition.nodes.ranges()) scheduled.add(range);
-    }
+    const NodeSet scheduled = scheduled_nodes(machine);
     std::string text;
     std::vector<TableRow> others;
     for (const NodeType& type : machine.node_types) {

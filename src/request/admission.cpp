@@ -30,7 +30,8 @@ std::uint64_t hash_of(const Geometry& geometry, const Terms& terms) {
 
 Seconds time_limit_of(const JobRequest& request, const Partition& partition, const Terms& terms) {
     if (request.time_limit) return *request.time_limit > Seconds(0) ? std::min(*request.time_limit, forever) : forever;
-    return partition.default_time.value_or(std::min(partition.max_time, terms.max_wall));
+    if (partition.default_time && !request.recorded) return *partition.default_time;
+    return std::min(partition.max_time, terms.max_wall);
 }
 
 /// Faults in what the request names, which Slurm finds before it looks at limits or sizes.
@@ -41,25 +42,36 @@ bool is_misnamed(const std::optional<Refusal>& refusal) {
 }  // namespace
 
 Admission::Admission(const Machine& machine, bool strict)
-    : machine_(machine), strict_(strict), associations_(machine, strict) {}
-
-std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<Route>& routes) {
-    if (!request.partition.empty() || machine_.site.route.empty()) return admit_to(request.partition, request, routes);
-    std::optional<Refusal> first;
-    for (const PartitionId partition : machine_.site.route) {
-        auto refusal = admit_to(machine_.partitions[partition].name, request, routes);
-        if (!refusal) return std::nullopt;
-        if (!first) first = std::move(refusal);
-    }
-    return first;
+    : machine_(machine), strict_(strict), associations_(machine, strict) {
+    for (const Partition& partition : machine.partitions) by_size_.push_back(machine.partitions.id_of(partition));
+    std::ranges::stable_sort(by_size_, std::greater(),
+                             [&](PartitionId id) { return machine.partitions[id].nodes.size(); });
 }
 
-std::optional<Refusal> Admission::admit_to(const std::string& partitions, const JobRequest& request,
-                                           std::vector<Route>& routes) {
+std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<Route>& routes) {
+    auto refusal = route(request, request.qos, routes);
+    if (!refusal || !request.recorded || !request.qos.empty()) return refusal;
+    const auto admits = [&](const Qos& qos) { return !route(request, qos.name, routes); };
+    return std::ranges::any_of(machine_.qos, admits) ? std::nullopt : refusal;
+}
+
+std::optional<Refusal> Admission::route(const JobRequest& request, const std::string& qos, std::vector<Route>& routes) {
+    const std::vector<PartitionId>& choices = request.recorded ? by_size_ : machine_.site.route;
+    if (!request.partition.empty() || choices.empty() || machine_.partitions.size() == 1)
+        return admit_to(request.partition, qos, request, routes);
+    for (const PartitionId partition : choices) {
+        if (!admit_to(machine_.partitions[partition].name, qos, request, routes) && routes.front().barred.empty())
+            return std::nullopt;
+    }
+    return admit_to(machine_.partitions[choices.front()].name, qos, request, routes);
+}
+
+std::optional<Refusal> Admission::admit_to(const std::string& partitions, const std::string& qos,
+                                           const JobRequest& request, std::vector<Route>& routes) {
     const auto association = associations_.find(request.user, request.account);
-    const Standing* standing = association ? find_standing(*association, partitions, request.qos) : nullptr;
+    const Standing* standing = association ? find_standing(*association, partitions, qos) : nullptr;
     if (standing == nullptr) {
-        if (auto refusal = add_standing(partitions, request, association)) return refusal;
+        if (auto refusal = add_standing(partitions, qos, association)) return refusal;
         standing = &standings_[*association].back();
     }
     routes.clear();
@@ -93,7 +105,7 @@ const Admission::Standing* Admission::find_standing(AssociationId association, c
     return nullptr;
 }
 
-std::optional<Refusal> Admission::add_standing(const std::string& partitions, const JobRequest& request,
+std::optional<Refusal> Admission::add_standing(const std::string& partitions, const std::string& qos_name,
                                                std::optional<AssociationId> association) {
     std::vector<PartitionId> ids;
     for (const std::string_view name : split(partitions, ',')) {
@@ -107,9 +119,9 @@ std::optional<Refusal> Admission::add_standing(const std::string& partitions, co
 
     const std::vector<QosId>& allowed = associations_[*association].qos;
     QosId qos = machine_.accounting.default_qos;
-    if (!request.qos.empty()) {
+    if (!qos_name.empty()) {
         const auto named = std::ranges::find_if(
-            machine_.qos, [&](const Qos& other) { return equal_ignoring_case(other.name, request.qos); });
+            machine_.qos, [&](const Qos& other) { return equal_ignoring_case(other.name, qos_name); });
         if (named == machine_.qos.end()) return Refusal{Code::invalid_qos};
         qos = machine_.qos.id_of(*named);
     } else if (allowed.size() == 1) {
@@ -117,7 +129,7 @@ std::optional<Refusal> Admission::add_standing(const std::string& partitions, co
     }
     if (!allows(allowed, qos)) return Refusal{Code::invalid_qos};
 
-    Standing standing{partitions, request.qos};
+    Standing standing{partitions, qos_name};
     for (const PartitionId id : ids) standing.terms.push_back(&terms_for(*association, id, qos));
     standings_[*association].push_back(std::move(standing));
     return std::nullopt;

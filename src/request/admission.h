@@ -48,9 +48,10 @@ private:
         std::shared_ptr<const Shape> shape;
     };
 
-    std::optional<Refusal> admit_to(const std::string& partitions, const JobRequest& request,
+    std::optional<Refusal> route(const JobRequest& request, const std::string& qos, std::vector<Route>& routes);
+    std::optional<Refusal> admit_to(const std::string& partitions, const std::string& qos, const JobRequest& request,
                                     std::vector<Route>& routes);
-    std::optional<Refusal> add_standing(const std::string& partitions, const JobRequest& request,
+    std::optional<Refusal> add_standing(const std::string& partitions, const std::string& qos_name,
                                         std::optional<AssociationId> association);
     const Standing* find_standing(AssociationId association, const std::string& partitions, const std::string& qos);
     const Terms& terms_for(AssociationId association, PartitionId partition, QosId qos);
@@ -61,6 +62,7 @@ private:
     const Machine& machine_;
     bool strict_;
     Associations associations_;
+    std::vector<PartitionId> by_size_;
     std::deque<Terms> terms_;
     absl::flat_hash_map<std::tuple<AssociationId, PartitionId, QosId>, const Terms*> terms_index_;
     IdVector<AssociationId, std::vector<Standing>> standings_;

@@ -109,6 +109,9 @@ struct JobRequest {
     std::vector<Dependency> dependencies;
     bool any_dependency = false;  ///< They were joined by `?`, not by `,`.
     ArrayRequest array;
+    /// The job is from a trace, and ran somewhere: a partition, QOS or time limit that it lacks is unknown, rather than
+    /// the default. It gets the largest partition and the first QOS that can run it, and their longest time.
+    bool recorded = false;
 };
 
 }  // namespace gemello

@@ -17,7 +17,7 @@ inline constexpr std::string_view unknown_user = "unknown";
 /// A trace that is read as its jobs are asked for. Each format adds `read`.
 class FileTrace : public Trace {
 public:
-    explicit FileTrace(LineReader lines) : lines_(std::move(lines)) {}
+    explicit FileTrace(LineReader lines) : lines_(std::move(lines)) { job_.request.recorded = true; }
 
     [[nodiscard]] const TraceJob* next() final;
     /// Like `next`, but it takes the jobs in any order.

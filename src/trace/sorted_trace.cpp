@@ -20,7 +20,8 @@ void code_job(Code& code, Job& job) {
     auto& request = job.request;
     auto& geometry = request.geometry;
     code(job.id, job.submit, job.run, job.outcome, job.line);
-    code(request.user, request.account, request.partition, request.qos, request.name, request.time_limit);
+    code(request.user, request.account, request.partition, request.qos, request.name, request.time_limit,
+         request.recorded);
     code(geometry.min_nodes, geometry.max_nodes, geometry.tasks, geometry.gpus, geometry.gpus_per_node);
     code(geometry.memory_per, geometry.memory_mib, geometry.exclusive, geometry.spread_evenly);
     code(geometry.gpu_type, geometry.constraint, geometry.gres);

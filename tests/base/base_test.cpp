@@ -130,7 +130,10 @@ TEST(OutputFile, LeavesTheOldFileUntilCommitted) {
     file.write("newer");
     file.commit();
     EXPECT_EQ(fs::file_size(folder / "file"), 5);
-    EXPECT_EQ(fs::remove_all(folder), 2);
+    fs::create_symlink("file", folder / "link");
+    OutputFile(folder / "link").commit();
+    EXPECT_TRUE(fs::is_symlink(folder / "link"));
+    EXPECT_EQ(fs::remove_all(folder), 3);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ test_every_job_that_does_not_run_is_counted_with_its_reason() {
     cat > trace <<'END'
 Partition|Submit|Elapsed|Timelimit|NNodes
 boost_usr_prod|2025-03-01T10:00:00|00:10:00|01:00:00|1
-boost_usr_prod|2025-03-01T10:00:00|00:10:00|01:00:00|65
+boost_usr_prod|2025-03-01T10:00:00|00:10:00|01:00:00|300
 nosuch|2025-03-01T10:00:00|00:10:00|01:00:00|1
 lrd_all_serial|2025-03-01T10:00:00|00:10:00|01:00:00|1
 END

@@ -165,6 +165,17 @@ TEST(Admission, ASitesFilterRoutesJobsAndKeepsCoresForGpus) {
     EXPECT_EQ(site.answer("", {.cpus_per_task = 120, .gpus_per_node = 1}), "ok");
 }
 
+TEST(Admission, WhatATraceLeavesOutIsChosenSoThatTheJobRuns) {
+    Site site("leonardo");
+    ASSERT_EQ(site.answer({.recorded = true}), "ok");
+    EXPECT_EQ(site.partition(), booster);
+    EXPECT_EQ(site.routes[0].time_limit, 24h);
+    ASSERT_EQ(site.answer({.geometry = {.max_nodes = 1, .tasks = 112}, .recorded = true}), "ok");
+    EXPECT_EQ(site.partition(), "dcgp_usr_prod");
+    EXPECT_EQ(site.answer({.geometry = nodes(128), .recorded = true}), "ok");
+    EXPECT_EQ(site.answer({.qos = "normal", .geometry = nodes(128), .recorded = true}), "QOSMaxNodePerJobLimit");
+}
+
 TEST(Admission, LargeNodesMakeUpForSmallOnes) {
     Site site(small_machine());
     EXPECT_EQ(site.answer("all", {.min_nodes = 9, .max_nodes = 9, .tasks = 68}), "ok");
