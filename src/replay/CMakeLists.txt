@@ -1,1 +1,1 @@
-gemello_layer(replay PUBLIC gemello_sched gemello_trace PRIVATE nlohmann_json::nlohmann_json)
+gemello_layer(replay PUBLIC gemello_sched gemello_trace PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,5 +1,7 @@
 #include "replay/job_log.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -10,6 +12,7 @@
 namespace gemello {
 namespace {
 
+constexpr std::size_t batch_rows = 2048;
 constexpr std::size_t buffer_size = 1 << 16;
 /// For a row's numbers, state and separators.
 constexpr std::size_t fixed_room = 192;
@@ -24,13 +27,28 @@ char* write_number(std::int64_t number, char* out) {
     return out + 1;
 }
 
+// Node names are plain words, so only the commas between them call for quotes.
+char* write_nodelist(const NodeNames& names, std::span<const NodeRange> ranges, char* out) {
+    if (ranges.size() == 1) {
+        char* end = names.write_hostlist(ranges, out);
+        if (std::memchr(out, ',', end - out) == nullptr) return end;
+    }
+    *out = '"';
+    out = names.write_hostlist(ranges, out + 1);
+    *out = '"';
+    return out + 1;
+}
+
 }  // namespace
 
-JobLog::JobLog(const Machine& machine, const std::filesystem::path& path)
-    : machine_(machine), file_(path), buffer_(buffer_size) {
+JobLog::JobLog(const Machine& machine, const std::filesystem::path& path) : machine_(machine), file_(path) {
     file_.write("job_id,user,account,partition,qos,submit,start,end,state,nodes,cpus,gpus,memory_mib,nodelist\n");
     for (const Partition& partition : machine.partitions) partitions_.push_back(csv_field(partition.name) + ',');
     for (const Qos& qos : machine.qos) qos_.push_back(csv_field(qos.name) + ',');
+    writer_ = std::async(std::launch::async, [this] {
+        const absl::Cleanup refuse_more = [this] { relay_.close(); };
+        write_batches();
+    });
 }
 
 void JobLog::begin_row(const TraceJob& job, WaitingJob& waiting) const {
@@ -48,56 +66,75 @@ void JobLog::begin_row(const TraceJob& job, WaitingJob& waiting) const {
 }
 
 void JobLog::add(const WaitingJob& job, const Run& run) {
-    const Resources& total = run.allocation.total;
-    const std::string& partition = partitions_[run.partition];
-    const std::string& qos = qos_[run.qos];
-    char* out = make_room(
-        job.columns_size + partition.size() + qos.size() + fixed_room +
-        machine_.nodes.hostlist_room(run.allocation.shares.size(), static_cast<NodeCount>(total[Tres::node])));
-    out = write_text({job.columns.data(), job.columns_size}, out);
-    out = write_text(qos, write_text(partition, out));
-    for (const Instant when : {job.submit, run.start, run.start + job.run})
-        out = write_number(when.time_since_epoch().count(), out);
-    out = write_text(state_name(job.outcome), out);
-    *out++ = ',';
-    for (const std::size_t tres : {Tres::node, Tres::cpu, Tres::gpu, Tres::memory})
-        out = write_number(total[tres], out);
-    out = write_nodelist(run.allocation, out);
-    *out++ = '\n';
-    used_ = out - buffer_.data();
-}
-
-char* JobLog::make_room(std::size_t bytes) {
-    if (used_ + bytes > buffer_.size()) {
-        file_.write({buffer_.data(), std::exchange(used_, 0)});
-        buffer_.resize(std::max(buffer_.size(), bytes));
-    }
-    return buffer_.data() + used_;
-}
-
-// Node names are plain words, so only the commas between them call for quotes.
-char* JobLog::write_nodelist(const Allocation& allocation, char* out) {
-    ranges_.clear();
-    for (const Share& share : allocation.shares) {
-        if (!ranges_.empty() && ranges_.back().end == share.nodes.first) {
-            ranges_.back().end = share.nodes.end;
+    std::vector<NodeRange>& ranges = batch_.ranges;
+    const std::size_t first_range = ranges.size();
+    for (const Share& share : run.allocation.shares) {
+        if (ranges.size() > first_range && ranges.back().end == share.nodes.first) {
+            ranges.back().end = share.nodes.end;
         } else {
-            ranges_.push_back(share.nodes);
+            ranges.push_back(share.nodes);
         }
     }
-    if (ranges_.size() == 1) {
-        char* end = machine_.nodes.write_hostlist(ranges_, out);
-        if (std::memchr(out, ',', end - out) == nullptr) return end;
-    }
-    *out = '"';
-    out = machine_.nodes.write_hostlist(ranges_, out + 1);
-    *out = '"';
-    return out + 1;
+    const auto seconds = [](Instant when) { return when.time_since_epoch().count(); };
+    const Resources& total = run.allocation.total;
+    batch_.columns.append(job.columns.data(), job.columns_size);
+    batch_.rows.push_back({{seconds(job.submit), seconds(run.start), seconds(run.start + job.run)},
+                           {total[Tres::node], total[Tres::cpu], total[Tres::gpu], total[Tres::memory]},
+                           run.partition,
+                           run.qos,
+                           job.outcome,
+                           static_cast<std::uint32_t>(job.columns_size),
+                           static_cast<std::uint32_t>(ranges.size() - first_range)});
+    if (batch_.rows.size() == batch_rows) hand_over();
+}
+
+void JobLog::hand_over() {
+    // The relay closes early only if the writer has failed, and `get` throws what stopped it.
+    if (!relay_.send(batch_)) writer_.get();
+    batch_.rows.clear();
+    batch_.columns.clear();
+    batch_.ranges.clear();
 }
 
 void JobLog::commit() {
-    file_.write({buffer_.data(), used_});
+    hand_over();
+    relay_.close();
+    writer_.get();
     file_.commit();
+}
+
+void JobLog::write_batches() {
+    std::vector<char> text(buffer_size);
+    std::size_t used = 0;
+    for (Batch batch; relay_.receive(batch);) {
+        const char* columns = batch.columns.data();
+        const NodeRange* ranges = batch.ranges.data();
+        for (const Row& row : batch.rows) {
+            const std::size_t room =
+                row.columns_size + partitions_[row.partition].size() + qos_[row.qos].size() + fixed_room +
+                machine_.nodes.hostlist_room(row.range_count, static_cast<NodeCount>(row.sizes[0]));
+            if (used + room > text.size()) {
+                file_.write({text.data(), std::exchange(used, 0)});
+                text.resize(std::max(text.size(), room));
+            }
+            used = write_row(row, columns, ranges, text.data() + used) - text.data();
+            columns += row.columns_size;
+            ranges += row.range_count;
+        }
+    }
+    file_.write({text.data(), used});
+}
+
+char* JobLog::write_row(const Row& row, const char* columns, const NodeRange* ranges, char* out) const {
+    out = write_text({columns, row.columns_size}, out);
+    out = write_text(qos_[row.qos], write_text(partitions_[row.partition], out));
+    for (const std::int64_t time : row.times) out = write_number(time, out);
+    out = write_text(state_name(row.state), out);
+    *out++ = ',';
+    for (const std::int64_t size : row.sizes) out = write_number(size, out);
+    out = write_nodelist(machine_.nodes, {ranges, row.range_count}, out);
+    *out = '\n';
+    return out + 1;
 }
 
 }  // namespace gemello

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "replay/read_ahead.h"
 #include "replay/simulation.h"
 
 namespace gemello {
@@ -47,7 +48,7 @@ Machine flat_machine_for(const Trace& trace, const ReplayOptions& options) {
 }
 
 ReplayResult replay_in(TraceOrder order, const ReplayOptions& options) {
-    const auto trace = open_trace(options.trace, order);
+    const auto trace = read_ahead(open_trace(options.trace, order));
     const bool flat = trace->format() == TraceFormat::swf && options.machine.name.empty();
     const Machine machine = flat ? flat_machine_for(*trace, options) : load_machine(options.machine);
     const std::string policy = !options.policy.empty() ? options.policy : flat ? "easy" : "slurm";

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <queue>
-
+#include "base/min_heap.h"
 #include "base/progress_bar.h"
 #include "base/text.h"
 
@@ -45,8 +44,6 @@ private:
         Instant at;
         JobId id{};
         JobState outcome{};
-
-        bool operator<(const End& other) const { return at > other.at; }
     };
 
     struct Slot {
@@ -118,7 +115,7 @@ private:
     Controller controller_;
     std::vector<Slot> slots_;
     std::vector<std::uint32_t> unused_;
-    std::priority_queue<End> ends_;
+    MinHeap<End> ends_;
     Summary summary_;
 };
 

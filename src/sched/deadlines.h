@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/min_heap.h"
 #include "sched/job.h"
 
 namespace gemello {
@@ -25,16 +26,14 @@ public:
     void take_due(Instant now, std::vector<JobId>& due) {
         if (now < next_) return;
         for (const Entry& entry : unsorted_) {
-            if (is_stale(entry)) continue;
-            heap_.push_back(entry);
-            std::ranges::push_heap(heap_, later);
+            if (!is_stale(entry)) heap_.push(entry);
         }
         unsorted_.clear();
-        for (; !heap_.empty() && (heap_.front().at <= now || is_stale(heap_.front())); heap_.pop_back()) {
-            if (!is_stale(heap_.front())) due.push_back(heap_.front().id);
-            std::ranges::pop_heap(heap_, later);
+        for (; !heap_.empty() && heap_.top().at <= now; heap_.pop()) {
+            if (!is_stale(heap_.top())) due.push_back(heap_.top().id);
         }
-        next_ = heap_.empty() ? never : heap_.front().at;
+        while (!heap_.empty() && is_stale(heap_.top())) heap_.pop();
+        next_ = heap_.empty() ? never : heap_.top().at;
     }
 
     void clear() {
@@ -50,23 +49,19 @@ private:
         JobId id{};
     };
 
-    static constexpr auto later = [](const Entry& a, const Entry& b) {
-        return a.at > b.at || (a.at == b.at && a.id > b.id);
-    };
     static bool is_stale(const Entry& entry) {
         return entry.job->run.id != entry.id || entry.job->phase != Job::Phase::running;
     }
 
     void sweep() {
         std::erase_if(unsorted_, is_stale);
-        std::erase_if(heap_, is_stale);
-        std::ranges::make_heap(heap_, later);
+        heap_.erase_if(is_stale);
         sweep_at_ = 2 * (unsorted_.size() + heap_.size()) + 256;
     }
 
     Instant next_ = never;
     std::vector<Entry> unsorted_;
-    std::vector<Entry> heap_;
+    MinHeap<Entry> heap_;
     std::size_t sweep_at_ = 0;
 };
 

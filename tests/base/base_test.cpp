@@ -3,10 +3,12 @@
 #include <filesystem>
 #include <fstream>
 #include <numeric>
+#include <set>
 
 #include "base/csv.h"
 #include "base/error.h"
 #include "base/hostlist.h"
+#include "base/min_heap.h"
 #include "base/output_file.h"
 #include "base/search.h"
 #include "base/table.h"
@@ -117,6 +119,24 @@ TEST(Search, AgreesWithTheStandardLibrary) {
         for (int cut = 0; cut <= size; ++cut)
             EXPECT_EQ(partition_index(numbers, [cut](int number) { return number < cut; }), cut);
     }
+}
+
+TEST(MinHeap, GivesTheLeastFirst) {
+    struct Entry {
+        int at;
+    };
+    EXPECT_TRUE(rc::check([](const std::vector<int>& numbers) {
+        MinHeap<Entry> heap;
+        std::multiset<int> expected(numbers.begin(), numbers.end());
+        for (const int number : numbers) heap.push({number});
+        heap.erase_if([](const Entry& entry) { return entry.at % 3 == 0; });
+        std::erase_if(expected, [](int number) { return number % 3 == 0; });
+        for (const int number : expected) {
+            RC_ASSERT(heap.top().at == number);
+            heap.pop();
+        }
+        RC_ASSERT(heap.empty());
+    }));
 }
 
 TEST(OutputFile, LeavesTheOldFileUntilCommitted) {

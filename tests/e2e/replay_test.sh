@@ -90,6 +90,14 @@ test_a_bad_trace_names_its_line_and_leaves_the_output_as_it_was() {
     [[ ! -e new ]] || fail 'a folder was left behind'
 }
 
+test_a_full_disk_is_an_error_and_leaves_no_summary() {
+    gemello generate -m wilson --jobs 20000 --out trace
+    mkdir out
+    ln -s /dev/full out/jobs.csv
+    assert_fails 2 'No space left' gemello replay -m wilson trace --policy fcfs --out out
+    assert_equal "$(ls out)" jobs.csv
+}
+
 test_bad_usage_says_what_to_do() {
     write_small_log | tail -n +2 > log.swf
     assert_fails 2 'MaxProcs' gemello replay log.swf --out out
