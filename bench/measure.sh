@@ -20,5 +20,5 @@ report() {
 
 all_targets_met() { ((targets_missed == 0)); }
 
-# median_s FILE: from hyperfine's --export-json.
-median_s() { jq '.results[0].median' "$1"; }
+# median_s FILE [COMMAND_NUMBER]: from hyperfine's --export-json.
+median_s() { jq ".results[${2:-0}].median" "$1"; }

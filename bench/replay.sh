@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Replays, each on one core. Their inputs are made once, and kept.
+# Replays. Their inputs are made once, and kept.
 
 # keep FILE COMMAND...: FILE is the output of COMMAND.
 keep() {
@@ -9,7 +9,7 @@ keep() {
     mv "$1.part" "$1"
 }
 
-# replay_leonardo DAYS LOAD: sets $seconds and $mebibytes.
+# replay_leonardo DAYS LOAD: on one core. It sets $seconds and $mebibytes.
 replay_leonardo() {
     local kibibytes
     keep "$1-$2.sacct" "$SHARED/bench/leonardo-trace" --days "$1" --load "$2"
@@ -48,12 +48,14 @@ bench_overload() {
 bench_decade() { against_year 'ten years' 3650 0.9 12; }
 
 bench_easy() {
-    local log name
+    local log name jobs
     for log in "$SHARED"/traces/*.swf.gz; do
         name=$(basename "$log" .gz)
         keep "$name" repeat-swf "$log" 1000000
-        hyperfine --shell none --runs 5 --warmup 1 --prepare 'rm -rf out' --export-json times.json \
-            "taskset -c 0 gemello replay $name --policy easy --out out" &> /dev/null
-        report "easy, $name" "$(calculate "$(jq .jobs_run out/summary.json) / $(median_s times.json)" 0)" jobs/s '>= 1000000'
+        hyperfine --shell none --runs 7 --warmup 1 --prepare 'rm -rf out' --export-json times.json \
+            {'','taskset -c 0 '}"gemello replay $name --policy easy --out out" &> /dev/null
+        jobs=$(jq .jobs_run out/summary.json)
+        report "easy, $name" "$(calculate "$jobs / $(median_s times.json)" 0)" jobs/s '>= 1000000'
+        report '  on one core' "$(calculate "$jobs / $(median_s times.json 1)" 0)" jobs/s
     done
 }

@@ -11,10 +11,7 @@ template <class Entry>
 class MinHeap {
 public:
     [[nodiscard]] bool empty() const { return entries_.empty(); }
-    [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] const Entry& top() const { return entries_.front(); }
-
-    void clear() { entries_.clear(); }
 
     void push(const Entry& entry) {
         entries_.push_back(entry);
@@ -31,12 +28,6 @@ public:
         }
         settle(hole, entries_[last]);
         entries_.pop_back();
-    }
-
-    template <class Test>
-    void erase_if(Test test) {
-        std::erase_if(entries_, test);
-        for (std::size_t at = 1; at < entries_.size(); ++at) settle(at, entries_[at]);
     }
 
 private:

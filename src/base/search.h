@@ -7,7 +7,7 @@ namespace gemello {
 
 /// As `std::partition_point`, but it gives a position, and has no branch on the data for the processor to mispredict.
 template <class Range, class Before>
-[[nodiscard]] std::size_t partition_index(const Range& range, Before before) {
+[[nodiscard]] inline std::size_t partition_index(const Range& range, Before before) {
     const auto* first = std::data(range);
     std::size_t size = std::size(range);
     if (size == 0) return 0;

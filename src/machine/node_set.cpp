@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "base/search.h"
+
 namespace gemello {
 
 void NodeSet::add(NodeRange range) {
     if (range.size() <= 0) return;
-    const auto first = std::ranges::lower_bound(ranges_, range.first, {}, &NodeRange::end);
+    const auto first =
+        ranges_.begin() + partition_index(ranges_, [&](NodeRange other) { return other.end < range.first; });
     auto last = first;
     for (; last != ranges_.end() && last->first <= range.end; ++last) {
         range = {std::min(range.first, last->first), std::max(range.end, last->end)};
@@ -23,7 +26,7 @@ void NodeSet::add(NodeRange range) {
 
 void NodeSet::remove(NodeRange range) {
     if (range.size() <= 0) return;
-    auto first = std::ranges::upper_bound(ranges_, range.first, {}, &NodeRange::end);
+    auto first = ranges_.begin() + partition_index(ranges_, [&](NodeRange other) { return other.end <= range.first; });
     auto last = first;
     for (; last != ranges_.end() && last->first < range.end; ++last) size_ -= last->size();
     if (first == last) return;

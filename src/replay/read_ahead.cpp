@@ -30,6 +30,9 @@ public:
             if (batch_.last || !relay_.receive(batch_)) return nullptr;
             taken_ = 0;
         }
+        // The jobs are in the other core's cache.
+        const auto* ahead = reinterpret_cast<const char*>(&batch_.jobs[std::min(taken_ + 2, batch_.count - 1)]);
+        for (std::size_t byte = 0; byte < sizeof(TraceJob); byte += 64) __builtin_prefetch(ahead + byte);
         return &batch_.jobs[taken_++];
     }
 

@@ -17,7 +17,7 @@ public:
           next_(trace.next()),
           origin_(next_ != nullptr && trace.format() != TraceFormat::swf ? next_->submit.time_since_epoch()
                                                                          : Seconds(0)),
-          controller_(machine, {.policy = policy, .remember_ends = false},
+          controller_(machine, {.policy = policy, .remember_ends = false, .watch_limits = false},
                       next_ != nullptr ? next_submit() : Instant()) {
         summary_.partitions.resize(machine.partitions.size());
     }
@@ -28,7 +28,7 @@ public:
             const Instant now =
                 std::min({next_submit(), ends_.empty() ? never : ends_.top().at, controller_.next_wake()});
             if (now == never) break;
-            for (const JobId id : controller_.advance(now)) controller_.finish(id, JobState::timeout);
+            controller_.advance(now);
             for (; !ends_.empty() && ends_.top().at == now; ends_.pop())
                 controller_.finish(ends_.top().id, ends_.top().outcome);
             for (; next_submit() == now; next_ = trace_.next()) submit(*next_);
@@ -41,9 +41,9 @@ public:
 
 private:
     struct End {
-        Instant at;
-        JobId id{};
         JobState outcome{};
+        JobId id{};
+        Instant at;
     };
 
     struct Slot {
@@ -76,10 +76,9 @@ private:
 
     void start(const Run& run) {
         WaitingJob& job = slots_[run.tag].job;
-        // A job that lasts to its limit is ended by the controller.
-        if (job.run < run.time_limit) ends_.push({run.start + job.run, run.id, job.outcome});
         if (job.run > run.time_limit) job.outcome = JobState::timeout;
         job.run = std::min(job.run, run.time_limit);
+        ends_.push({job.outcome, run.id, run.start + job.run});
         log_.add(job, run);
         summary_.partitions[run.partition].add(run.start - job.submit, job.run, run.allocation.total);
         summary_.first_submit = std::min(summary_.first_submit, job.submit);

@@ -1,1 +1,2 @@
 gemello_layer(request PUBLIC gemello_machine)
+target_compile_options(gemello_request PRIVATE $<$<CONFIG:Release>:-O3>)

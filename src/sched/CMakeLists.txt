@@ -1,1 +1,2 @@
 gemello_layer(sched PUBLIC gemello_request)
+target_compile_options(gemello_sched PRIVATE $<$<CONFIG:Release>:-O3>)

@@ -19,6 +19,7 @@ public:
     void push(Job& job, const Route& route) {
         if (gaps_ * 2 >= entries_.size()) close_gaps();
         entries_.push_back({&job, &route, job.sequence, route.time_limit});
+        ++fresh;
         needs_.push_back(route.shape->idle_nodes_needed());
     }
 
@@ -47,6 +48,10 @@ public:
     [[nodiscard]] const Entry& operator[](std::size_t at) const { return entries_[at]; }
 
     JobId head{};  ///< The job that last found no room.
+    /// Its route, if nothing has changed since a pass in which no job behind it was even offered nodes. Time alone
+    /// makes no room, so then only the `fresh` jobs at the end need a test.
+    const Route* settled_head = nullptr;
+    std::size_t fresh = 0;
 
 private:
     static constexpr NodeCount gap = std::numeric_limits<NodeCount>::max();
@@ -84,19 +89,28 @@ public:
 
     void withdraw(Job& job) override {
         remove(job);
-        changed_ = true;
+        ended(job);
     }
 
-    void ended(const Job& /*job*/) override { changed_ = true; }
+    void ended(const Job& /*job*/) override {
+        changed_ = true;
+        unsettle();
+    }
 
     void run() override {
         if (!std::exchange(changed_, false)) return;
+        if (std::exchange(layout_, dispatcher_.layout()) != layout_) unsettle();
         dispatcher_.begin_pass();
         for (ArrivalQueue& queue : queues_) {
-            const std::size_t head = start_in_order(queue);
-            if (head == queue.end()) continue;
-            queue.head = queue[head].job->run.id;
-            if (backfill_) fill_behind(queue, head);
+            std::size_t untested = queue.end() - std::exchange(queue.fresh, 0);
+            if (queue.settled_head == nullptr) {
+                const std::size_t head = start_in_order(queue);
+                if (head == queue.end()) continue;
+                queue.head = queue[head].job->run.id;
+                queue.settled_head = queue[head].route;
+                untested = head + 1;
+            }
+            if (backfill_ && !dispatcher_.full()) fill_behind(queue, *queue.settled_head, untested);
         }
     }
 
@@ -107,6 +121,10 @@ public:
 private:
     using Attempt = Dispatcher::Attempt;
 
+    void unsettle() {
+        for (ArrivalQueue& queue : queues_) queue.settled_head = nullptr;
+    }
+
     void remove(const Job& job) {
         for (const Route& route : job.routes) queues_[dispatcher_.domain(route)].remove(job);
     }
@@ -114,6 +132,7 @@ private:
     Attempt try_start(ArrivalQueue& queue, std::size_t at) {
         Job* job = queue[at].job;
         const Attempt attempt = dispatcher_.try_start(*job, *queue[at].route);
+        if (attempt != Attempt::no_room) unsettle();
         if (attempt == Attempt::started) job->routes.size() == 1 ? queue.remove_at(at) : remove(*job);
         return attempt;
     }
@@ -126,10 +145,9 @@ private:
         return queue.end();
     }
 
-    void fill_behind(ArrivalQueue& queue, std::size_t head) {
-        const Route& first = *queue[head].route;
+    void fill_behind(ArrivalQueue& queue, const Route& first, std::size_t from) {
         const DomainId domain = dispatcher_.domain(first);
-        std::size_t at = queue.next(head + 1, dispatcher_.idle_nodes(domain));
+        std::size_t at = queue.next(from, dispatcher_.idle_nodes(domain));
         if (at == queue.end()) return;
         // The shadow rules out nearly every job, and is all that a rigid job on idle nodes need be tested against.
         Shadow shadow = dispatcher_.shadow(first);
@@ -150,6 +168,7 @@ private:
     Dispatcher& dispatcher_;
     bool backfill_;
     bool changed_ = false;
+    std::uint64_t layout_ = 0;
     IdVector<DomainId, ArrivalQueue> queues_;
 };
 

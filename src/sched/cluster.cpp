@@ -3,16 +3,6 @@
 namespace gemello {
 namespace {
 
-void count_release(std::vector<Release>& releases, Instant at, NodeCount change) {
-    const auto found =
-        releases.begin() + partition_index(releases, [at](const Release& other) { return other.at < at; });
-    if (found == releases.end() || found->at != at) {
-        releases.insert(found, {at, change});
-    } else if ((found->nodes += change) == 0) {
-        releases.erase(found);
-    }
-}
-
 void list_as_open(Pool& pool, NodeIndex node, bool open) {
     const auto found = std::ranges::lower_bound(pool.open, node);
     const bool listed = found != pool.open.end() && *found == node;
@@ -65,7 +55,7 @@ NodeCount Cluster::book(const Shape& shape, const Allocation& allocation, Instan
     NodeCount idle_change = -pool->idle.size();
     const auto leave_pool = [&] {
         idle_change += pool->idle.size();
-        if (whole_nodes > 0) count_release(pool->releases, deadline, arriving ? whole_nodes : -whole_nodes);
+        if (whole_nodes > 0) pool->releases.count(deadline, arriving ? whole_nodes : -whole_nodes);
         whole_nodes = 0;
     };
     for (const Share& share : allocation.shares) {
@@ -111,8 +101,8 @@ void Cluster::book_part(Pool& pool, NodeIndex node, const Resources& part, const
 
     const Instant after = state.deadlines.empty() ? never : state.release();
     if (before != after) {
-        before == never ? pool.idle.remove({node, node + 1}) : count_release(pool.releases, before, -1);
-        after == never ? pool.idle.add({node, node + 1}) : count_release(pool.releases, after, 1);
+        before == never ? pool.idle.remove({node, node + 1}) : pool.releases.count(before, -1);
+        after == never ? pool.idle.add({node, node + 1}) : pool.releases.count(after, 1);
     }
     const bool has_memory = state.free[Tres::memory] > 0 || pool.node->tres[Tres::memory] == 0;
     list_as_open(pool, node, after != never && state.free[Tres::cpu] > 0 && has_memory);

@@ -8,14 +8,9 @@
 #include "base/search.h"
 #include "request/allocation.h"
 #include "request/shape.h"
+#include "sched/releases.h"
 
 namespace gemello {
-
-/// So many nodes are idle again by then, if their jobs run to their limits.
-struct Release {
-    Instant at;
-    NodeCount nodes = 0;
-};
 
 /// A node of which jobs hold parts.
 struct SharedNode {
@@ -32,8 +27,8 @@ struct Pool {
     NodeTypeId type{};
     const Allocatable* node = nullptr;
     NodeSet idle;
-    std::vector<NodeIndex> open;    ///< The shared nodes with a core and memory to spare, ascending.
-    std::vector<Release> releases;  ///< Of all the nodes in use, ascending.
+    std::vector<NodeIndex> open;  ///< The shared nodes with a core and memory to spare, ascending.
+    Releases releases;
 };
 
 /// What is free on each node. A node that one job fills has no state of its own, so wide jobs are cheap.

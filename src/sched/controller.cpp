@@ -42,6 +42,7 @@ std::int32_t job_count(const JobRequest& request) {
 struct Controller::State {
     State(const Machine& machine, const ControllerSettings& settings, Instant now)
         : remember_ends(settings.remember_ends),
+          watch_limits(settings.watch_limits),
           next_id(static_cast<std::uint32_t>(machine.scheduling.first_job_id)),
           admission(machine, settings.strict),
           dispatcher(machine, settings.max_running_jobs, now),
@@ -89,6 +90,7 @@ struct Controller::State {
     [[nodiscard]] bool is_gated(JobId id) const { return remember_ends || gates.knows(id); }
 
     bool remember_ends;
+    bool watch_limits;
     std::uint32_t next_id;
     std::uint32_t next_sequence = 0;
     Instant last_eligible = Instant::min();
@@ -116,7 +118,7 @@ std::span<const JobId> Controller::advance(Instant now) {
     state.gates.advance(now);
     state.enqueue_opened(now);
     state.expired.clear();
-    state.deadlines.take_due(now, state.expired);
+    while (state.deadlines.next() <= now) state.expired.push_back(state.deadlines.pop());
     return state.expired;
 }
 
@@ -146,7 +148,7 @@ void Controller::finish(JobId id, JobState outcome) {
     if (job.phase == Job::Phase::running) {
         state.dispatcher.vacate(job);
         state.policy->ended(job);
-        if (state.dispatcher.running() == 0) state.deadlines.clear();
+        state.deadlines.remove(job);
     }
     state.dispatcher.ledger().count_submitted(*job.routes.front().terms, -1);
     state.jobs.remove(job);
@@ -172,7 +174,7 @@ std::span<const Run* const> Controller::schedule() {
         state.policy->run();
         for (const Job* job : state.dispatcher.started()) {
             state.started.push_back(&job->run);
-            state.deadlines.add(*job);
+            if (state.watch_limits) state.deadlines.add(*job);
             if (state.is_gated(job->run.id)) state.gates.started(job->run.id, job->run.start);
         }
         state.dispatcher.started().clear();

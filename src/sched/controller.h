@@ -23,6 +23,8 @@ struct ControllerSettings {
     std::int64_t max_running_jobs = unlimited;  ///< Further jobs wait, with the reason `HostJobLimit`.
     /// Keep how jobs ended, for the sake of later dependencies on them. A replay has no use for that.
     bool remember_ends = true;
+    /// Report the jobs that reach their limits. A replay knows each end as the job starts, and needs no reminder.
+    bool watch_limits = true;
 };
 
 /// A job as admitted: its request with the defaults filled in, as `scontrol show job` has it while it is pending.

@@ -30,10 +30,10 @@ Shadow Dispatcher::shadow(const Route& route) const {
     if (pool.nodes.size() != size_[domain(route)]) return {};
     auto spare = static_cast<NodeCount>(pool.idle.size() - route.shape->least[Tres::node]);
     Instant at = now_ + Seconds(1);
-    for (auto release = pool.releases.begin(); release != pool.releases.end() && (spare < 0 || release->at <= at);
-         ++release) {
-        spare += release->nodes;
-        at = std::max(at, release->at);
+    for (const Release& release : pool.releases.sorted()) {
+        if (spare >= 0 && release.at > at) break;
+        spare += release.nodes;
+        at = std::max(at, release.at);
     }
     return {at - now_, spare};
 }

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <deque>
 #include <vector>
 
@@ -20,22 +21,30 @@ public:
         job.phase = Job::Phase::gated;
         job.taken = nullptr;
         job.limit_passed = {};
-        index_.emplace(id, &job);
+        Job*& place = recent_[index(id) % recent_.size()];
+        if (place != nullptr) older_.emplace(place->run.id, place);
+        place = &job;
         return job;
     }
 
     void remove(Job& job) {
-        index_.erase(job.run.id);
+        Job*& place = recent_[index(job.run.id) % recent_.size()];
+        place == &job ? void(place = nullptr) : void(older_.erase(job.run.id));
         job.phase = Job::Phase::unused;
         unused_.push_back(&job);
     }
 
-    [[nodiscard]] Job& at(JobId id) const { return *index_.at(id); }
+    [[nodiscard]] Job& at(JobId id) const {
+        Job* job = recent_[index(id) % recent_.size()];
+        return job != nullptr && job->run.id == id ? *job : *older_.at(id);
+    }
 
 private:
     std::deque<Job> storage_;
     std::vector<Job*> unused_;
-    absl::flat_hash_map<JobId, Job*> index_;
+    // Ids count up, and most jobs end before the id that would take their place in `recent_` is given out.
+    std::array<Job*, 4096> recent_{};
+    absl::flat_hash_map<JobId, Job*> older_;
 };
 
 }  // namespace gemello

@@ -16,7 +16,7 @@ Timeline& Plan::timeline(std::uint32_t pool) {
     PoolPlan& plan = pools_[pool];
     if (plan.planned_in != pass_) {
         plan.planned_in = pass_;
-        plan.timeline.reset(now_, cluster_.pools()[pool].idle.size(), cluster_.pools()[pool].releases);
+        plan.timeline.reset(now_, cluster_.pools()[pool].idle.size(), cluster_.pools()[pool].releases.sorted());
     }
     return plan.timeline;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sched/cluster.h"
 #include "sched/timeline.h"
 
 namespace gemello {

@@ -1,30 +1,40 @@
 #include "sched/timeline.h"
 
-#include <functional>
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "base/search.h"
 
 namespace gemello {
 namespace {
 
-/// Searches test so many steps at once, in a loop that the compiler turns into vector instructions.
+/// Searches test so many steps at once, with the vector instructions that every 64-bit processor has.
 constexpr std::size_t block = 16;
+using Four = NodeCount __attribute__((vector_size(16), aligned(4), may_alias));
 
 template <class Test>
-bool any_in_block(const NodeCount* first, Test test) {
-    int found = 0;
-    for (std::size_t i = 0; i < block; ++i) found |= test(first[i]) ? -1 : 0;
-    return found != 0;
+inline bool any_in_block(const NodeCount* first, Test test) {
+    const auto* fours = reinterpret_cast<const Four*>(first);
+    const auto found =
+        std::bit_cast<std::array<std::uint64_t, 2>>(test(fours[0]) | test(fours[1]) | test(fours[2]) | test(fours[3]));
+    return (found[0] | found[1]) != 0;
 }
 
 /// The first position in [`from`, `to`) that passes, or `to`.
 template <class Test>
-std::size_t find_step(const std::vector<NodeCount>& idle, std::size_t from, std::size_t to, Test test) {
+inline std::size_t find_step(const std::vector<NodeCount>& idle, std::size_t from, std::size_t to, Test test) {
     while (from + block <= to && !any_in_block(&idle[from], test)) from += block;
     while (from < to && !test(idle[from])) ++from;
     return from;
 }
 
 auto below(NodeCount nodes) {
-    return [nodes](NodeCount idle) { return idle < nodes; };
+    return [nodes](auto idle) { return idle < nodes; };
+}
+
+auto at_least(NodeCount nodes) {
+    return [nodes](auto idle) { return idle >= nodes; };
 }
 
 }  // namespace
@@ -68,7 +78,7 @@ Instant Timeline::earliest_fit(Seconds length, NodeCount nodes, Instant latest) 
     const bool resumes = nodes >= last_fit_.nodes && length >= last_fit_.length;
     const std::size_t steps = idle_.size();
     std::size_t step = resumes ? step_at(last_fit_.start) : 0;
-    while ((step = find_step(idle_, step, steps, std::not_fn(below(nodes)))) < steps && at_[step] <= latest) {
+    while ((step = find_step(idle_, step, steps, at_least(nodes))) < steps && at_[step] <= latest) {
         const Instant start = at_[step];
         step = find_step(idle_, step + 1, steps, below(nodes));
         if (at_[step] < start + length) continue;

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sched/cluster.h"
+#include "sched/releases.h"
 
 namespace gemello {
 

@@ -129,8 +129,6 @@ TEST(MinHeap, GivesTheLeastFirst) {
         MinHeap<Entry> heap;
         std::multiset<int> expected(numbers.begin(), numbers.end());
         for (const int number : numbers) heap.push({number});
-        heap.erase_if([](const Entry& entry) { return entry.at % 3 == 0; });
-        std::erase_if(expected, [](int number) { return number % 3 == 0; });
         for (const int number : expected) {
             RC_ASSERT(heap.top().at == number);
             heap.pop();
