@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "machine/load.h"
 #include "sched/plain_scheduler.h"
 #include "support/pick.h"
@@ -164,6 +166,21 @@ TEST(Policy, BackfillNeverDelaysTheHeadJob) {
             RC_ASSERT(run_controller(machine, {.policy = policy}, jobs).at(head->first).when == head->second.when);
         }
     }));
+}
+
+// A long queue is searched in blocks.
+TEST(Policy, EasyMatchesThePlainVersionOnALongQueue) {
+    const Machine machine = parse_machine(flat_machine(6));
+    std::minstd_rand random(1);
+    Workload jobs(500);
+    for (WorkloadJob& job : jobs) {
+        const auto tasks = static_cast<std::int32_t>(random() % 50 == 0 ? 1 : 2 + random() % 5);
+        job = {{.user = "u", .geometry = {.tasks = tasks}, .time_limit = Seconds(1 + random() % 9)},
+               at(0),
+               Seconds(1 + random() % 9)};
+    }
+    const ControllerSettings settings{.policy = PolicyKind::easy};
+    EXPECT_EQ(run_controller(machine, settings, jobs), run_plainly(machine, settings, jobs));
 }
 
 // A wide machine has long timelines, which are searched in blocks.
