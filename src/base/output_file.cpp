@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
+#include <csignal>
 #include <string>
 #include <utility>
 
@@ -20,6 +23,31 @@ bool is_replaceable(const fs::path& path) {
     return !fs::exists(status) || fs::is_regular_file(status);
 }
 
+/// The drafts that a fatal signal must not leave behind.
+std::array<std::atomic<const char*>, 16> drafts;
+
+void remove_drafts(int signal) {
+    for (const auto& draft : drafts) {
+        if (const char* path = draft.load()) unlink(path);
+    }
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+void replace_draft(const char* old_path, const char* new_path) {
+    for (auto& draft : drafts) {
+        if (const char* expected = old_path; draft.compare_exchange_strong(expected, new_path)) return;
+    }
+}
+
+void watch_draft(const char* path) {
+    replace_draft(nullptr, path);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        // A signal that is ignored, as under nohup, or handled stays so.
+        if (const auto before = std::signal(signal, remove_drafts); before != SIG_DFL) std::signal(signal, before);
+    }
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path)
@@ -27,11 +55,14 @@ OutputFile::OutputFile(fs::path path)
       draft_(is_replaceable(path_) ? path_.string() + ".part" + std::to_string(getpid()) : ""),
       file_(std::fopen(draft_.empty() ? path_.c_str() : draft_.c_str(), "we")) {
     if (file_ == nullptr) throw system_error("cannot write " + path_.string());
+    if (!draft_.empty()) watch_draft(draft_.c_str());
 }
 
 OutputFile::~OutputFile() {
     if (file_ != nullptr) std::fclose(file_);
-    if (!draft_.empty()) std::remove(draft_.c_str());
+    if (draft_.empty()) return;
+    std::remove(draft_.c_str());
+    replace_draft(draft_.c_str(), nullptr);
 }
 
 void OutputFile::write(std::string_view bytes) {

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 namespace {
 
 Environment batch_environment(Environment environment, const std::string& cluster, const Submission& submission,
-                              const Job& job, const NodePart& node) {
+                              const JobRecord& job, const NodePart& node) {
     describe_job(environment, cluster, submission, job);
     describe_node(environment, node, 0);
     for (const char* name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS"}) environment.set(name, 0);
@@ -28,7 +28,7 @@ Environment batch_environment(Environment environment, const std::string& cluste
 
 }  // namespace
 
-BatchFiles batch_files(const Submission& submission, const Job& job) {
+BatchFiles batch_files(const Submission& submission, const JobRecord& job) {
     const LaunchOptions& launch = submission.launch;
     const std::string node = job.holdings.empty() ? "%N" : node_parts(job).front().name;
     const FileNameFacts facts{
@@ -43,7 +43,7 @@ BatchFiles batch_files(const Submission& submission, const Job& job) {
 }
 
 Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_views, const Submission& submission,
-               const Job& job, Script script) {
+               const JobRecord& job, Script script) {
     const fs::path home = folder.job(job.id);
     remove_tree(home);
     fs::create_directories(home);

@@ -18,11 +18,11 @@ struct BatchFiles {
     std::string error;
 };
 
-[[nodiscard]] BatchFiles batch_files(const Submission& submission, const Job& job);
+[[nodiscard]] BatchFiles batch_files(const Submission& submission, const JobRecord& job);
 
 /// Returns where to write the shepherd's orders.
 [[nodiscard]] Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_views,
-                             const Submission& submission, const Job& job, Script script);
+                             const Submission& submission, const JobRecord& job, Script script);
 
 /// Likewise for a shepherd that an earlier daemon started; no descriptor if it has ended.
 [[nodiscard]] Fd rejoin_batch(const StateFolder& folder, JobId job);

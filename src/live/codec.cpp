@@ -39,13 +39,13 @@ FIELDS(JobRequest, user, account, partition, qos, name, reservation, licenses, g
 FIELDS(WarningSignal, number, lead, batch_only)
 FIELDS(LaunchOptions, directory, input, output, error, append, comment, cluster, warning, requeue,
        kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task)
-FIELDS(Terms, account, qos, partitions, time_limit, tres, tasks, cpus_per_task, min_cpus_per_node, memory_per,
+FIELDS(JobTerms, account, qos, partitions, time_limit, tres, tasks, cpus_per_task, min_cpus_per_node, memory_per,
        memory_mib, exclusive)
 FIELDS(Submission, id, token, batch, owned, request, launch, terms, time, command, command_line, directory, host,
        variables, shared_tmp)
 FIELDS(Script, text, arguments, environment, umask)
 FIELDS(Holding, nodes, tasks, cpus, memory_mib, gpu_devices)
-FIELDS(Job, id, submission, task, state, completing, held, warned, start, end, status, partition, qos, time_limit,
+FIELDS(JobRecord, id, submission, task, state, completing, held, warned, start, end, status, partition, qos, time_limit,
        nodelist, holdings, tres, steps, reason, priority, dependencies)
 FIELDS(NodePart, name, tasks, cpus, memory_mib, gpu_devices)
 FIELDS(Usage, user_ms, system_ms, max_rss_kib)
@@ -57,7 +57,7 @@ FIELDS(Follow, job, until_all_end, owns_job, step)
 FIELDS(StepRequest, geometry, relative, exact, overlap, no_gpus)
 FIELDS(StartStep, job, token, name, request)
 FIELDS(EndStep, job, step, status, usage)
-FIELDS(Release, job, status)
+FIELDS(Relinquish, job, status)
 FIELDS(Signal, jobs, step, number, target)
 FIELDS(Hold, jobs, held)
 FIELDS(Describe, probe_host)
@@ -191,7 +191,7 @@ CODEC(Reply)
 CODEC(TwinSettings)
 CODEC(Submission)
 CODEC(Script)
-CODEC(Job)
+CODEC(JobRecord)
 CODEC(Step)
 CODEC(NodeLaunch)
 CODEC(Order)

@@ -180,7 +180,8 @@ std::vector<std::string> user_shell(const StateFolder& folder) {
     return {shell, "--rcfile", folder.libexec() / "bashrc"};
 }
 
-void describe_job(Environment& environment, const std::string& cluster, const Submission& submission, const Job& job) {
+void describe_job(Environment& environment, const std::string& cluster, const Submission& submission,
+                  const JobRecord& job) {
     const auto nodes = node_parts(job);
     const JobRequest& request = submission.request;
     for (const std::string& entry : submission.variables) environment.put(entry);

@@ -49,7 +49,8 @@ void write_bash_files(const StateFolder& folder, const std::string& machine);
 [[nodiscard]] std::vector<std::string> user_shell(const StateFolder& folder);
 
 /// Adds what all processes of a running job are told.
-void describe_job(Environment& environment, const std::string& cluster, const Submission& submission, const Job& job);
+void describe_job(Environment& environment, const std::string& cluster, const Submission& submission,
+                  const JobRecord& job);
 
 /// Adds what the processes on one node are told.
 void describe_node(Environment& environment, const NodePart& node, std::size_t position);

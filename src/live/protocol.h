@@ -61,7 +61,7 @@ struct EndStep {
 };
 
 /// Gives up a job of `srun` or `salloc`.
-struct Release {
+struct Relinquish {
     JobId job{};
     std::int32_t status = 0;
 };
@@ -88,7 +88,7 @@ struct Describe {
 /// Answered by `Done` when the jobs have ended.
 struct Stop {};
 
-using Request = std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Release, Signal, Hold, Stop>;
+using Request = std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Relinquish, Signal, Hold, Stop>;
 
 struct Done {};
 
@@ -105,7 +105,7 @@ struct Refused {
 };
 
 struct Accepted {
-    Job job;  ///< The first of an array. For `test_only`, as it would run.
+    JobRecord job;  ///< The first of an array. For `test_only`, as it would run.
     std::string cluster;
     std::string notice;  ///< From the site's submit filter.
 };
@@ -113,7 +113,7 @@ struct Accepted {
 /// A job as it is now.
 struct News {
     Submission submission;
-    Job job;  ///< Of an array that has ended, the task that did worst.
+    JobRecord job;  ///< Of an array that has ended, the task that did worst.
     std::string cluster;
     Seconds kill_wait{0};
     bool node_views = false;  ///< Tasks can have their node's host name.

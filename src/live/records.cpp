@@ -13,11 +13,11 @@ std::int64_t amount(const TresCounts& counts, const std::string& name) {
     return found == counts.end() ? 0 : found->second;
 }
 
-int wait_status(const Job& job) {
+int wait_status(const JobRecord& job) {
     return WIFSIGNALED(job.status) ? 1 : WEXITSTATUS(job.status);
 }
 
-std::vector<NodePart> node_parts(const Job& job) {
+std::vector<NodePart> node_parts(const JobRecord& job) {
     std::vector<NodePart> parts;
     for (const Holding& holding : job.holdings) {
         for (std::string& name : expand_hostlist(holding.nodes)) {
@@ -33,7 +33,7 @@ void Usage::add(const Usage& other) {
     max_rss_kib = std::max(max_rss_kib, other.max_rss_kib);
 }
 
-const Submission& Listing::submission_of(const Job& job) const {
+const Submission& Listing::submission_of(const JobRecord& job) const {
     return *std::ranges::lower_bound(submissions, job.submission, {}, &Submission::id);
 }
 

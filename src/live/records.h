@@ -30,7 +30,7 @@ using TresCounts = std::map<std::string, std::int64_t>;
 [[nodiscard]] std::int64_t amount(const TresCounts& counts, const std::string& name);
 
 /// A request with the defaults that admission filled in.
-struct Terms {
+struct JobTerms {
     std::string account;
     std::string qos;
     std::string partitions;
@@ -52,7 +52,7 @@ struct Submission {
     bool owned = false;  ///< The job ends when the command that submitted it does.
     JobRequest request;
     LaunchOptions launch;
-    Terms terms;
+    JobTerms terms;
     Instant time;
     std::string command;
     std::string command_line;
@@ -80,7 +80,7 @@ struct Holding {
 };
 
 /// A job, or one task of an array.
-struct Job {
+struct JobRecord {
     JobId id{};
     JobId submission{};
     std::optional<std::int32_t> task;
@@ -107,7 +107,7 @@ struct Job {
 };
 
 /// What `sbatch --wait` exits with: the script's own status, or 1 if a signal ended it.
-[[nodiscard]] int wait_status(const Job& job);
+[[nodiscard]] int wait_status(const JobRecord& job);
 
 /// A job's or a step's part of one node.
 struct NodePart {
@@ -119,7 +119,7 @@ struct NodePart {
 };
 
 /// One for each node of the job.
-[[nodiscard]] std::vector<NodePart> node_parts(const Job& job);
+[[nodiscard]] std::vector<NodePart> node_parts(const JobRecord& job);
 
 /// What processes have used.
 struct Usage {
@@ -151,10 +151,10 @@ struct Step {
 /// Jobs in the order of their ids, with what they refer to.
 struct Listing {
     std::vector<Submission> submissions;  ///< In the order of their ids.
-    std::vector<Job> jobs;
+    std::vector<JobRecord> jobs;
     std::vector<Step> steps;  ///< In the order of their jobs, and then of their ids.
 
-    [[nodiscard]] const Submission& submission_of(const Job& job) const;
+    [[nodiscard]] const Submission& submission_of(const JobRecord& job) const;
 };
 
 [[nodiscard]] Instant wall_clock();

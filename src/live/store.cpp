@@ -79,7 +79,7 @@ struct Store::Database {
     /// Adds the submissions and steps of the listing's jobs.
     void complete(Listing& listing) {
         std::set<JobId> submissions;
-        for (const Job& job : listing.jobs) {
+        for (const JobRecord& job : listing.jobs) {
             submissions.insert(job.submission);
             if (job.start) read("SELECT record FROM steps WHERE job = ? ORDER BY id", {key(job.id)}, listing.steps);
         }
@@ -115,7 +115,7 @@ void Store::put(const Submission& submission, const Script& script) {
     if (submission.batch) database_->write("INSERT INTO scripts VALUES (?, ?)", {key(submission.id)}, encode(script));
 }
 
-void Store::put(const Job& job) {
+void Store::put(const JobRecord& job) {
     const Instant ended = job.is_over() ? job.end.value_or(never) : never;
     database_->write("REPLACE INTO jobs VALUES (?, ?, ?, ?)", {key(job.id), key(job.submission), key(ended)},
                      encode(job));
@@ -144,21 +144,22 @@ Script Store::script(JobId submission) {
 }
 
 std::optional<JobId> Store::last_job() {
-    const auto job = database_->read_one<Job>("SELECT record FROM jobs ORDER BY id DESC LIMIT 1", {});
+    const auto job = database_->read_one<JobRecord>("SELECT record FROM jobs ORDER BY id DESC LIMIT 1", {});
     return job ? std::optional(job->id) : std::nullopt;
 }
 
 Listing Store::history(const ListJobs& query) {
     Listing listing;
-    std::vector<Job>& jobs = listing.jobs;
+    std::vector<JobRecord>& jobs = listing.jobs;
     if (query.ids.empty()) database_->read("SELECT record FROM jobs WHERE ended >= ?", {key(query.since)}, jobs);
     for (const JobId id : std::set(query.ids.begin(), query.ids.end())) {
         database_->read("SELECT record FROM jobs WHERE (id = ?1 OR submission = ?1) AND ended >= ?2",
                         {key(id), key(query.since)}, jobs);
     }
-    std::ranges::sort(jobs, {}, &Job::id);
-    jobs.erase(std::unique(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) { return a.id == b.id; }),
-               jobs.end());
+    std::ranges::sort(jobs, {}, &JobRecord::id);
+    jobs.erase(
+        std::unique(jobs.begin(), jobs.end(), [](const JobRecord& a, const JobRecord& b) { return a.id == b.id; }),
+        jobs.end());
     database_->complete(listing);
     return listing;
 }

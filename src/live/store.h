@@ -20,7 +20,7 @@ public:
 
     void put(const TwinSettings& settings);
     void put(const Submission& submission, const Script& script);
-    void put(const Job& job);
+    void put(const JobRecord& job);
     void put(const Step& step);
     /// Once no job will run it. It holds the user's environment.
     void drop_script(JobId submission);

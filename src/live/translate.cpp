@@ -20,7 +20,7 @@ TresCounts counts_of(const Machine& machine, PartitionId partition, const Resour
 
 }  // namespace
 
-Terms terms_of(const Machine& machine, const Admitted& admitted) {
+JobTerms terms_of(const Machine& machine, const Admitted& admitted) {
     std::vector<std::string> partitions;
     partitions.reserve(admitted.partitions.size());
     for (const PartitionId partition : admitted.partitions) partitions.push_back(machine.partitions[partition].name);
@@ -40,7 +40,7 @@ Terms terms_of(const Machine& machine, const Admitted& admitted) {
             .exclusive = admitted.exclusive};
 }
 
-void note_run(const Machine& machine, const Run& run, Job& job) {
+void note_run(const Machine& machine, const Run& run, JobRecord& job) {
     job.state = JobState::running;
     job.start = run.start;
     job.partition = machine.partitions[run.partition].name;
@@ -54,7 +54,7 @@ void note_run(const Machine& machine, const Run& run, Job& job) {
     }
 }
 
-std::optional<Run> run_of(const Machine& machine, const Job& job) {
+std::optional<Run> run_of(const Machine& machine, const JobRecord& job) {
     const auto partition = machine.partitions.find(job.partition);
     const auto qos = machine.qos.find(job.qos);
     if (!job.start || !partition || !qos) return std::nullopt;

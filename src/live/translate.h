@@ -9,12 +9,12 @@ namespace gemello {
 
 // Between the controller's numbers and the records' names.
 
-[[nodiscard]] Terms terms_of(const Machine& machine, const Admitted& admitted);
+[[nodiscard]] JobTerms terms_of(const Machine& machine, const Admitted& admitted);
 
 /// Notes in `job` that it runs.
-void note_run(const Machine& machine, const Run& run, Job& job);
+void note_run(const Machine& machine, const Run& run, JobRecord& job);
 
 /// None if the job never ran, or the machine no longer has what it ran on.
-[[nodiscard]] std::optional<Run> run_of(const Machine& machine, const Job& job);
+[[nodiscard]] std::optional<Run> run_of(const Machine& machine, const JobRecord& job);
 
 }  // namespace gemello

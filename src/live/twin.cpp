@@ -124,7 +124,7 @@ void Twin::shepherd_ended(JobId id) {
     Report report = last_report(folder_, id).value_or(Report{});
     const bool lost = !report.rank;
     if (lost) report = {.status = SIGKILL, .time = now_};
-    Job& job = live->job;
+    JobRecord& job = live->job;
     job.status = report.status;
     if (!job.completing) job.end = std::max(report.time, job.start.value_or(now_));
     terminate(*live,
@@ -136,7 +136,7 @@ void Twin::shepherd_ended(JobId id) {
 }
 
 void Twin::terminate(LiveJob& live, JobState outcome, Seconds grace) {
-    Job& job = live.job;
+    JobRecord& job = live.job;
     if (job.state != JobState::pending && job.state != JobState::running) return;
     if (job.state == JobState::pending) note_standing(job);
     job.completing = job.state == JobState::running;
@@ -172,7 +172,7 @@ void Twin::finish_if_idle(LiveJob& live) {
 }
 
 void Twin::finish(LiveJob& live) {
-    Job& job = live.job;
+    JobRecord& job = live.job;
     --(job.completing ? running_ : pending_);
     if (job.completing) to_clean_.push_back(job.id);
     job.completing = false;
@@ -204,7 +204,7 @@ void Twin::signal(LiveJob& live, const Signal& request) {
 
 void Twin::set_warning(const LiveJob& live) {
     const WarningSignal& warning = live.submission().launch.warning;
-    const Job& job = live.job;
+    const JobRecord& job = live.job;
     if (warning.number == 0 || job.warned || job.time_limit >= forever) return;
     // A script gets a moment to set its trap, even if the whole limit is shorter than the lead.
     const Seconds after = std::max(job.time_limit - warning.lead, Seconds(2));
@@ -295,7 +295,7 @@ std::optional<News> Twin::news_for(const Follow& follow) {
         return std::nullopt;
     save();
     const Listing all = store_.history({.ids = {follow.job}});
-    if (all.jobs.empty() || !std::ranges::all_of(all.jobs, &Job::is_over)) return std::nullopt;
+    if (all.jobs.empty() || !std::ranges::all_of(all.jobs, &JobRecord::is_over)) return std::nullopt;
     news.job = std::ranges::max(all.jobs, {}, wait_status);
     return news;
 }

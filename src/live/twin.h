@@ -48,7 +48,7 @@ private:
     };
 
     struct LiveJob {
-        Job job;
+        JobRecord job;
         std::shared_ptr<Family> family;
         std::vector<Step> steps;  ///< Those that run.
         std::vector<std::pair<PeerId, StartStep>> waiting_steps;
@@ -87,14 +87,15 @@ private:
     void serve(PeerId peer, Submit& request);
     void serve(PeerId peer, const ListJobs& request);
     void serve(PeerId peer, const Follow& request);
-    void serve(PeerId peer, const Release& request);
+    void serve(PeerId peer, const Relinquish& request);
     void serve(PeerId peer, const Signal& request);
     void serve(PeerId peer, const Hold& request);
     void serve(PeerId peer, const Stop& request);
     [[nodiscard]] Reply admit(Submit& request);
     [[nodiscard]] Reply rehearse(const JobRequest& request);
-    [[nodiscard]] Accepted acceptance(const Job& job, const JobRequest& request, const std::string& account) const;
-    void note_standing(Job& job) const;
+    [[nodiscard]] Accepted acceptance(const JobRecord& job, const JobRequest& request,
+                                      const std::string& account) const;
+    void note_standing(JobRecord& job) const;
 
     // twin_steps.cpp
     void serve(PeerId peer, const StartStep& request);
@@ -105,7 +106,7 @@ private:
 
     // twin_restore.cpp
     void restore();
-    void restore(const std::shared_ptr<Family>& family, Job job);
+    void restore(const std::shared_ptr<Family>& family, JobRecord job);
     void rejoin(LiveJob& live);
 
     StateFolder folder_;

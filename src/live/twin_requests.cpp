@@ -65,7 +65,7 @@ Reply Twin::admit(Submit& request) {
     const JobRequest& asked = family->submission.request;
     for (std::int32_t position = 0; position < count; ++position) {
         last_id_ = static_cast<JobId>(index(first) + position);
-        Job job{.id = last_id_, .submission = first, .held = asked.held};
+        JobRecord job{.id = last_id_, .submission = first, .held = asked.held};
         if (!asked.array.tasks.empty()) job.task = asked.array.tasks[position];
         jobs_.emplace(last_id_, LiveJob{std::move(job), family});
         changed_.insert(last_id_);
@@ -81,19 +81,19 @@ Reply Twin::rehearse(const JobRequest& request) {
     // As in Slurm, the trial uses up an id.
     last_id_ = static_cast<JobId>(std::max<std::size_t>(index(last_id_) + 1, machine_.scheduling.first_job_id));
     controller_.skip_ids_through(last_id_);
-    Job job{.id = last_id_};
+    JobRecord job{.id = last_id_};
     note_run(machine_, controller_.rehearse(request), job);
     job.start = std::max(now_, request.begin.value_or(now_));
     return acceptance(job, request, std::get<Admitted>(result).account);
 }
 
-Accepted Twin::acceptance(const Job& job, const JobRequest& request, const std::string& account) const {
+Accepted Twin::acceptance(const JobRecord& job, const JobRequest& request, const std::string& account) const {
     const std::string& notice = machine_.site.default_account_notice;
     return {job, machine_.name,
             notice.empty() || !request.account.empty() ? "" : fmt::format("{} {}", trim(notice), account)};
 }
 
-void Twin::note_standing(Job& job) const {
+void Twin::note_standing(JobRecord& job) const {
     if (job.state != JobState::pending) return;
     job.reason = controller_.pending_reason(job.id);
     job.priority = controller_.priority(job.id);
@@ -123,7 +123,7 @@ void Twin::serve(PeerId peer, const ListJobs& request) {
         }
         for (const auto& [id, submission] : submissions) listing.submissions.push_back(*submission);
     }
-    for (Job& job : listing.jobs) note_standing(job);
+    for (JobRecord& job : listing.jobs) note_standing(job);
     outbox_.emplace_back(peer, std::move(listing));
 }
 
@@ -136,7 +136,7 @@ void Twin::serve(PeerId peer, const Follow& request) {
     }
 }
 
-void Twin::serve(PeerId peer, const Release& request) {
+void Twin::serve(PeerId peer, const Relinquish& request) {
     if (LiveJob* live = find(request.job); live != nullptr && !live->job.is_over()) {
         live->job.status = request.status;
         const JobState outcome = !live->job.start      ? JobState::cancelled

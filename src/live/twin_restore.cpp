@@ -21,7 +21,7 @@ constexpr Seconds reconnect_grace{10};
 void Twin::restore() {
     Listing stored = store_.recent(now_, memory);
     std::shared_ptr<Family> family;
-    for (Job& job : stored.jobs) {
+    for (JobRecord& job : stored.jobs) {
         if (!family || family->submission.id != job.submission) {
             family = std::make_shared<Family>(Family{stored.submission_of(job)});
         }
@@ -48,7 +48,7 @@ void Twin::restore() {
     }
 }
 
-void Twin::restore(const std::shared_ptr<Family>& family, Job job) {
+void Twin::restore(const std::shared_ptr<Family>& family, JobRecord job) {
     Submission& submission = family->submission;
     const JobState state = job.holds_nodes() ? JobState::running : job.state;
     const Survivor survivor{job.id, job.submission,        job.task, submission.time, run_of(machine_, job),

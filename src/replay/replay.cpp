@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "base/hostlist.h"
+#include "base/text.h"
 #include "replay/read_ahead.h"
 #include "replay/simulation.h"
 
@@ -41,6 +43,11 @@ Machine flat_machine_for(const Trace& trace, const ReplayOptions& options) {
         throw Error(options.trace, 0,
                     "the header does not give the machine's size; add a line such as \"; MaxProcs: 128\", or name a "
                     "machine with -m");
+    }
+    if (static_cast<std::size_t>(*processors) > max_hostlist_names) {
+        throw Error(options.trace, 0,
+                    fmt::format("the header gives {} processors, but a machine has at most {} nodes",
+                                with_commas(*processors), with_commas(max_hostlist_names)));
     }
     MachineSource source = flat_machine(*processors);
     source.overrides = options.machine.overrides;

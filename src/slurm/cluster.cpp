@@ -27,13 +27,13 @@ std::string gres_text(const Machine& machine, const Allocatable& node, const Res
 
 }  // namespace
 
-Cluster::Cluster(Client& client)
+ClusterView::ClusterView(Client& client)
     : status(client.ask<Status>(Describe{})),
       machine(parse_machine(status.settings.source)),
       used(machine.nodes.size()),
       used_gpus(used.size()) {
     const auto listing = client.ask<Listing>(ListJobs{.only_running = true});
-    for (const Job& job : listing.jobs) {
+    for (const JobRecord& job : listing.jobs) {
         for (const NodePart& part : node_parts(job)) {
             const auto node = machine.nodes.find(part.name);
             if (!node) continue;
@@ -49,24 +49,24 @@ Cluster::Cluster(Client& client)
     }
 }
 
-NodeState Cluster::state(NodeIndex node) const {
+NodeState ClusterView::state(NodeIndex node) const {
     const std::int64_t cpus = used[node][Tres::cpu];
     if (cpus == 0) return NodeState::idle;
     return cpus < parts(node).tres[Tres::cpu] ? NodeState::mixed : NodeState::allocated;
 }
 
-std::string Cluster::gres(NodeIndex node) const {
+std::string ClusterView::gres(NodeIndex node) const {
     return gres_text(machine, parts(node), parts(node).tres);
 }
 
-std::string Cluster::gres_used(NodeIndex node) const {
+std::string ClusterView::gres_used(NodeIndex node) const {
     std::vector<std::int32_t> devices;
     for (std::uint64_t rest = used_gpus[node]; rest != 0; rest &= rest - 1) devices.push_back(std::countr_zero(rest));
     return gres_text(machine, parts(node), used[node],
                      fmt::format("(IDX:{})", devices.empty() ? "N/A" : format_ranges(devices)));
 }
 
-std::vector<std::string> Cluster::partitions_of(NodeIndex node) const {
+std::vector<std::string> ClusterView::partitions_of(NodeIndex node) const {
     std::vector<std::string> names;
     for (const Partition& partition : machine.partitions) {
         if (partition.nodes.contains(node)) names.push_back(partition.name);

@@ -12,8 +12,8 @@ namespace gemello {
 enum class NodeState : std::uint8_t { mixed, allocated, idle };
 
 /// The twin's machine, and what its jobs hold of each node.
-struct Cluster {
-    explicit Cluster(Client& client);
+struct ClusterView {
+    explicit ClusterView(Client& client);
 
     [[nodiscard]] const Allocatable& parts(NodeIndex node) const { return machine.type_of(node).slurm; }
     [[nodiscard]] NodeState state(NodeIndex node) const;

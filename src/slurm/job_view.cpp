@@ -23,7 +23,7 @@ std::string step_suffix(const Step* step) {
     return step->id == batch_step ? ".batch" : fmt::format(".{}", step->id);
 }
 
-bool is_on(const Job& job, const std::set<std::string>& nodes) {
+bool is_on(const JobRecord& job, const std::set<std::string>& nodes) {
     return std::ranges::any_of(expand_hostlist(job.nodelist), [&](const auto& name) { return nodes.contains(name); });
 }
 
@@ -114,7 +114,7 @@ std::optional<JobName> JobName::parse(std::string_view text) {
     return name;
 }
 
-bool JobName::names(const Job& job) const {
+bool JobName::names(const JobRecord& job) const {
     if (tasks.empty()) return job.id == id || job.submission == id;
     return job.submission == id && job.task && std::ranges::binary_search(tasks, *job.task);
 }
@@ -149,12 +149,12 @@ std::vector<JobView> select_jobs(const Listing& listing, std::span<const JobName
     const Instant now = wall_clock();
     std::multimap<JobId, const JobName*> by_id;
     for (const JobName& name : names) by_id.emplace(name.id, &name);
-    const auto is_named = [&](JobId id, const Job& job) {
+    const auto is_named = [&](JobId id, const JobRecord& job) {
         const auto [first, end] = by_id.equal_range(id);
         return std::any_of(first, end, [&](const auto& entry) { return entry.second->names(job); });
     };
     std::vector<JobView> views;
-    for (const Job& job : listing.jobs) {
+    for (const JobRecord& job : listing.jobs) {
         if (!names.empty() && !is_named(job.id, job) && !is_named(job.submission, job)) continue;
         const JobView view{&listing.submission_of(job), &job, now};
         const JobRequest& request = view.request();
@@ -172,7 +172,7 @@ void fold_arrays(std::vector<JobView>& views) {
     std::vector<JobView> folded;
     std::map<std::pair<JobId, std::string_view>, std::size_t> places;
     for (JobView& view : views) {
-        const Job& job = *view.job;
+        const JobRecord& job = *view.job;
         if (!job.task || job.state != JobState::pending) {
             folded.push_back(std::move(view));
             continue;
@@ -186,7 +186,7 @@ void fold_arrays(std::vector<JobView>& views) {
     views = std::move(folded);
 }
 
-std::span<const Step> steps_of(const Listing& listing, const Job& job) {
+std::span<const Step> steps_of(const Listing& listing, const JobRecord& job) {
     return {std::ranges::lower_bound(listing.steps, job.id, {}, &Step::job),
             std::ranges::upper_bound(listing.steps, job.id, {}, &Step::job)};
 }

@@ -13,13 +13,13 @@ namespace gemello {
 /// A line of `squeue` or `sacct`: a job, the pending tasks of an array, or a step.
 struct JobView {
     const Submission* submission = nullptr;
-    const Job* job = nullptr;
+    const JobRecord* job = nullptr;
     Instant now;
     std::vector<std::int32_t> tasks;  ///< If it stands for pending tasks of an array.
     const Step* step = nullptr;
 
     [[nodiscard]] const JobRequest& request() const { return submission->request; }
-    [[nodiscard]] const Terms& terms() const { return submission->terms; }
+    [[nodiscard]] const JobTerms& terms() const { return submission->terms; }
 
     /// `7`, `7_3`, `7_[0-9%2]` or `7.batch`.
     [[nodiscard]] std::string id() const;
@@ -53,7 +53,7 @@ struct JobName {
     std::optional<std::int32_t> step;
 
     [[nodiscard]] static std::optional<JobName> parse(std::string_view text);
-    [[nodiscard]] bool names(const Job& job) const;
+    [[nodiscard]] bool names(const JobRecord& job) const;
 };
 
 /// Throws a `SlurmError` that reads `complaint` and the word, for one that names no job.
@@ -69,7 +69,7 @@ struct JobName {
 void fold_arrays(std::vector<JobView>& views);
 
 /// The steps of a view's job.
-[[nodiscard]] std::span<const Step> steps_of(const Listing& listing, const Job& job);
+[[nodiscard]] std::span<const Step> steps_of(const Listing& listing, const JobRecord& job);
 
 /// In capitals, from a name or a code. It knows Slurm's states that the twin never has.
 [[nodiscard]] std::optional<std::string> canonical_state(std::string_view text);

@@ -82,7 +82,7 @@ Window window_of(const QueryOptions& options) {
 }
 
 bool was_in_state(const JobView& view, const std::string& state, const Window& window) {
-    const Job& job = *view.job;
+    const JobRecord& job = *view.job;
     // It leaves a state at the instant that it enters the next.
     const auto before = [](std::optional<Instant> time) { return time ? std::optional(*time - Seconds(1)) : time; };
     if (state == "PENDING") return window.meets(view.submission->time, before(job.start ? job.start : job.end));

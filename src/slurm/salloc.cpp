@@ -54,7 +54,7 @@ int run_salloc(Words words) {
     }
     if (held) {
         applicant.inform(fmt::format("Relinquishing job allocation {}", index(id)));
-        client.call(Release{id, status});
+        client.call(Relinquish{id, status});
     }
     return exit_code(status);
 }

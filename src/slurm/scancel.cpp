@@ -89,7 +89,7 @@ int run_scancel(Words words) {
     std::vector<JobName> whole;
     for (const JobName& name : names) {
         name.step ? send({&name, 1}, name.step) : whole.push_back(name);
-        if (verbose && std::ranges::none_of(listing.jobs, [&](const Job& job) { return name.names(job); })) {
+        if (verbose && std::ranges::none_of(listing.jobs, [&](const JobRecord& job) { return name.names(job); })) {
             complain(name.id, "Invalid job id specified");
         }
     }

@@ -62,7 +62,7 @@ int show_jobs(const std::string& which, const QueryOptions& options) {
 
 int show_nodes(const std::string& which, const QueryOptions& options) {
     Client client = Client::enclosing();
-    const Cluster cluster(client);
+    const ClusterView cluster(client);
     const NodeNames& names = cluster.machine.nodes;
     for (NodeIndex node = 0; which.empty() && node < names.size(); ++node) {
         if (!cluster.partitions_of(node).empty()) print_record(node_record(cluster, node), options);
@@ -118,7 +118,7 @@ int show(Words words, const QueryOptions& options) {
         return show_hosts(entity, which);
     if (abbreviates(entity, "config", 1)) {
         Client client = Client::enclosing();
-        print(configuration_text(Cluster(client)));
+        print(configuration_text(ClusterView(client)));
         return 0;
     }
     if (abbreviates_any(entity, {"aliases", "assoc_mgr", "burstbuffer", "daemons", "federation", "frontend", "licenses",

@@ -25,7 +25,7 @@ std::string identity(const JobView& view) {
 
 void add_resources(const JobView& view, Record& record) {
     const Geometry& geometry = view.request().geometry;
-    const Terms& terms = view.terms();
+    const JobTerms& terms = view.terms();
     const bool ranged = view.job->state == JobState::pending && geometry.max_nodes > 0;
     record.insert(
         record.end(),
@@ -51,7 +51,7 @@ void add_launch(const JobView& view, Record& record) {
     record.insert(record.end(), {"Command=" + or_else(view.submission->command), "WorkDir=" + launch.directory});
     if (!launch.comment.empty()) record.push_back(format("Comment={} ", launch.comment));
     if (view.submission->batch) {
-        Job job = *view.job;
+        JobRecord job = *view.job;
         if (!view.tasks.empty()) job.task.reset();
         const BatchFiles files = batch_files(*view.submission, job);
         record.insert(record.end(), {"StdErr=" + files.error, "StdIn=" + files.input, "StdOut=" + files.output});
@@ -80,7 +80,7 @@ std::string qos_names(const Machine& machine, const std::vector<QosId>& ids) {
 }  // namespace
 
 Record job_record(const JobView& view) {
-    const Job& job = *view.job;
+    const JobRecord& job = *view.job;
     const Submission& submission = *view.submission;
     const JobRequest& request = view.request();
     const auto time = [](std::optional<Instant> when) { return format_time(when, "Unknown"); };
@@ -108,7 +108,7 @@ Record job_record(const JobView& view) {
     return record;
 }
 
-Record node_record(const Cluster& cluster, NodeIndex node) {
+Record node_record(const ClusterView& cluster, NodeIndex node) {
     const Machine& machine = cluster.machine;
     const std::string& name = machine.nodes[node];
     const Allocatable& parts = cluster.parts(node);
@@ -172,7 +172,7 @@ Record partition_record(const Machine& machine, const Partition& partition) {
     return record;
 }
 
-std::string configuration_text(const Cluster& cluster) {
+std::string configuration_text(const ClusterView& cluster) {
     const Machine& machine = cluster.machine;
     const Priority& priority = machine.priority;
     const Scheduling& scheduling = machine.scheduling;

@@ -12,8 +12,8 @@ namespace gemello {
 using Record = std::vector<std::string>;
 
 [[nodiscard]] Record job_record(const JobView& view);
-[[nodiscard]] Record node_record(const Cluster& cluster, NodeIndex node);
+[[nodiscard]] Record node_record(const ClusterView& cluster, NodeIndex node);
 [[nodiscard]] Record partition_record(const Machine& machine, const Partition& partition);
-[[nodiscard]] std::string configuration_text(const Cluster& cluster);
+[[nodiscard]] std::string configuration_text(const ClusterView& cluster);
 
 }  // namespace gemello

@@ -40,7 +40,7 @@ constexpr QueryOption options_table[] = {
 
 /// A line of `sinfo`.
 struct NodeGroup {
-    const Cluster* cluster = nullptr;
+    const ClusterView* cluster = nullptr;
     const Partition* partition = nullptr;
     NodeSet nodes;
 
@@ -114,7 +114,7 @@ Text starred_name(G g) {
 }
 
 Text features(G g) {
-    return common(g, [](const Cluster& c, NodeIndex node) { return or_else(join(c.parts(node).features, ",")); });
+    return common(g, [](const ClusterView& c, NodeIndex node) { return or_else(join(c.parts(node).features, ",")); });
 }
 
 Text hostlist(G g) {
@@ -231,7 +231,7 @@ Text line_key(const NodeGroup& one, const Layout& layout, const QueryOptions& op
     return key;
 }
 
-std::vector<NodeGroup> group_nodes(const Cluster& cluster, const Layout& layout, const QueryOptions& options) {
+std::vector<NodeGroup> group_nodes(const ClusterView& cluster, const Layout& layout, const QueryOptions& options) {
     const auto states = wanted_states(options);
     const auto listed = expand_hostlist(options.value("nodes").value_or(""));
     const std::set<Text> names(listed.begin(), listed.end());
@@ -265,7 +265,7 @@ int run_sinfo(Words words) {
     if (options.answered_help()) return 0;
     options.refuse_operands();
     Client client = Client::enclosing();
-    const Cluster cluster(client);
+    const ClusterView cluster(client);
     const auto names = names_of<NodeGroup>(fields_table);
     Layout layout =
         options.later_of("format", "Format") == "Format"

@@ -10,7 +10,7 @@ namespace gemello {
 namespace {
 
 /// A step of its own job takes all of it.
-StepRequest whole_job(const JobOptions& options, const Job& job) {
+StepRequest whole_job(const JobOptions& options, const JobRecord& job) {
     const Geometry& asked = options.request.geometry;
     const auto nodes = static_cast<std::int32_t>(amount(job.tres, "node"));
     StepRequest request{{.min_nodes = nodes,
@@ -103,7 +103,7 @@ int run_srun(Words words) {
     const JobId id = accepted->job.id;
     const News news = applicant.await_start(client, id);
     const int status = run_step(applicant, client, news, {id, fresh_token(), name, whole_job(options, news.job)});
-    if (client.fd() >= 0) client.call(Release{id, status});
+    if (client.fd() >= 0) client.call(Relinquish{id, status});
     return exit_code(status);
 }
 

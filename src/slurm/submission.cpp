@@ -101,7 +101,7 @@ std::optional<Accepted> Applicant::submit(Client& client, const std::string& nam
     auto& accepted = std::get<Accepted>(reply);
     if (!accepted.notice.empty()) inform(accepted.notice);
     if (!options.client.test_only) return std::move(accepted);
-    const Job& job = accepted.job;
+    const JobRecord& job = accepted.job;
     inform(fmt::format("Job {} to start at {} using {} processors on nodes {} in partition {}", index(job.id),
                        format_local_time(job.start.value_or(wall_clock())), amount(job.tres, "cpu"), job.nodelist,
                        job.partition));
@@ -115,7 +115,7 @@ News Applicant::await_start(Client& client, JobId job) const {
         const int timeout_ms =
             waited && patience ? static_cast<int>(std::min(*patience, Seconds(INT_MAX / 1000)).count()) * 1000 : -1;
         if (!wait_readable(std::array{client.fd()}, timeout_ms).front()) {
-            client.call(Release{job});
+            client.call(Relinquish{job});
             throw rejection({"Requested nodes are busy"});
         }
         News news = std::get<News>(client.receive());

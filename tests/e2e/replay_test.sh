@@ -98,6 +98,16 @@ test_a_full_disk_is_an_error_and_leaves_no_summary() {
     assert_equal "$(ls out)" jobs.csv
 }
 
+test_an_interrupted_replay_leaves_no_file() {
+    gemello generate --days 20 --load 3 --out trace
+    gemello replay trace --policy conservative --out out &
+    until compgen -G 'out/summary.json.part*'; do sleep 0.01; done
+    sleep 0.1
+    kill $!
+    wait $! || true
+    assert_equal "$(ls out)" ''
+}
+
 test_bad_usage_says_what_to_do() {
     write_small_log | tail -n +2 > log.swf
     assert_fails 2 'MaxProcs' gemello replay log.swf --out out

@@ -25,10 +25,10 @@ protected:
 
     static void add(Store& store, std::uint32_t id, Instant submitted, std::optional<Instant> end) {
         store.put(Submission{.id = JobId{id}, .time = submitted}, Script{"#!/bin/sh\n\xff"});
-        store.put(Job{.id = JobId{id},
-                      .submission = JobId{id},
-                      .state = end ? JobState::completed : JobState::pending,
-                      .end = end});
+        store.put(JobRecord{.id = JobId{id},
+                            .submission = JobId{id},
+                            .state = end ? JobState::completed : JobState::pending,
+                            .end = end});
     }
 
     std::filesystem::path folder;
@@ -68,7 +68,7 @@ TEST_F(StoreTest, ALaterFormatOrADamagedFileIsRefused) {
 }
 
 TEST(Codec, ARecordOfTheFirstFormatStillReadsAndUnknownFieldsAreSkipped) {
-    const auto job = decode<Job>(
+    const auto job = decode<JobRecord>(
         "\x85\xa2id\x07\xa5state\x05\xa5start\x64\xa4tres\x81\xa3"
         "cpu\x02\xa5later\xc3"s);
     EXPECT_EQ(job.id, JobId{7});

@@ -33,7 +33,7 @@ TEST(Columns, SizesSortByWhatTheyStandFor) {
 
 TEST(JobView, PendingTasksThatWaitAlikeShareALine) {
     const Submission submission{.id = JobId{7}, .request = {.array = {.throttle = 2}}};
-    std::vector<Job> jobs;
+    std::vector<JobRecord> jobs;
     jobs.reserve(5);
     for (std::int32_t task = 0; task < 5; ++task) {
         jobs.push_back(
@@ -44,7 +44,7 @@ TEST(JobView, PendingTasksThatWaitAlikeShareALine) {
     jobs[3].reason = "JobHeldUser";
     std::vector<JobView> views;
     views.reserve(jobs.size());
-    for (const Job& job : jobs) views.push_back({&submission, &job});
+    for (const JobRecord& job : jobs) views.push_back({&submission, &job});
     fold_arrays(views);
     ASSERT_EQ(views.size(), 3U);
     EXPECT_EQ(views[0].id(), "7_0");
@@ -55,7 +55,7 @@ TEST(JobView, PendingTasksThatWaitAlikeShareALine) {
 TEST(JobName, NamesArraysTasksAndSteps) {
     const auto names = parse_job_names(Words{"7,8_[1,3-4],9_2.batch"}, "");
     ASSERT_EQ(names.size(), 3U);
-    const Job task{.id = JobId{11}, .submission = JobId{8}, .task = 3};
+    const JobRecord task{.id = JobId{11}, .submission = JobId{8}, .task = 3};
     EXPECT_FALSE(names[0].names(task));
     EXPECT_TRUE(names[1].names(task));
     EXPECT_EQ(names[2].step, batch_step);
