@@ -9,10 +9,10 @@
 namespace gemello {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-void print_json(const Json& json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+void print_json(const OrderedJson& json) {
+    fmt::print("{}\n", json.dump(2, ' ', false, OrderedJson::error_handler_t::replace));
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ int show_status(const TwinChoice& twin, bool json) {
                     {"strict", settings.source.strict},
                     {"max_jobs", settings.max_jobs},
                     {"max_tasks", settings.max_tasks},
-                    {"missing", fault.empty() ? Json::array() : Json::array({missing})}});
+                    {"missing", fault.empty() ? OrderedJson::array() : OrderedJson::array({missing})}});
         return 0;
     }
     std::vector<TableRow> rows{

@@ -52,8 +52,8 @@ private:
     };
 
     Timeline& timeline(std::uint32_t pool);
-    void offer_shared_nodes(const Shape& shape, std::uint32_t pool, Instant end);
-    void offer_idle_nodes(const Shape& shape, std::uint32_t pool, NodeCount nodes);
+    void offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant end);
+    void offer_idle_nodes(const Shape& shape, std::uint32_t index, NodeCount nodes);
     Instant earliest_fit(const Shape& shape, Seconds length, Instant latest);
     void change(const Reservation& reservation, NodeCount sign);
 

@@ -10,7 +10,7 @@
 namespace gemello {
 namespace {
 
-constexpr QueryOption options_table[] = {
+constexpr QueryOption sacct_options[] = {
     {{"account", 'A', "NAMES", "only jobs of these accounts"}},
     {{"accounts", 0, "NAMES", "as --account"}},
     {{"allclusters", 'L', "", "no effect: the twin is one cluster"}},
@@ -168,7 +168,7 @@ void list_fields() {
 }  // namespace
 
 int run_sacct(Words words) {
-    QueryOptions options("sacct [OPTION...]", options_table, words);
+    QueryOptions options("sacct [OPTION...]", sacct_options, words);
     if (options.answered_help()) return 0;
     if (options.has("helpformat")) {
         list_fields();

@@ -11,7 +11,7 @@
 namespace gemello {
 namespace {
 
-constexpr QueryOption options_table[] = {
+constexpr QueryOption scancel_options[] = {
     {{"account", 'A', "NAME", "only jobs of this account"}, "SCANCEL_ACCOUNT"},
     {{"batch", 'b', "", "signal only the batch script's shell"}},
     {{"ctld", 0, "", "no effect"}},
@@ -53,7 +53,7 @@ void complain(JobId id, std::string_view cause) {
 }  // namespace
 
 int run_scancel(Words words) {
-    QueryOptions options("scancel [OPTION...] [JOB[_TASK][.STEP]...]", options_table, words);
+    QueryOptions options("scancel [OPTION...] [JOB[_TASK][.STEP]...]", scancel_options, words);
     if (options.answered_help()) return 0;
     options.alias("jobname", "name");
     const Signal signal = signal_of(options);

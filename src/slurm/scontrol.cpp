@@ -11,13 +11,13 @@
 namespace gemello {
 namespace {
 
-constexpr std::string_view usage = R"(scontrol [OPTION...] COMMAND
+constexpr std::string_view scontrol_usage = R"(scontrol [OPTION...] COMMAND
 
   show job [JOB] | node [NODES] | partition [NAME] | config
   show hostnames [HOSTLIST] | hostlist NAMES | hostlistsorted NAMES
   hold JOBS | release JOBS | ping | version)";
 
-constexpr QueryOption options_table[] = {
+constexpr QueryOption scontrol_options[] = {
     {{"all", 'a', "", "no effect: no partition is hidden"}},
     {{"hide", 0, "", "no effect: no partition is hidden"}},
     {{"oneliner", 'o', "", "a line for each record"}},
@@ -150,7 +150,7 @@ int hold(Words words, bool held, const QueryOptions& options) {
 }  // namespace
 
 int run_scontrol(Words words) {
-    const QueryOptions options(usage, options_table, words);
+    const QueryOptions options(scontrol_usage, scontrol_options, words);
     if (options.answered_help()) return 0;
     if (options.operands.empty()) throw unsupported("scontrol without a command");
     const std::string& command = options.operands.front();

@@ -12,7 +12,7 @@
 namespace gemello {
 namespace {
 
-constexpr QueryOption options_table[] = {
+constexpr QueryOption sinfo_options[] = {
     {{"all", 'a', "", "no effect: no partition is hidden"}},
     {{"dead", 'd', "", "only nodes that do not respond"}},
     {{"exact", 'e', "", "put only nodes that are alike on one line"}},
@@ -122,7 +122,7 @@ Text hostlist(G g) {
 }
 
 // clang-format off
-constexpr Field<NodeGroup> fields_table[] = {
+constexpr Field<NodeGroup> sinfo_fields[] = {
     {{'a', "Available", "AVAIL"}, always<"up">},
     {{'b', "features_act", "ACTIVE_FEATURES"}, features},
     {{'c', "CPUs", "CPUS"}, least_tres<Tres::cpu>},
@@ -173,7 +173,7 @@ constexpr Field<NodeGroup> fields_table[] = {
 constexpr std::string_view summing = "ACDFN";
 constexpr std::string_view ranging = "cemzXYZ";
 
-Text default_format(const QueryOptions& options, const Machine& machine) {
+Text default_sinfo_format(const QueryOptions& options, const Machine& machine) {
     std::size_t partition = 9;
     std::size_t node = 9;
     const auto listed = expand_hostlist(options.has("Node") ? options.value("nodes").value_or("") : "");
@@ -197,7 +197,7 @@ Text default_format(const QueryOptions& options, const Machine& machine) {
     return fmt::format("%{}P %.5a %.10l {} %N", partition, is_long ? "%.10s %.4r %.8h %.10g %.6D %.11T" : "%.6D %.6t");
 }
 
-std::set<NodeState> wanted_states(const QueryOptions& options) {
+std::set<NodeState> wanted_node_states(const QueryOptions& options) {
     using enum NodeState;
     if (options.has("dead") || options.has("list-reasons")) return {};
     if (!options.has("states")) return {mixed, allocated, idle};
@@ -222,7 +222,7 @@ std::set<NodeState> wanted_states(const QueryOptions& options) {
 Text line_key(const NodeGroup& one, const Layout& layout, const QueryOptions& options) {
     Text key = options.has("Node") ? hostlist(one) + '\n' + one.partition->name : "";
     for (const Column& column : layout.columns) {
-        const Field<NodeGroup>& field = fields_table[column.field];
+        const Field<NodeGroup>& field = sinfo_fields[column.field];
         const char letter = field.name.letter;
         if (summing.find(letter) != summing.npos || (ranging.find(letter) != ranging.npos && !options.has("exact")))
             continue;
@@ -232,11 +232,11 @@ Text line_key(const NodeGroup& one, const Layout& layout, const QueryOptions& op
 }
 
 std::vector<NodeGroup> group_nodes(const ClusterView& cluster, const Layout& layout, const QueryOptions& options) {
-    const auto states = wanted_states(options);
+    const auto states = wanted_node_states(options);
     const auto listed = expand_hostlist(options.value("nodes").value_or(""));
     const std::set<Text> names(listed.begin(), listed.end());
     const bool by_partition = !options.has("Node") && std::ranges::any_of(layout.columns, [](const Column& column) {
-        return fields_table[column.field].name.title == "PARTITION";
+        return sinfo_fields[column.field].name.title == "PARTITION";
     });
     std::vector<NodeGroup> groups;
     std::map<Text, std::size_t> places;
@@ -261,22 +261,22 @@ std::vector<NodeGroup> group_nodes(const ClusterView& cluster, const Layout& lay
 }  // namespace
 
 int run_sinfo(Words words) {
-    const QueryOptions options("sinfo [OPTION...]", options_table, words);
+    const QueryOptions options("sinfo [OPTION...]", sinfo_options, words);
     if (options.answered_help()) return 0;
     options.refuse_operands();
     Client client = Client::enclosing();
     const ClusterView cluster(client);
-    const auto names = names_of<NodeGroup>(fields_table);
+    const auto names = names_of<NodeGroup>(sinfo_fields);
     Layout layout =
         options.later_of("format", "Format") == "Format"
             ? parse_long_format(names, options.value("Format").value_or(""))
-            : parse_format(names, options.value("format").value_or(default_format(options, cluster.machine)));
+            : parse_format(names, options.value("format").value_or(default_sinfo_format(options, cluster.machine)));
     layout.order = parse_sort(names, options.value("sort").value_or(options.has("Node") ? "N" : ""));
     const auto groups = group_nodes(cluster, layout, options);
     const bool header = !options.has("noheader");
     if (header && options.has("long")) print_date();
     if (header && options.has("clusters")) print(fmt::format("CLUSTER: {}\n", options.cluster()));
-    print_table<NodeGroup>(fields_table, layout, groups, header);
+    print_table<NodeGroup>(sinfo_fields, layout, groups, header);
     return 0;
 }
 

@@ -19,7 +19,7 @@ using Text = std::string;
 using V = const JobView&;
 using std::to_string;
 
-constexpr QueryOption options_table[] = {
+constexpr QueryOption squeue_options[] = {
     {{"account", 'A', "NAMES", "only jobs of these accounts"}, "SQUEUE_ACCOUNT"},
     {{"all", 'a', "", "no effect: no partition is hidden"}},
     {{"array", 'r', "", "a line for each task of an array"}, "SQUEUE_ARRAY"},
@@ -72,7 +72,7 @@ Text batch_host(V v) {
 }
 
 // clang-format off
-constexpr Field<JobView> fields_table[] = {
+constexpr Field<JobView> squeue_fields[] = {
     {{'a', "Account", "ACCOUNT"}, [](V v) { return v.terms().account; }},
     {{'b', "tres-per-node", "TRES_PER_NODE"}, [](V v) { return or_else(v.submission->launch.tres_per_node, "N/A"); }},
     {{'c', "MinCpus", "MIN_CPUS"}, [](V v) { return to_string(v.terms().min_cpus_per_node); }},
@@ -178,7 +178,7 @@ std::vector<JobView> step_views(const Listing& listing, const std::vector<JobVie
 }  // namespace
 
 int run_squeue(Words words) {
-    QueryOptions options("squeue [OPTION...]", options_table, words);
+    QueryOptions options("squeue [OPTION...]", squeue_options, words);
     if (options.answered_help()) return 0;
     const bool steps = options.has("steps");
     if (!steps && !options.has("jobs")) options.refuse_operands();
@@ -187,7 +187,7 @@ int run_squeue(Words words) {
     const auto names = parse_job_names(options.operands, "Invalid job id: ");
     const auto states = wanted_states(options);
 
-    std::vector<Field<JobView>> fields(std::begin(fields_table), std::end(fields_table));
+    std::vector<Field<JobView>> fields(std::begin(squeue_fields), std::end(squeue_fields));
     if (steps)
         std::ranges::find(fields, 'i', [](const auto& field) { return field.name.letter; })->name.title = "STEPID";
     const auto field_names = names_of<JobView>(fields);

@@ -48,10 +48,10 @@ private:
     [[nodiscard]] NodeRange pool(std::size_t index) const;
     [[nodiscard]] NodeState state(NodeIndex node) const;
     /// For each second from now to the last release or promise, and one more that stands for all later ones.
-    [[nodiscard]] std::vector<NodeCount> idle_by_second(std::size_t pool) const;
+    [[nodiscard]] std::vector<NodeCount> idle_by_second(std::size_t index) const;
     [[nodiscard]] NodeCount fewest(const std::vector<NodeCount>& idle, Instant from, Instant to) const;
-    [[nodiscard]] Offer idle_offer(const Shape& shape, std::size_t pool, NodeCount nodes) const;
-    [[nodiscard]] std::vector<NodeIndex> idle_nodes(std::size_t pool, NodeCount count) const;
+    [[nodiscard]] Offer idle_offer(const Shape& shape, std::size_t index, NodeCount nodes) const;
+    [[nodiscard]] std::vector<NodeIndex> idle_nodes(std::size_t index, NodeCount count) const;
     [[nodiscard]] Allocation allocate(const Shape& shape, const std::vector<Offer>& offers) const;
 
     const Machine& machine_;
