@@ -1,6 +1,6 @@
 #include "base/hostlist.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -33,8 +33,11 @@ std::vector<std::string> expand_ranges(std::string_view ranges, std::string_view
             throw malformed(pattern, fmt::format("\"{:.40}\" is not a range of numbers", range));
         }
         if (*high - *low >= room - numbers.size()) throw too_many(pattern);
+        if (numbers.empty()) numbers.reserve(*high - *low + 1);
         for (auto number = *low; number <= *high; ++number) {
-            numbers.push_back(fmt::format("{:0{}}", number, first.size()));
+            const fmt::format_int digits(number);
+            numbers.emplace_back(first.size() - std::min(first.size(), digits.size()), '0')
+                .append(digits.data(), digits.size());
         }
     }
     if (numbers.empty()) throw malformed(pattern, "its brackets are empty");
@@ -62,12 +65,13 @@ void expand_pattern(std::string_view pattern, std::vector<std::string>& names) {
             throw malformed(pattern, fmt::format("a name is longer than {} characters", max_name_length));
         }
         std::vector<std::string> longer;
+        longer.reserve(stems.size() * endings.size());
         for (const std::string& stem : stems) {
             for (const std::string& ending : endings) longer.push_back(stem + ending);
         }
         stems = std::move(longer);
     }
-    std::ranges::move(stems, std::back_inserter(names));
+    names.insert(names.end(), std::move_iterator(stems.begin()), std::move_iterator(stems.end()));
 }
 
 }  // namespace

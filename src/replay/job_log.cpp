@@ -12,7 +12,7 @@
 namespace gemello {
 namespace {
 
-constexpr std::size_t batch_rows = 2048;
+constexpr std::size_t batch_rows = 16384;
 constexpr std::size_t buffer_size = 1 << 16;
 /// For a row's numbers, state and separators.
 constexpr std::size_t fixed_room = 192;

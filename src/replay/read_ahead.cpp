@@ -38,7 +38,7 @@ public:
 
 private:
     struct Batch {
-        std::vector<TraceJob> jobs = std::vector<TraceJob>(1024);
+        std::vector<TraceJob> jobs = std::vector<TraceJob>(4096);
         std::size_t count = 0;
         bool last = false;
         std::exception_ptr fault;  ///< What the source threw after these jobs.

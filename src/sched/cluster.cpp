@@ -12,7 +12,7 @@ void list_as_open(Pool& pool, NodeIndex node, bool open) {
 
 }  // namespace
 
-Cluster::Cluster(const Machine& machine) : shared_(machine.nodes.size()) {
+Cluster::Cluster(const Machine& machine) {
     for (const NodeType& type : machine.node_types) {
         pools_.push_back({type.nodes, machine.node_types.id_of(type), &type.slurm, NodeSet(type.nodes)});
     }
@@ -38,7 +38,7 @@ void Cluster::distinguish(const NodeSet& nodes) {
         finer.push_back({range, whole.type, whole.node, NodeSet(range)});
     }
     pools_ = std::move(finer);
-    for (auto& node : shared_) node.reset();
+    shared_.clear();
 }
 
 NodeCount Cluster::occupy(const Shape& shape, const Allocation& allocation, Instant deadline) {
@@ -86,6 +86,7 @@ NodeCount Cluster::book(const Shape& shape, const Allocation& allocation, Instan
 
 void Cluster::book_part(Pool& pool, NodeIndex node, const Resources& part, const Share& share, Instant deadline,
                         bool arriving) {
+    if (shared_.empty()) shared_.resize(pools_.back().nodes.end);
     if (!shared_[node]) shared_[node] = std::make_unique<SharedNode>(SharedNode{pool.node->tres});
     SharedNode& state = *shared_[node];
     const Instant before = state.deadlines.empty() ? never : state.release();

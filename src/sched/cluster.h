@@ -48,7 +48,7 @@ public:
     [[nodiscard]] const std::vector<Pool>& pools() const { return pools_; }
     /// Null if the node is idle, or filled by one job.
     [[nodiscard]] const SharedNode* shared(NodeIndex node) const {
-        return shared_[node] && !shared_[node]->deadlines.empty() ? shared_[node].get() : nullptr;
+        return !shared_.empty() && shared_[node] && !shared_[node]->deadlines.empty() ? shared_[node].get() : nullptr;
     }
 
     [[nodiscard]] std::uint32_t pool_of(NodeIndex node) const {
@@ -73,7 +73,7 @@ private:
                    bool arriving);
 
     std::vector<Pool> pools_;
-    std::vector<std::unique_ptr<SharedNode>> shared_;
+    std::vector<std::unique_ptr<SharedNode>> shared_;  ///< Empty until a node is shared.
 };
 
 }  // namespace gemello

@@ -12,15 +12,17 @@ void pick_idle_nodes(const Pool& pool, const Offer& offer, std::vector<Share>& s
     if (run == runs.end()) run = runs.begin();
     for (NodeCount left = offer.taken; left > 0; ++run) {
         const NodeCount count = std::min(left, run->size());
-        shares.push_back({{run->first, run->first + count}, offer.tasks_each});
+        Share& share = shares.emplace_back();
+        share.nodes = {run->first, run->first + count};
+        share.tasks = offer.tasks_each;
         left -= count;
     }
 }
 
 /// Makes the first `count` nodes of a share one of their own.
 void split(std::vector<Share>& shares, std::size_t at, NodeCount count) {
+    if (count >= shares[at].nodes.size()) return;
     Share rest = shares[at];
-    if (count >= rest.nodes.size()) return;
     rest.nodes.first = shares[at].nodes.end = rest.nodes.first + count;
     shares.insert(shares.begin() + static_cast<std::ptrdiff_t>(at) + 1, rest);
 }
