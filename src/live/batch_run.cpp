@@ -42,8 +42,9 @@ BatchFiles batch_files(const Submission& submission, const JobRecord& job) {
     return {named(launch.input, "/dev/null"), output, launch.error.empty() ? output : named(launch.error, "")};
 }
 
-Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_views, const Submission& submission,
-               const JobRecord& job, Script script) {
+Fd start_batch(const StateFolder& folder, const News& news, Script script) {
+    const Submission& submission = news.submission;
+    const JobRecord& job = news.job;
     const fs::path home = folder.job(job.id);
     remove_tree(home);
     fs::create_directories(home);
@@ -59,14 +60,15 @@ Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_
     const BatchFiles files = batch_files(submission, job);
     NodeLaunch launch{
         .command = std::move(script.arguments),
-        .environment = batch_environment({std::move(script.environment)}, cluster, submission, job, node).entries,
+        .environment = batch_environment({std::move(script.environment)}, news.cluster, submission, job, node).entries,
         .directory = submission.launch.directory,
         .umask = script.umask,
         .append = submission.launch.append,
         .tasks = {{.input = files.input, .output = files.output, .error = files.error}}};
     launch.command.insert(launch.command.begin(), home / "slurm_script");
     start_shepherd(
-        folder, node_views ? node_view(folder, job.id, node.name, submission.shared_tmp) : std::vector<std::string>(),
+        folder,
+        news.node_views ? node_view(folder, job.id, node.name, submission.shared_tmp) : std::vector<std::string>(),
         launch, {{-1, -1, STDERR_FILENO}, orders.get(), reports.get()});
     return ours;
 }

@@ -21,8 +21,7 @@ struct BatchFiles {
 [[nodiscard]] BatchFiles batch_files(const Submission& submission, const JobRecord& job);
 
 /// Returns where to write the shepherd's orders.
-[[nodiscard]] Fd start_batch(const StateFolder& folder, const std::string& cluster, bool node_views,
-                             const Submission& submission, const JobRecord& job, Script script);
+[[nodiscard]] Fd start_batch(const StateFolder& folder, const News& news, Script script);
 
 /// Likewise for a shepherd that an earlier daemon started; no descriptor if it has ended.
 [[nodiscard]] Fd rejoin_batch(const StateFolder& folder, JobId job);

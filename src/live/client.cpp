@@ -15,7 +15,7 @@ namespace {
 constexpr int most_attempts = 8;
 
 std::string framed(const Request& request) {
-    const std::string bytes = encode(request);
+    const std::string bytes = encode(Envelope{request, current_caller()});
     if (bytes.size() > max_request_bytes) throw Error("the request is larger than the limit of 16 MiB");
     return frame(bytes);
 }

@@ -2,74 +2,18 @@
 
 #include <arpa/inet.h>
 
+#include <msgpack.h>
+
+#include <algorithm>
 #include <concepts>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "live/protocol.h"
 
 namespace gemello {
 namespace {
-
-using Json = nlohmann::json;
-
-template <class T>
-struct Tag {};
-
-// The names of the fields are the stored format: a field that is renamed in C++ must keep its name here.
-#define FIELD(name) visit(#name, &Record::name);
-#define FIELDS(Type, ...)                                             \
-    template <class Visit>                                            \
-    void fields(Tag<Type>, Visit visit) {                             \
-        using Record = Type;                                          \
-        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(FIELD, __VA_ARGS__)) \
-    }
-
-FIELDS(MachineSource, file, text, overrides, strict)
-FIELDS(TwinSettings, name, choice, source, max_jobs, max_tasks, durable)
-FIELDS(GresRequest, name, count)
-FIELDS(Geometry, min_nodes, max_nodes, tasks, cpus_per_task, tasks_per_node, tasks_per_socket, tasks_per_core,
-       min_cpus_per_node, sockets_per_node, cores_per_socket, threads_per_core, gpus, gpus_per_node, gpus_per_task,
-       cpus_per_gpu, memory_per, exclusive, overcommit, memory_mib, gpu_type, gres, constraint, nodelist, exclude)
-FIELDS(Dependency, kind, job, task, delay)
-FIELDS(ArrayRequest, tasks, throttle)
-FIELDS(JobRequest, user, account, partition, qos, name, reservation, licenses, geometry, time_limit, begin, nice, held,
-       dependencies, any_dependency, array)
-FIELDS(WarningSignal, number, lead, batch_only)
-FIELDS(LaunchOptions, directory, input, output, error, append, comment, cluster, warning, requeue,
-       kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task)
-FIELDS(JobTerms, account, qos, partitions, time_limit, tres, tasks, cpus_per_task, min_cpus_per_node, memory_per,
-       memory_mib, exclusive)
-FIELDS(Submission, id, token, batch, owned, request, launch, terms, time, command, command_line, directory, host,
-       variables, shared_tmp)
-FIELDS(Script, text, arguments, environment, umask)
-FIELDS(Holding, nodes, tasks, cpus, memory_mib, gpu_devices)
-FIELDS(JobRecord, id, submission, task, state, completing, held, warned, start, end, status, partition, qos, time_limit,
-       nodelist, holdings, tres, steps, reason, priority, dependencies)
-FIELDS(NodePart, name, tasks, cpus, memory_mib, gpu_devices)
-FIELDS(Usage, user_ms, system_ms, max_rss_kib)
-FIELDS(Step, job, id, token, name, state, start, end, status, nodes, holds_cpus, holds_gpus, usage)
-FIELDS(Listing, submissions, jobs, steps)
-FIELDS(Submit, submission, script, test_only)
-FIELDS(ListJobs, ids, history, only_running, since)
-FIELDS(Follow, job, until_all_end, owns_job, step)
-FIELDS(StepRequest, geometry, relative, exact, overlap, no_gpus)
-FIELDS(StartStep, job, token, name, request)
-FIELDS(EndStep, job, step, status, usage)
-FIELDS(Relinquish, job, status)
-FIELDS(Signal, jobs, step, number, target)
-FIELDS(Hold, jobs, held)
-FIELDS(Describe, probe_host)
-FIELDS(Failure, message)
-FIELDS(Refused, message, detail, by_client)
-FIELDS(Accepted, job, cluster, notice)
-FIELDS(News, submission, job, cluster, kill_wait, node_views, signal, step_cancelled)
-FIELDS(Status, settings, pid, time, started, pending, running, node_view_fault)
-FIELDS(TaskLaunch, rank, variables, input, input_fd, output, error)
-FIELDS(NodeLaunch, command, environment, directory, umask, append, whole_lines, label_width, tasks)
-FIELDS(Order, signal, descendants, kill_after, notice)
-FIELDS(Report, rank, status, usage, time)
 
 template <class T, template <class...> class Template>
 constexpr bool is_a = false;
@@ -77,122 +21,242 @@ template <template <class...> class Template, class... Arguments>
 constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 template <class T>
-concept Plain =
-    std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, std::string> || std::same_as<T, TresCounts>;
+void pack(msgpack_packer* out, const T& value);
+template <class T>
+void unpack(const msgpack_object& from, T& value);
+
+void expect_type(const msgpack_object& from, msgpack_object_type type) {
+    if (from.type != type) throw Error("a record is damaged: a field has the wrong type");
+}
+
+void pack_text(msgpack_packer* out, std::string_view text) {
+    msgpack_pack_str_with_body(out, text.data(), text.size());
+}
+
+std::string_view text_of(const msgpack_object& from) {
+    expect_type(from, MSGPACK_OBJECT_STR);
+    return {from.via.str.ptr, from.via.str.size};
+}
+
+std::int64_t integer_of(const msgpack_object& from) {
+    if (from.type == MSGPACK_OBJECT_NEGATIVE_INTEGER) return from.via.i64;
+    expect_type(from, MSGPACK_OBJECT_POSITIVE_INTEGER);
+    return static_cast<std::int64_t>(from.via.u64);
+}
+
+std::span<const msgpack_object> items_of(const msgpack_object& from) {
+    expect_type(from, MSGPACK_OBJECT_ARRAY);
+    return {from.via.array.ptr, from.via.array.size};
+}
+
+std::span<const msgpack_object_kv> pairs_of(const msgpack_object& from) {
+    if (from.type == MSGPACK_OBJECT_NIL) return {};
+    expect_type(from, MSGPACK_OBJECT_MAP);
+    return {from.via.map.ptr, from.via.map.size};
+}
 
 template <class T>
 bool is_default(const T& value, const T& preset) {
-    if constexpr (is_a<T, std::vector>) {
+    if constexpr (is_a<T, std::vector> || is_a<T, std::map>) {
         return value.empty();
-    } else if constexpr (std::equality_comparable<T>) {
-        return value == preset;
-    } else {
+    } else if constexpr (is_a<T, std::optional> || is_a<T, std::shared_ptr>) {
+        return !value && !preset;
+    } else if constexpr (is_a<T, std::variant> || !std::equality_comparable<T>) {
         return false;
+    } else {
+        return value == preset;
+    }
+}
+
+/// A member of a record, with its type erased: code is then made for each type, and not for each member.
+struct CodedMember {
+    std::string_view name;
+    std::ptrdiff_t offset;
+    const char* preset;
+    bool (*is_default)(const char* value, const char* preset);
+    void (*pack)(msgpack_packer*, const char*);
+    void (*unpack)(const msgpack_object&, char*);
+};
+
+template <class T>
+CodedMember coded_member(const void* record, const T& member) {
+    const auto* address = reinterpret_cast<const char*>(&member);
+    return {{},
+            address - static_cast<const char*>(record),
+            address,
+            [](const char* value, const char* preset) {
+                return is_default(*reinterpret_cast<const T*>(value), *reinterpret_cast<const T*>(preset));
+            },
+            [](msgpack_packer* out, const char* value) { pack(out, *reinterpret_cast<const T*>(value)); },
+            [](const msgpack_object& from, char* value) { unpack(from, *reinterpret_cast<T*>(value)); }};
+}
+
+std::vector<CodedMember> with_names(std::string_view names, std::initializer_list<CodedMember> unnamed) {
+    std::vector<CodedMember> members(unnamed);
+    auto member = members.begin();
+    for (const std::string_view name : split(names, ',')) (member++)->name = trim(name);
+    return members;
+}
+
+template <class T>
+std::span<const CodedMember> members_of() {
+    static const T preset{};
+    static const std::vector<CodedMember> members = [] {
+        std::vector<CodedMember> all;
+        preset.visit_fields(
+            [&](const auto&... member) { all = with_names(T::field_names(), {coded_member(&preset, member)...}); });
+        return all;
+    }();
+    return members;
+}
+
+void pack_record(msgpack_packer* out, std::span<const CodedMember> members, const char* record) {
+    const auto differs = [&](const CodedMember& member) {
+        return !member.is_default(record + member.offset, member.preset);
+    };
+    msgpack_pack_map(out, std::ranges::count_if(members, differs));
+    for (const CodedMember& member : members) {
+        if (!differs(member)) continue;
+        pack_text(out, member.name);
+        member.pack(out, record + member.offset);
+    }
+}
+
+void unpack_record(const msgpack_object& from, std::span<const CodedMember> members, char* record) {
+    for (const auto& [key, value] : pairs_of(from)) {
+        const auto member = std::ranges::find(members, text_of(key), &CodedMember::name);
+        if (member != members.end()) member->unpack(value, record + member->offset);
     }
 }
 
 template <class T>
-Json pack(const T& value);
-template <class T>
-void unpack(const Json& json, T& value);
-
-// These two are not inlined into each field, which would make this file several times slower to compile.
-template <class T>
-[[gnu::noinline]] void pack_field(Json& object, const char* name, const T& value, const T& preset) {
-    if (!is_default(value, preset)) object[name] = pack(value);
-}
-
-template <class T>
-[[gnu::noinline]] void unpack_field(const Json& object, const char* name, T& value) {
-    if (const auto found = object.find(name); found != object.end()) unpack(*found, value);
-}
-
-template <class T>
-Json pack(const T& value) {
-    if constexpr (Plain<T>) {
-        return value;
+void pack(msgpack_packer* out, const T& value) {
+    if constexpr (std::same_as<T, bool>) {
+        value ? msgpack_pack_true(out) : msgpack_pack_false(out);
+    } else if constexpr (std::floating_point<T>) {
+        msgpack_pack_double(out, value);
+    } else if constexpr (std::integral<T> || std::is_enum_v<T>) {
+        msgpack_pack_int64(out, static_cast<std::int64_t>(value));
+    } else if constexpr (std::same_as<T, std::string>) {
+        pack_text(out, value);
     } else if constexpr (std::same_as<T, Seconds>) {
-        return value.count();
+        pack(out, value.count());
     } else if constexpr (std::same_as<T, Instant>) {
-        return value.time_since_epoch().count();
-    } else if constexpr (is_a<T, std::optional>) {
-        return value ? pack(*value) : Json();
+        pack(out, value.time_since_epoch());
+    } else if constexpr (is_a<T, std::optional> || is_a<T, std::shared_ptr>) {
+        value ? pack(out, *value) : void(msgpack_pack_nil(out));
     } else if constexpr (is_a<T, std::vector>) {
-        Json items = Json::array();
-        for (const auto& item : value) items.push_back(pack(item));
-        return items;
+        msgpack_pack_array(out, value.size());
+        for (const auto& item : value) pack(out, item);
+    } else if constexpr (is_a<T, std::map>) {
+        msgpack_pack_map(out, value.size());
+        for (const auto& [key, item] : value) {
+            pack_text(out, key);
+            pack(out, item);
+        }
     } else if constexpr (is_a<T, std::variant>) {
-        Json pair = Json::array();
-        pair.push_back(value.index());
-        pair.push_back(std::visit([](const auto& held) { return pack(held); }, value));
-        return pair;
+        msgpack_pack_array(out, 2);
+        pack(out, value.index());
+        std::visit([&](const auto& held) { pack(out, held); }, value);
     } else if constexpr (std::is_empty_v<T>) {
-        return {};
+        msgpack_pack_nil(out);
     } else {
-        static const T preset{};
-        Json object = Json::object();
-        fields(Tag<T>(),
-               [&](const char* name, auto member) { pack_field(object, name, value.*member, preset.*member); });
-        return object;
+        pack_record(out, members_of<T>(), reinterpret_cast<const char*>(&value));
     }
 }
 
 template <class... Alternatives>
-void unpack_variant(const Json& json, std::variant<Alternatives...>& value) {
-    const auto wanted = json.at(0).get<std::size_t>();
+void unpack_variant(std::span<const msgpack_object> pair, std::variant<Alternatives...>& value) {
+    const auto wanted = pair.size() == 2 ? static_cast<std::size_t>(integer_of(pair[0])) : SIZE_MAX;
     if (wanted >= sizeof...(Alternatives)) throw Error("a message is from a later release of gemello");
     std::size_t position = 0;
-    ((position++ == wanted ? unpack(json.at(1), value.template emplace<Alternatives>()) : void()), ...);
+    ((position++ == wanted ? unpack(pair[1], value.template emplace<Alternatives>()) : void()), ...);
 }
 
 template <class T>
-void unpack(const Json& json, T& value) {
-    if constexpr (Plain<T>) {
-        json.get_to(value);
+void unpack(const msgpack_object& from, T& value) {
+    if constexpr (std::same_as<T, bool>) {
+        expect_type(from, MSGPACK_OBJECT_BOOLEAN);
+        value = from.via.boolean;
+    } else if constexpr (std::floating_point<T>) {
+        expect_type(from, MSGPACK_OBJECT_FLOAT64);
+        value = from.via.f64;
+    } else if constexpr (std::integral<T> || std::is_enum_v<T>) {
+        value = static_cast<T>(integer_of(from));
+    } else if constexpr (std::same_as<T, std::string>) {
+        value = text_of(from);
     } else if constexpr (std::same_as<T, Seconds> || std::same_as<T, Instant>) {
-        value = T(Seconds(json.get<std::int64_t>()));
+        value = T(Seconds(integer_of(from)));
     } else if constexpr (is_a<T, std::optional>) {
-        if (!json.is_null()) unpack(json, value.emplace());
+        from.type == MSGPACK_OBJECT_NIL ? value.reset() : unpack(from, value.emplace());
+    } else if constexpr (is_a<T, std::shared_ptr>) {
+        auto made = std::make_shared<std::remove_const_t<typename T::element_type>>();
+        unpack(from, *made);
+        value = std::move(made);
     } else if constexpr (is_a<T, std::vector>) {
-        for (const Json& item : json) unpack(item, value.emplace_back());
+        value.reserve(items_of(from).size());
+        for (const msgpack_object& item : items_of(from)) unpack(item, value.emplace_back());
+    } else if constexpr (is_a<T, std::map>) {
+        for (const auto& [key, item] : pairs_of(from)) unpack(item, value[std::string(text_of(key))]);
     } else if constexpr (is_a<T, std::variant>) {
-        unpack_variant(json, value);
+        unpack_variant(items_of(from), value);
     } else if constexpr (!std::is_empty_v<T>) {
-        fields(Tag<T>(), [&](const char* name, auto member) { unpack_field(json, name, value.*member); });
+        unpack_record(from, members_of<T>(), reinterpret_cast<char*>(&value));
     }
 }
+
+int append_packed(void* bytes, const char* more, std::size_t size) {
+    static_cast<std::string*>(bytes)->append(more, size);
+    return 0;
+}
+
+/// A message as a tree that points into its bytes. The library refuses more than 32 levels.
+struct Unpacked {
+    msgpack_unpacked tree{};
+
+    explicit Unpacked(std::string_view bytes) {
+        std::size_t used = 0;
+        if (msgpack_unpack_next(&tree, bytes.data(), bytes.size(), &used) == MSGPACK_UNPACK_SUCCESS) return;
+        msgpack_unpacked_destroy(&tree);
+        throw Error("a record is damaged: it is no MessagePack");
+    }
+    Unpacked(const Unpacked&) = delete;
+    Unpacked& operator=(const Unpacked&) = delete;
+    ~Unpacked() { msgpack_unpacked_destroy(&tree); }
+};
 
 }  // namespace
 
 template <class T>
 std::string encode(const T& value) {
     std::string bytes;
-    Json::to_msgpack(pack(value), bytes);
+    msgpack_packer out{&bytes, append_packed};
+    pack(&out, value);
     return bytes;
 }
 
 template <class T>
 T decode(std::string_view bytes) {
-    try {
-        T value;
-        unpack(Json::from_msgpack(bytes), value);
-        return value;
-    } catch (const Json::exception& error) {
-        throw Error(std::string("a record is damaged: ") + error.what());
-    }
+    T value;
+    unpack(Unpacked(bytes).tree.data, value);
+    return value;
 }
 
 #define CODEC(Type)                           \
     template std::string encode(const Type&); \
     template Type decode(std::string_view);
 
-CODEC(Request)
+CODEC(Envelope)
 CODEC(Reply)
 CODEC(TwinSettings)
+CODEC(Operations)
+CODEC(TwinClock)
 CODEC(Submission)
 CODEC(Script)
 CODEC(JobRecord)
+CODEC(EarlierRun)
 CODEC(Step)
+CODEC(Usage)
 CODEC(NodeLaunch)
 CODEC(Order)
 CODEC(Report)

@@ -100,8 +100,12 @@ pid_t start_daemon(const StateFolder& folder, int lifeline) {
 
 std::optional<int> run_as_twin_process(int argc, char** argv) {
     const std::string name = std::filesystem::path(argv[0]).filename();
-    if (name == shepherd_name) return run_shepherd();
+    if (name == shepherd_name) {
+        use_clock_of(StateFolder(std::filesystem::path(argv[0]).parent_path().parent_path()));
+        return run_shepherd();
+    }
     if (name != daemon_name || argc < 2) return std::nullopt;
+    use_clock_of(StateFolder(argv[1]));
     return keep(StateFolder(argv[1]), argc > 2 && argv[2] == tied_flag);
 }
 

@@ -1,8 +1,5 @@
 #include "live/environment.h"
 
-#include <grp.h>
-#include <pwd.h>
-
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -79,20 +76,8 @@ std::string variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-const std::string& user_name() {
-    static const std::string name = [] {
-        const passwd* entry = getpwuid(geteuid());
-        return entry != nullptr ? entry->pw_name : std::to_string(geteuid());
-    }();
-    return name;
-}
-
 const std::string& group_name() {
-    static const std::string name = [] {
-        const group* entry = getgrgid(getegid());
-        return entry != nullptr ? entry->gr_name : std::to_string(getegid());
-    }();
-    return name;
+    return ids_of(user_name()).group;
 }
 
 Environment Environment::current() {
@@ -146,6 +131,9 @@ Environment exported(const Environment& all, std::string_view specification, boo
 }
 
 void enter_twin(Environment& environment, const StateFolder& folder) {
+    if (const std::string played = variable(played_user_variable); !played.empty()) {
+        environment.set(played_user_variable, played);
+    }
     const std::string bin = folder.bin().string();
     const std::string old_path = environment.get("PATH").value_or(std::string(default_path));
     std::string path = bin;

@@ -15,8 +15,7 @@ namespace gemello {
 /// This process's variable; empty if it is not set.
 [[nodiscard]] std::string variable(const char* name);
 
-/// This process's user and group, by name if they have one.
-[[nodiscard]] const std::string& user_name();
+/// That of `user_name`.
 [[nodiscard]] const std::string& group_name();
 
 /// Variables, as `NAME=VALUE`.

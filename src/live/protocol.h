@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <variant>
 
+#include "live/operations.h"
 #include "live/records.h"
+#include "sched/standing.h"
 
 namespace gemello {
 
@@ -17,14 +19,20 @@ struct Submit {
     Submission submission;
     Script script;
     bool test_only = false;
+    std::vector<Submission> components;  ///< Of a heterogeneous job, those after the first.
+
+    GEMELLO_FIELDS(submission, script, test_only, components)
 };
 
 /// Answered by `Listing`.
 struct ListJobs {
-    std::vector<JobId> ids;  ///< An array's id stands for its tasks. Empty is all.
+    std::vector<JobId> ids;  ///< Empty is all. An array's id stands for its tasks, a leader's for its components.
     bool history = false;    ///< Also jobs that `squeue` has forgotten, and steps that have ended.
     bool only_running = false;
-    Instant since;  ///< In history, leave out what ended before.
+    Instant since;          ///< In history, leave out what ended before.
+    bool forecast = false;  ///< Fill in when and where pending jobs are expected to start.
+
+    GEMELLO_FIELDS(ids, history, only_running, since, forecast)
 };
 
 /// Answered by `News`, and again whenever there is more.
@@ -33,39 +41,19 @@ struct Follow {
     bool until_all_end = false;  ///< Of an array's tasks. Nothing is said before.
     bool owns_job = false;
     std::optional<std::int32_t> step;  ///< The one that the sender runs.
+
+    GEMELLO_FIELDS(job, until_all_end, owns_job, step)
 };
 
-/// What a step asks of its job.
-struct StepRequest {
-    Geometry geometry;
-    std::int32_t relative = 0;
-    bool exact = false;
-    bool overlap = false;
-    bool no_gpus = false;
-};
-
-/// Answered by `Step` when the job has room for it, with `StepWaits` before if it has none now; or by `Refused`.
-struct StartStep {
-    JobId job{};
-    std::uint64_t token = 0;
-    std::string name;
-    StepRequest request;
-};
-
-/// Answered by `Done`, as are the next three.
-struct EndStep {
-    JobId job{};
-    std::int32_t step = 0;
-    std::int32_t status = 0;
-    Usage usage;
-};
-
-/// Gives up a job of `srun` or `salloc`.
+/// Gives up a job of `srun` or `salloc`. Answered by `Done`.
 struct Relinquish {
     JobId job{};
     std::int32_t status = 0;
+
+    GEMELLO_FIELDS(job, status)
 };
 
+/// Answered by `Outcomes`, as are the next two.
 struct Signal {
     enum class Target : std::uint8_t { steps, batch_shell, everything };
 
@@ -73,28 +61,140 @@ struct Signal {
     std::optional<std::int32_t> step;
     std::int32_t number = 0;  ///< 0 cancels.
     Target target = Target::steps;
+
+    GEMELLO_FIELDS(jobs, step, number, target)
 };
 
-struct Hold {
+struct ActOnJobs {
+    enum class Action : std::uint8_t {
+        hold,
+        user_hold,
+        release,
+        requeue,
+        requeue_hold,
+        suspend,
+        resume,
+        top,
+        notify,
+        fail_node,  ///< These three are `gemello fail`.
+        preempt,
+        exhaust_memory,
+    };
+
     std::vector<JobId> jobs;
-    bool held = true;
+    Action action = Action::hold;
+    std::string text;
+
+    GEMELLO_FIELDS(jobs, action, text)
 };
+
+struct UpdateJobs {
+    std::vector<JobId> jobs;
+    std::vector<std::string> settings;  ///< `KEY=VALUE`, as `scontrol update` takes them.
+
+    GEMELLO_FIELDS(jobs, settings)
+};
+
+/// Answered by `Done` or `Refused`, as is the next.
+struct Administer {
+    enum class Verb : std::uint8_t { create, update, remove };
+    enum class Entity : std::uint8_t { node, partition, reservation };
+
+    Verb verb = Verb::update;
+    Entity entity = Entity::node;
+    std::string name;
+    std::vector<std::string> settings;
+
+    GEMELLO_FIELDS(verb, entity, name, settings)
+};
+
+/// All or none of them take effect.
+struct EditAccounting {
+    std::vector<AccountingEdit> edits;
+
+    GEMELLO_FIELDS(edits)
+};
+
+/// Answered by `Status` once the clock is there, and the trace's first jobs are in.
+struct SetScene {
+    std::optional<Instant> advance_to;
+    std::optional<double> speed;
+    std::string trace;
+
+    GEMELLO_FIELDS(advance_to, speed, trace)
+};
+
+/// Answered by `Script`, without its environment, or by `Refused`.
+struct GetScript {
+    JobId job{};
+
+    GEMELLO_FIELDS(job)
+};
+
+/// Answered by `Shares`.
+struct ListShares {};
+
+/// Answered by `Priorities`.
+struct ListPriorities {};
 
 /// Answered by `Status`.
 struct Describe {
     bool probe_host = false;  ///< Fill in `node_view_fault`, which takes some milliseconds the first time.
+
+    GEMELLO_FIELDS(probe_host)
 };
 
 /// Answered by `Done` when the jobs have ended.
 struct Stop {};
 
-using Request = std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Relinquish, Signal, Hold, Stop>;
+using Request =
+    std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Relinquish, Signal, ActOnJobs, Stop,
+                 UpdateJobs, Administer, EditAccounting, SetScene, GetScript, ListShares, ListPriorities>;
 
-struct Done {};
+/// What a command sends.
+struct Envelope {
+    Request request;
+    Caller caller;
+
+    GEMELLO_FIELDS(request, caller)
+};
+
+struct Done {
+    std::string name;  ///< Of what was created.
+
+    GEMELLO_FIELDS(name)
+};
+
+struct Outcome {
+    JobId job{};
+    std::string error;  ///< In Slurm's words, such as `Access/permission denied`.
+
+    GEMELLO_FIELDS(job, error)
+};
+
+struct Outcomes {
+    std::vector<Outcome> failures;  ///< All other jobs were served.
+
+    GEMELLO_FIELDS(failures)
+};
+
+struct Shares {
+    std::vector<ShareRow> rows;
+
+    GEMELLO_FIELDS(rows)
+};
+
+struct Priorities {
+    std::vector<PriorityFactors> rows;  ///< Of the pending jobs that are not held, in the order of their ids.
+
+    GEMELLO_FIELDS(rows)
+};
 
 /// The twin could not do it, for a reason that Slurm has no words for.
 struct Failure {
     std::string message;
+
+    GEMELLO_FIELDS(message)
 };
 
 /// In Slurm's words.
@@ -102,12 +202,16 @@ struct Refused {
     std::string message;
     std::string detail;      ///< The line before it.
     bool by_client = false;  ///< Slurm's commands find this one themselves, and word it otherwise.
+
+    GEMELLO_FIELDS(message, detail, by_client)
 };
 
 struct Accepted {
     JobRecord job;  ///< The first of an array. For `test_only`, as it would run.
     std::string cluster;
     std::string notice;  ///< From the site's submit filter.
+
+    GEMELLO_FIELDS(job, cluster, notice)
 };
 
 /// A job as it is now.
@@ -119,6 +223,12 @@ struct News {
     bool node_views = false;  ///< Tasks can have their node's host name.
     std::int32_t signal = 0;  ///< To pass on to the step's tasks.
     bool step_cancelled = false;
+    bool out_of_memory = false;  ///< The step must end as if it had passed its memory.
+    Listing components;          ///< All those of a heterogeneous job, without their steps.
+    std::string message;         ///< From `scontrol notify`.
+
+    GEMELLO_FIELDS(submission, job, cluster, kill_wait, node_views, signal, step_cancelled, out_of_memory, components,
+                   message)
 };
 
 struct StepWaits {};
@@ -131,46 +241,12 @@ struct Status {
     std::int64_t pending = 0;
     std::int64_t running = 0;
     std::string node_view_fault;  ///< Why tasks cannot have their node's host name; empty if they can.
+    Operations operations;
+
+    GEMELLO_FIELDS(settings, pid, time, started, pending, running, node_view_fault, operations)
 };
 
-using Reply = std::variant<Done, Failure, Refused, Accepted, Listing, News, Step, StepWaits, Status>;
-
-/// One process for a shepherd to start. An empty file name keeps the shepherd's own stream.
-struct TaskLaunch {
-    std::int32_t rank = 0;
-    std::vector<std::string> variables;
-    std::string input;
-    std::int32_t input_fd = 0;  ///< The shepherd's descriptor to read when `input` is empty.
-    std::string output;
-    std::string error;
-};
-
-/// All that a shepherd runs: a batch script, or a step's tasks on one node.
-struct NodeLaunch {
-    std::vector<std::string> command;
-    std::vector<std::string> environment;
-    std::string directory;
-    std::optional<std::uint32_t> umask;
-    bool append = false;
-    bool whole_lines = false;  ///< Keep the tasks' lines from mixing.
-    std::int32_t label_width = 0;
-    std::vector<TaskLaunch> tasks;
-};
-
-/// To a shepherd.
-struct Order {
-    std::int32_t signal = 0;
-    bool descendants = true;  ///< Or only the tasks themselves.
-    std::optional<Seconds> kill_after;
-    std::string notice;  ///< For the first task's standard error.
-};
-
-/// From a shepherd.
-struct Report {
-    std::optional<std::int32_t> rank;  ///< The task that has ended. None says that the tasks are about to start.
-    std::int32_t status = 0;
-    Usage usage;
-    Instant time;
-};
+using Reply = std::variant<Done, Failure, Refused, Accepted, Listing, News, Step, StepWaits, Status, Outcomes, Script,
+                           Shares, Priorities>;
 
 }  // namespace gemello

@@ -34,11 +34,16 @@ void Usage::add(const Usage& other) {
 }
 
 const Submission& Listing::submission_of(const JobRecord& job) const {
+    if (job.revised) return *job.revised;
     return *std::ranges::lower_bound(submissions, job.submission, {}, &Submission::id);
 }
 
-Instant wall_clock() {
-    return std::chrono::floor<Seconds>(std::chrono::system_clock::now());
+Seconds JobRecord::time_suspended(Instant now) const {
+    return suspended_for + (state == JobState::suspended ? now - suspend_time.value_or(now) : Seconds(0));
+}
+
+Seconds JobRecord::time_run(Instant now) const {
+    return start ? std::max(end.value_or(now) - *start - time_suspended(now), Seconds(0)) : Seconds(0);
 }
 
 }  // namespace gemello

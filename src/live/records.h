@@ -2,27 +2,20 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "machine/load.h"
+#include "live/clock.h"
+#include "live/identity.h"
+#include "live/step_records.h"
 #include "request/job_options.h"
 
 namespace gemello {
 
 // What a twin stores and its commands show. Records name nodes, partitions and resources rather than number them, so
 // they keep their meaning when the machine file changes. A field at its default is not stored: never change a default.
-
-/// What a twin was started with.
-struct TwinSettings {
-    std::string name;    ///< The machine's own.
-    std::string choice;  ///< A built-in name or an absolute path, by which to find the machine again.
-    MachineSource source;
-    std::int64_t max_jobs = 64;
-    std::int64_t max_tasks = 512;
-    bool durable = true;  ///< Whether a commit waits for the disk.
-};
 
 /// Amounts by Slurm's names: `cpu`, `mem` (MiB), `node`, `billing`, `gres/gpu`.
 using TresCounts = std::map<std::string, std::int64_t>;
@@ -42,6 +35,10 @@ struct JobTerms {
     MemoryPer memory_per = MemoryPer::cpu;
     std::int64_t memory_mib = 0;
     bool exclusive = false;
+    std::int32_t max_nodes = 0;  ///< If Slurm shows a range of nodes for it, the upper end.
+
+    GEMELLO_FIELDS(account, qos, partitions, time_limit, tres, tasks, cpus_per_task, min_cpus_per_node, memory_per,
+                   memory_mib, exclusive, max_nodes)
 };
 
 /// One call of `sbatch`, `srun` or `salloc`: what all the tasks of an array share.
@@ -60,6 +57,17 @@ struct Submission {
     std::string host;
     std::vector<std::string> variables;   ///< Those that repeat its options.
     std::vector<std::string> shared_tmp;  ///< What it must still see of the host's /tmp.
+    /// Each component of a heterogeneous job is a submission. Their ids are consecutive, and the first has the script.
+    std::int32_t het_size = 0;
+    std::int32_t het_offset = 0;
+    /// A job from a trace runs no process, and ends as `simulated_state` after this long.
+    Seconds simulated_run{0};
+    JobState simulated_state = JobState::completed;
+
+    /// The id of the first component; the job's own if it is not heterogeneous.
+    [[nodiscard]] JobId het_leader() const { return JobId{static_cast<std::uint32_t>(id) - het_offset}; }
+    GEMELLO_FIELDS(id, token, batch, owned, request, launch, terms, time, command, command_line, directory, host,
+                   variables, shared_tmp, het_size, het_offset, simulated_run, simulated_state)
 };
 
 /// What a batch job runs.
@@ -68,6 +76,8 @@ struct Script {
     std::vector<std::string> arguments;
     std::vector<std::string> environment;
     std::uint32_t umask = 0;
+
+    GEMELLO_FIELDS(text, arguments, environment, umask)
 };
 
 /// What a job holds on each of some nodes.
@@ -77,12 +87,14 @@ struct Holding {
     std::int32_t cpus = 0;
     std::int64_t memory_mib = 0;
     std::uint64_t gpu_devices = 0;
+
+    GEMELLO_FIELDS(nodes, tasks, cpus, memory_mib, gpu_devices)
 };
 
 /// A job, or one task of an array.
 struct JobRecord {
     JobId id{};
-    JobId submission{};
+    JobId submission{};  ///< As in Slurm, the last task of an array has the id of the whole.
     std::optional<std::int32_t> task;
     JobState state = JobState::pending;
     bool completing = false;  ///< It has its final state, but its processes are not all gone.
@@ -101,62 +113,57 @@ struct JobRecord {
     std::string reason;
     std::int64_t priority = 0;
     std::string dependencies;
+    /// Its own copy of the submission, once `scontrol update` or a requeue has changed that for it.
+    std::shared_ptr<const Submission> revised;
+    std::optional<Instant> eligible;        ///< When its holds, dependencies and begin time last let it go.
+    std::optional<Instant> expected_start;  ///< These two are filled in on request, for a pending job.
+    std::string expected_nodes;
+    std::int32_t restarts = 0;
+    std::int32_t worst_step_status = 0;   ///< Slurm's DerivedExitCode.
+    std::string hold_reason;              ///< Shown in place of `JobHeldUser`.
+    std::string cancelled_by;             ///< A user's name.
+    std::optional<Instant> suspend_time;  ///< When it was last suspended or resumed.
+    Seconds suspended_for{0};             ///< Before `suspend_time`.
+    std::optional<Instant> preempt_time;
+    std::string failed_node;  ///< Why it ends as `node_fail`, or is `requeued`.
+    std::string admin_comment;
 
-    [[nodiscard]] bool holds_nodes() const { return state == JobState::running || completing; }
+    [[nodiscard]] bool is_active() const { return state == JobState::running || state == JobState::suspended; }
+    [[nodiscard]] bool holds_nodes() const { return is_active() || completing; }
+    /// Up to `now`, or to its end.
+    [[nodiscard]] Seconds time_suspended(Instant now) const;
+    /// Without the time for which it was suspended.
+    [[nodiscard]] Seconds time_run(Instant now) const;
     [[nodiscard]] bool is_over() const { return state != JobState::pending && !holds_nodes(); }
+    GEMELLO_FIELDS(id, submission, task, state, completing, held, warned, start, end, status, partition, qos,
+                   time_limit, nodelist, holdings, tres, steps, reason, priority, dependencies, revised, eligible,
+                   expected_start, expected_nodes, restarts, worst_step_status, hold_reason, cancelled_by, suspend_time,
+                   suspended_for, preempt_time, failed_node, admin_comment)
 };
 
 /// What `sbatch --wait` exits with: the script's own status, or 1 if a signal ended it.
 [[nodiscard]] int wait_status(const JobRecord& job);
 
-/// A job's or a step's part of one node.
-struct NodePart {
-    std::string name;
-    std::int32_t tasks = 0;
-    std::int32_t cpus = 0;
-    std::int64_t memory_mib = 0;
-    std::uint64_t gpu_devices = 0;
-};
-
 /// One for each node of the job.
 [[nodiscard]] std::vector<NodePart> node_parts(const JobRecord& job);
 
-/// What processes have used.
-struct Usage {
-    std::int64_t user_ms = 0;
-    std::int64_t system_ms = 0;
-    std::int64_t max_rss_kib = 0;
+/// A run of a job that was then requeued.
+struct EarlierRun {
+    JobRecord job;
+    std::vector<Step> steps;
 
-    void add(const Usage& other);
-};
-
-inline constexpr std::int32_t batch_step = -1;
-
-/// One `srun` in a job, or its batch script.
-struct Step {
-    JobId job{};
-    std::int32_t id = batch_step;
-    std::uint64_t token = 0;
-    std::string name;
-    JobState state = JobState::running;
-    Instant start;
-    std::optional<Instant> end;
-    std::int32_t status = 0;
-    std::vector<NodePart> nodes;
-    bool holds_cpus = false;  ///< Other steps must wait for them.
-    bool holds_gpus = false;
-    Usage usage;
+    GEMELLO_FIELDS(job, steps)
 };
 
 /// Jobs in the order of their ids, with what they refer to.
 struct Listing {
     std::vector<Submission> submissions;  ///< In the order of their ids.
     std::vector<JobRecord> jobs;
-    std::vector<Step> steps;  ///< In the order of their jobs, and then of their ids.
+    std::vector<Step> steps;          ///< In the order of their jobs, and then of their ids.
+    std::vector<EarlierRun> earlier;  ///< Only in history. In the order of their jobs, and then of time.
 
     [[nodiscard]] const Submission& submission_of(const JobRecord& job) const;
+    GEMELLO_FIELDS(submissions, jobs, steps, earlier)
 };
-
-[[nodiscard]] Instant wall_clock();
 
 }  // namespace gemello

@@ -107,7 +107,7 @@ private:
 
     void dispatch(const Peer& peer) {
         try {
-            twin_.handle(peer->id, decode<Request>(std::exchange(peer->incoming, {})));
+            twin_.handle(peer->id, decode<Envelope>(std::exchange(peer->incoming, {})));
         } catch (const Error& error) {
             return refuse(peer, error.what());
         }

@@ -47,7 +47,7 @@ public:
         allow_open_files(5 * launch_.tasks.size());
         if (launch_.umask) umask(*launch_.umask);
         // Unless this is on record, a daemon that comes back could start the tasks again.
-        if (!send_message(reports_fd, Report{.time = wall_clock()})) return;
+        if (!send_message(reports_fd, Report{.time = twin_time()})) return;
         for (const TaskLaunch& task : launch_.tasks) start(task);
         while (!ranks_.empty()) serve();
         if (deadline_) {
@@ -84,7 +84,7 @@ private:
             streams[0] = input.get();
         }
         if (std::ranges::min(streams) < 0) {
-            send_message(reports_fd, Report{task.rank, unopened_status, {}, wall_clock()});
+            send_message(reports_fd, Report{task.rank, unopened_status, {}, twin_time()});
             return;
         }
         std::vector<Fd> writers;
@@ -179,7 +179,7 @@ private:
             const auto task = ranks_.extract(child);
             if (!task) continue;
             const Usage usage{milliseconds(used.ru_utime), milliseconds(used.ru_stime), used.ru_maxrss};
-            send_message(reports_fd, Report{task.mapped(), status, usage, wall_clock()});
+            send_message(reports_fd, Report{task.mapped(), status, usage, twin_time()});
         }
     }
 
@@ -223,7 +223,7 @@ int run_shepherd() {
 }
 
 std::string cancellation_notice(const std::string& what, const std::string& node, JobState cause) {
-    return fmt::format("*** {} ON {} CANCELLED AT {}{} ***", what, node, format_local_time(wall_clock()),
+    return fmt::format("*** {} ON {} CANCELLED AT {}{} ***", what, node, format_local_time(twin_time()),
                        cause == JobState::timeout ? " DUE TO TIME LIMIT" : "");
 }
 

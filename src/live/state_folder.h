@@ -33,6 +33,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] std::filesystem::path store() const { return path_ / "twin.db"; }
     [[nodiscard]] std::filesystem::path log() const { return path_ / "log"; }
+    [[nodiscard]] std::filesystem::path clock() const { return path_ / "clock"; }
     [[nodiscard]] std::filesystem::path hosts() const { return path_ / "hosts"; }
     [[nodiscard]] std::filesystem::path bin() const { return path_ / "bin"; }
     [[nodiscard]] std::filesystem::path libexec() const { return path_ / "libexec"; }

@@ -108,8 +108,7 @@ void Twin::launch(LiveJob& live) {
     // Its time can run out while no daemon is there to launch it.
     if (live.job.completing) return shepherd_ended(live.job.id);
     try {
-        live.orders = start_batch(folder_, machine_.name, node_view_fault().empty(), live.submission(), live.job,
-                                  store_.script(live.job.submission));
+        live.orders = start_batch(folder_, *news_for({live.job.id}), store_.script(live.job.submission));
         watch_(live.job.id, live.orders.get());
     } catch (const std::exception& error) {
         log_line(fmt::format("job {}: {}", index(live.job.id), error.what()));

@@ -30,7 +30,7 @@ public:
 
     /// Call it before each batch of news, and no later than `next_wake`.
     void advance(Instant now);
-    void handle(PeerId peer, Request request);
+    void handle(PeerId peer, Envelope envelope);
     void disconnect(PeerId peer);
     void shepherd_ended(JobId id);
     /// Cancels the running jobs, and starts no more.
@@ -89,7 +89,11 @@ private:
     void serve(PeerId peer, const Follow& request);
     void serve(PeerId peer, const Relinquish& request);
     void serve(PeerId peer, const Signal& request);
-    void serve(PeerId peer, const Hold& request);
+    void serve(PeerId peer, const ActOnJobs& request);
+    template <class T>
+    void serve(PeerId peer, const T& /*request*/) {
+        outbox_.emplace_back(peer, Failure{"the twin cannot do that"});
+    }
     void serve(PeerId peer, const Stop& request);
     [[nodiscard]] Reply admit(Submit& request);
     [[nodiscard]] Reply rehearse(const JobRequest& request);

@@ -22,8 +22,8 @@ bool names_cluster(const std::string& list, const std::string& cluster) {
 
 }  // namespace
 
-void Twin::handle(PeerId peer, Request request) {
-    std::visit([&](auto& held) { serve(peer, held); }, request);
+void Twin::handle(PeerId peer, Envelope envelope) {
+    std::visit([&](auto& held) { serve(peer, held); }, envelope.request);
 }
 
 void Twin::serve(PeerId peer, const Describe& request) {
@@ -158,18 +158,19 @@ void Twin::serve(PeerId peer, const Signal& request) {
             signal(*live, request);
         }
     }
-    outbox_.emplace_back(peer, Done{});
+    outbox_.emplace_back(peer, Outcomes{});
 }
 
-void Twin::serve(PeerId peer, const Hold& request) {
+void Twin::serve(PeerId peer, const ActOnJobs& request) {
+    const bool held = request.action != ActOnJobs::Action::release;
     for (const JobId id : request.jobs) {
         LiveJob* live = find(id);
-        if (live == nullptr || live->job.state != JobState::pending || live->job.held == request.held) continue;
-        live->job.held = request.held;
-        controller_.set_held(id, request.held);
+        if (live == nullptr || live->job.state != JobState::pending || live->job.held == held) continue;
+        live->job.held = held;
+        controller_.set_held(id, held);
         changed_.insert(id);
     }
-    outbox_.emplace_back(peer, Done{});
+    outbox_.emplace_back(peer, Outcomes{});
 }
 
 void Twin::serve(PeerId peer, const Stop& /*request*/) {

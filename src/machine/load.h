@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/fields.h"
 #include "machine/machine.h"
 
 namespace gemello {
@@ -22,6 +23,7 @@ struct MachineSource {
     bool strict = false;
 
     bool operator==(const MachineSource&) const = default;
+    GEMELLO_FIELDS(file, text, overrides, strict)
 };
 
 /// These throw `Error`, with the file, line and cause.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fields.h"
 #include "request/job_request.h"
 #include "request/refusal.h"
 
@@ -22,6 +23,8 @@ struct WarningSignal {
     int number = 0;  ///< 0 for none.
     Seconds lead{60};
     bool batch_only = false;
+
+    GEMELLO_FIELDS(number, lead, batch_only)
 };
 
 /// What a job needs beyond its resources, and what Slurm's commands show of its options.
@@ -39,6 +42,9 @@ struct LaunchOptions {
     std::string tres_per_node;  ///< As Slurm prints them: `gres:gpu:4`.
     std::string tres_per_job;
     std::string tres_per_task;
+
+    GEMELLO_FIELDS(directory, input, output, error, append, comment, cluster, warning, requeue,
+                   kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task)
 };
 
 /// The options that shape a step's tasks.

@@ -13,7 +13,7 @@ struct StateWords {
     std::string_view code;
 };
 
-constexpr std::array<StateWords, 11> state_words{{
+constexpr std::array<StateWords, 13> state_words{{
     {"PENDING", "PD"},
     {"RUNNING", "R"},
     {"COMPLETED", "CD"},
@@ -25,6 +25,8 @@ constexpr std::array<StateWords, 11> state_words{{
     {"OUT_OF_MEMORY", "OOM"},
     {"DEADLINE", "DL"},
     {"BOOT_FAIL", "BF"},
+    {"SUSPENDED", "S"},
+    {"REQUEUED", "RQ"},
 }};
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fields.h"
 #include "base/time.h"
 
 namespace gemello {
@@ -25,6 +26,8 @@ enum class JobState : std::uint8_t {
     out_of_memory,
     deadline,
     boot_fail,
+    suspended,
+    requeued,  ///< Of a run that ends so that the job can run again.
 };
 
 /// `COMPLETED`, as Slurm prints it.
@@ -43,6 +46,7 @@ struct GresRequest {
     std::int64_t count = 1;
 
     bool operator==(const GresRequest&) const = default;
+    GEMELLO_FIELDS(name, count)
 };
 
 /// The hardware that a job asks for, as the options give it. A count of 0, like an empty text, was not given.
@@ -72,8 +76,21 @@ struct Geometry {
     std::string constraint;
     std::string nodelist;
     std::string exclude;
+    std::int32_t gpus_per_socket = 0;
+    std::int32_t tasks_per_gpu = 0;
+    std::int32_t core_spec = 0;
+    bool contiguous = false;
+    bool spread_job = false;
+    bool use_min_nodes = false;
+    std::int64_t tmp_mib = 0;
+    std::string prefer;
 
     bool operator==(const Geometry&) const = default;
+    GEMELLO_FIELDS(min_nodes, max_nodes, tasks, cpus_per_task, tasks_per_node, tasks_per_socket, tasks_per_core,
+                   min_cpus_per_node, sockets_per_node, cores_per_socket, threads_per_core, gpus, gpus_per_node,
+                   gpus_per_task, cpus_per_gpu, memory_per, exclusive, overcommit, memory_mib, gpu_type, gres,
+                   constraint, nodelist, exclude, gpus_per_socket, tasks_per_gpu, core_spec, contiguous, spread_job,
+                   use_min_nodes, tmp_mib, prefer, spread_evenly)
 };
 
 /// One condition of `--dependency`.
@@ -84,12 +101,16 @@ struct Dependency {
     JobId job{};                       ///< An array's own id stands for all its tasks.
     std::optional<std::int32_t> task;  ///< `JOB_TASK`.
     Seconds delay{0};                  ///< `after:JOB+MINUTES`.
+
+    GEMELLO_FIELDS(kind, job, task, delay)
 };
 
 /// The tasks of `--array`.
 struct ArrayRequest {
     std::vector<std::int32_t> tasks;  ///< Ascending. Empty for a job that is no array.
     std::int32_t throttle = 0;        ///< How many may run at once; 0 for all.
+
+    GEMELLO_FIELDS(tasks, throttle)
 };
 
 /// All of a job that bears on whether, when and where it runs. An empty name asks for the default.
@@ -112,6 +133,14 @@ struct JobRequest {
     /// The job is from a trace, and ran somewhere: a partition, QOS or time limit that it lacks is unknown, rather than
     /// the default. It gets the largest partition and the first QOS that can run it, and their longest time.
     bool recorded = false;
+    /// No process stands behind it, so it does not count towards the host's cap on running jobs.
+    bool simulated = false;
+    std::optional<Instant> deadline;
+    std::optional<Seconds> min_time_limit;  ///< `--time-min`.
+    std::optional<std::int64_t> priority;   ///< Set directly, in place of the computed one.
+
+    GEMELLO_FIELDS(user, account, partition, qos, name, reservation, licenses, geometry, time_limit, begin, nice, held,
+                   dependencies, any_dependency, array, recorded, simulated, deadline, min_time_limit, priority)
 };
 
 }  // namespace gemello

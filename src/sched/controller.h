@@ -12,6 +12,7 @@
 #include "request/allocation.h"
 #include "request/job_request.h"
 #include "request/refusal.h"
+#include "sched/standing.h"
 
 namespace gemello {
 
@@ -40,6 +41,7 @@ struct Admitted {
     MemoryPer memory_per = MemoryPer::node;
     std::int64_t memory_mib = 0;
     bool exclusive = false;
+    std::int32_t max_nodes = 0;  ///< If Slurm shows a range of nodes for it, the upper end.
 };
 
 /// The ids that a submission got: one, or one for each task of an array in the order of the tasks.

@@ -44,4 +44,12 @@ double Multifactor::fixed_points(const Job& job, const Route& route) const {
            static_cast<double>(weights_.weight_job_size) * size - job.nice;
 }
 
+std::vector<ShareRow> Multifactor::shares(Instant /*now*/) {
+    return {};
+}
+
+PriorityFactors Multifactor::factors(const Job& /*job*/, const Route& /*route*/, Instant /*eligible*/) {
+    return {};
+}
+
 }  // namespace gemello

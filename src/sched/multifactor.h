@@ -37,6 +37,10 @@ public:
         return static_cast<std::uint32_t>(std::clamp(sum + 1e-6, 1.0, 4294967294.0));
     }
 
+    /// The whole tree, parents before their children.
+    [[nodiscard]] std::vector<ShareRow> shares(Instant now);
+    [[nodiscard]] PriorityFactors factors(const Job& job, const Route& route, Instant eligible);
+
 private:
     const Machine& machine_;
     const Priority& weights_;

@@ -18,13 +18,20 @@ inline constexpr std::string_view host_limit_advice =
 // Each takes its arguments and returns its exit status, or throws `SlurmError` or `Error`.
 
 int run_sacct(Words words);
+int run_sacctmgr(Words words);
 int run_salloc(Words words);
 int run_sbatch(Words words);
+int run_sbcast(Words words);
 int run_scancel(Words words);
 int run_scontrol(Words words);
+int run_seff(Words words);
 int run_sinfo(Words words);
+int run_sprio(Words words);
 int run_squeue(Words words);
+int run_sreport(Words words);
 int run_srun(Words words);
+int run_sshare(Words words);
+int run_sstat(Words words);
 
 /// Writes to standard output.
 void print(std::string_view text);

@@ -18,14 +18,12 @@ struct Implemented {
     int (*run)(Words);
 };
 
-constexpr std::array<Implemented, 8> implemented{{{"sacct", run_sacct},
-                                                  {"salloc", run_salloc},
-                                                  {"sbatch", run_sbatch},
-                                                  {"scancel", run_scancel},
-                                                  {"scontrol", run_scontrol},
-                                                  {"sinfo", run_sinfo},
-                                                  {"squeue", run_squeue},
-                                                  {"srun", run_srun}}};
+constexpr Implemented implemented[] = {
+    {"sacct", run_sacct},   {"sacctmgr", run_sacctmgr}, {"salloc", run_salloc},     {"sbatch", run_sbatch},
+    {"sbcast", run_sbcast}, {"scancel", run_scancel},   {"scontrol", run_scontrol}, {"seff", run_seff},
+    {"sinfo", run_sinfo},   {"sprio", run_sprio},       {"squeue", run_squeue},     {"sreport", run_sreport},
+    {"srun", run_srun},     {"sshare", run_sshare},     {"sstat", run_sstat},
+};
 
 int fail(std::string_view name, const SlurmError& error) {
     std::fflush(stdout);
@@ -49,7 +47,7 @@ std::optional<int> run_as_slurm_command(int argc, char** argv) {
     const std::string_view name = path.substr(path.rfind('/') + 1);
     if (std::ranges::find(slurm_commands, name) == slurm_commands.end()) return std::nullopt;
     const auto* command = std::ranges::find(implemented, name, &Implemented::name);
-    if (command == implemented.end()) return fail(name, unsupported("this command"));
+    if (command == std::end(implemented)) return fail(name, unsupported("this command"));
     try {
         const int status = command->run(std::vector<std::string>(argv + 1, argv + argc));
         if (std::fflush(stdout) != 0) throw system_error("cannot write the output");

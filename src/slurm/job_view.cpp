@@ -146,7 +146,7 @@ std::vector<JobView> select_jobs(const Listing& listing, std::span<const JobName
     const auto listed = expand_hostlist(options.value("nodelist").value_or(""));
     const std::set<std::string> nodes(listed.begin(), listed.end());
     const std::string uid = std::to_string(geteuid());
-    const Instant now = wall_clock();
+    const Instant now = twin_time();
     std::multimap<JobId, const JobName*> by_id;
     for (const JobName& name : names) by_id.emplace(name.id, &name);
     const auto is_named = [&](JobId id, const JobRecord& job) {

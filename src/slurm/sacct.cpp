@@ -68,7 +68,7 @@ struct Window {
 };
 
 Window window_of(const QueryOptions& options) {
-    const Instant now = wall_clock();
+    const Instant now = twin_time();
     const auto read = [&](const std::string& text) {
         const auto time = parse_time_point(text, now, Leaning::today);
         if (!time) throw SlurmError("Invalid time specification (pos=0): " + text, 1, SlurmError::Style::bare);

@@ -83,7 +83,7 @@ int run_scancel(Words words) {
             complain(view.job->id, "Job can not be altered now, try again later");
             status = 1;
         }
-        client.ask<Done>(request);
+        client.ask<Outcomes>(request);
     };
     // Whole jobs go in one request, so that none of them starts in the place of another.
     std::vector<JobName> whole;

@@ -6,6 +6,7 @@
 #include "base/hostlist.h"
 #include "base/text.h"
 #include "live/environment.h"
+#include "slurm/scontrol_change.h"
 #include "slurm/scontrol_records.h"
 
 namespace gemello {
@@ -80,7 +81,8 @@ int show_nodes(const std::string& which, const QueryOptions& options) {
 }
 
 int show_partitions(const std::string& which, const QueryOptions& options) {
-    const Machine machine = parse_machine(Client::enclosing().ask<Status>(Describe{}).settings.source);
+    const auto status = Client::enclosing().ask<Status>(Describe{});
+    const Machine machine = machine_of(status.settings, status.operations);
     if (!which.empty() && !machine.partitions.find(which)) {
         print(fmt::format("Partition {} not found\n", which));
         return 1;
@@ -133,7 +135,7 @@ int hold(Words words, bool held, const QueryOptions& options) {
     if (names.empty()) throw bare(fmt::format("too few arguments for keyword:{}", held ? "hold" : "release"));
     Client client = Client::enclosing();
     const auto listing = client.ask<Listing>(query_for(names));
-    Hold request{{}, held};
+    ActOnJobs request{{}, held ? ActOnJobs::Action::hold : ActOnJobs::Action::release};
     int status = 0;
     for (const JobName& name : names) {
         const auto views = select_jobs(listing, {&name, 1}, options);
@@ -143,7 +145,7 @@ int hold(Words words, bool held, const QueryOptions& options) {
                         views.empty() ? "Invalid job id specified" : "Job has already finished", index(name.id)));
         status = 1;
     }
-    client.ask<Done>(request);
+    client.ask<Outcomes>(request);
     return status;
 }
 
@@ -156,6 +158,7 @@ int run_scontrol(Words words) {
     const std::string& command = options.operands.front();
     const Words rest = Words(options.operands).subspan(1);
     if (abbreviates(command, "show", 3)) return show(rest, options);
+    if (const auto status = run_scontrol_change(options.operands, options.has("quiet"))) return *status;
     if (abbreviates_any(command, {"hold", "uhold"})) return hold(rest, true, options);
     if (abbreviates(command, "release", 3)) return hold(rest, false, options);
     if (abbreviates(command, "version", 4)) {

@@ -43,7 +43,7 @@ std::optional<std::string> Applicant::command_line_value(std::string_view name) 
 void Applicant::resolve(std::vector<GivenOption> directives) {
     std::ranges::move(read_variables(submitter_, Environment::current().entries), std::back_inserter(directives));
     std::ranges::copy(line_.options, std::back_inserter(directives));
-    options = resolve_options(submitter_, std::move(directives), wall_clock());
+    options = resolve_options(submitter_, std::move(directives), twin_time());
     std::string& directory = options.launch.directory;
     directory = directory.empty() ? fs::current_path() : fs::absolute(directory);
     for (const std::string& warning : options.warnings) inform(warning);
@@ -103,7 +103,7 @@ std::optional<Accepted> Applicant::submit(Client& client, const std::string& nam
     if (!options.client.test_only) return std::move(accepted);
     const JobRecord& job = accepted.job;
     inform(fmt::format("Job {} to start at {} using {} processors on nodes {} in partition {}", index(job.id),
-                       format_local_time(job.start.value_or(wall_clock())), amount(job.tres, "cpu"), job.nodelist,
+                       format_local_time(job.start.value_or(twin_time())), amount(job.tres, "cpu"), job.nodelist,
                        job.partition));
     return std::nullopt;
 }

@@ -80,7 +80,7 @@ TEST(Codec, ARecordOfTheFirstFormatStillReadsAndUnknownFieldsAreSkipped) {
 
 TEST(Codec, AValueThatIsZeroButNotTheDefaultSurvives) {
     const Submission sent{.batch = false, .request = {.dependencies = {{Dependency::Kind::after, JobId{3}, 0}}}};
-    const auto got = std::get<Submit>(decode<Request>(encode(Request(Submit{sent})))).submission;
+    const auto got = std::get<Submit>(decode<Envelope>(encode(Envelope{Submit{sent}})).request).submission;
     EXPECT_FALSE(got.batch);
     ASSERT_EQ(got.request.dependencies.size(), 1U);
     EXPECT_EQ(got.request.dependencies[0].kind, Dependency::Kind::after);
@@ -89,7 +89,7 @@ TEST(Codec, AValueThatIsZeroButNotTheDefaultSurvives) {
 
 TEST(Codec, GarbageIsAnError) {
     for (const auto& bytes : {""s, "\xc1"s, "\x92\x7f\xc0"s, "\x92\x01\x81\xa6script\x81\xa4text\x01"s}) {
-        EXPECT_THROW(static_cast<void>(decode<Request>(bytes)), Error);
+        EXPECT_THROW(static_cast<void>(decode<Envelope>(bytes)), Error);
     }
 }
 

@@ -1,0 +1,10 @@
+#include "request/command_line.h"
+#include "slurm/commands.h"
+
+namespace gemello {
+
+int run_sacctmgr(Words /*words*/) {
+    throw unsupported("this command");
+}
+
+}  // namespace gemello
