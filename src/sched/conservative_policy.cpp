@@ -53,7 +53,7 @@ private:
     struct Entry {
         Job* job = nullptr;
         const Route* route = nullptr;
-        Reservation reservation;
+        Promise reservation;
         bool placed = false;
     };
 

@@ -76,7 +76,7 @@ void Plan::take_room(Instant end) {
     }
 }
 
-const Reservation& Plan::reserve(const Shape& shape, Seconds length, Instant latest) {
+const Promise& Plan::reserve(const Shape& shape, Seconds length, Instant latest) {
     candidates_.clear();
     cluster_.for_each_pool(shape.eligible, [this](std::uint32_t pool) { candidates_.push_back(pool); });
     const auto fewest = static_cast<NodeCount>(shape.least[Tres::node]);
@@ -116,7 +116,7 @@ Instant Plan::earliest_fit(const Shape& shape, Seconds length, Instant latest) {
     return never;
 }
 
-void Plan::change(const Reservation& reservation, NodeCount sign) {
+void Plan::change(const Promise& reservation, NodeCount sign) {
     for (const auto [pool, nodes] : reservation.parts) timeline(pool).reserve(reservation.when, sign * nodes);
 }
 

@@ -9,7 +9,7 @@
 namespace gemello {
 
 /// Idle nodes promised to a waiting job.
-struct Reservation {
+struct Promise {
     struct Part {
         std::uint32_t pool = 0;
         NodeCount nodes = 0;
@@ -39,9 +39,9 @@ public:
     void take_room(Instant end);
 
     /// Promises the earliest time for which enough nodes are idle, unless that is after `latest`.
-    const Reservation& reserve(const Shape& shape, Seconds length, Instant latest);
-    void renew(const Reservation& reservation) { change(reservation, 1); }
-    void cancel(const Reservation& reservation) { change(reservation, -1); }
+    const Promise& reserve(const Shape& shape, Seconds length, Instant latest);
+    void renew(const Promise& reservation) { change(reservation, 1); }
+    void cancel(const Promise& reservation) { change(reservation, -1); }
 
 private:
     /// A state holds only while its stamp is the present pass, so that `reset` need touch no pool.
@@ -55,7 +55,7 @@ private:
     void offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant end);
     void offer_idle_nodes(const Shape& shape, std::uint32_t index, NodeCount nodes);
     Instant earliest_fit(const Shape& shape, Seconds length, Instant latest);
-    void change(const Reservation& reservation, NodeCount sign);
+    void change(const Promise& reservation, NodeCount sign);
 
     const Cluster& cluster_;
     Instant now_;
@@ -63,7 +63,7 @@ private:
     std::vector<PoolPlan> pools_;
     std::vector<Offer> offers_;
     std::vector<std::uint32_t> candidates_;
-    Reservation last_;
+    Promise last_;
 };
 
 }  // namespace gemello

@@ -37,13 +37,12 @@ std::optional<JobState> state_named(std::string_view word) {
     if (word.empty() || word == "COMPLETED") return JobState::completed;
     if (word == "FAILED") return JobState::failed;
     if (word == "TIMEOUT") return JobState::timeout;
-    if (const auto state = parse_state(word)) return state;
     // With --duplicates, each earlier run of a job has a row of its own.
     if (is_any_of(word, {"REQUEUED", "RQ"})) return JobState::preempted;
     if (is_any_of(word, {"RESIZING", "RS"})) return JobState::completed;
     if (is_any_of(word, {"SUSPENDED", "S", "COMPLETING", "CG", "CONFIGURING", "CF"})) return JobState::running;
     if (is_any_of(word, {"REVOKED", "RV", "REQUEUE_HOLD", "REQUEUE_FED"})) return JobState::pending;
-    return std::nullopt;
+    return parse_state(word);
 }
 
 class SacctTrace final : public FileTrace {
