@@ -42,9 +42,40 @@ struct LaunchOptions {
     std::string tres_per_node;  ///< As Slurm prints them: `gres:gpu:4`.
     std::string tres_per_job;
     std::string tres_per_task;
+    std::string tres_per_socket;
+    std::string cpus_per_tres;  ///< `gres:gpu:8`.
+    std::string mem_per_tres;   ///< `gres:gpu:1024`.
+    std::string tres_bind;      ///< `gpu:closest`.
+    std::string tres_freq;      ///< `gpu:high`.
+    std::string mail_user;
+    std::string mail_type;  ///< As `scontrol` prints it: `BEGIN,END`. Empty for none.
+    std::string wckey;
+    std::string network;
+    std::string mcs_label;
+    std::string exclusive_to;  ///< `user` or `mcs`.
+    std::string distribution;  ///< As given.
+    std::string propagate;     ///< `ALL`, `NONE` or limits such as `STACK,CORE`. Empty if not given.
+    std::string batch_features;
+    std::string cluster_features;
+    std::string power;       ///< `LEVEL`, or empty.
+    std::string profile;     ///< `Energy,Task`.
+    std::string gres_flags;  ///< `enforce-binding` or `disable-binding`.
+    std::string cpu_freq;    ///< As given.
+    std::int32_t switches = 0;
+    std::optional<Seconds> switch_wait;
+    Seconds delay_boot{0};
+    std::int32_t thread_spec = 0;
+    bool reboot = false;
+    bool oversubscribe = false;
+    bool no_kill = false;
+    bool keep_on_invalid_dependency = false;  ///< `--kill-on-invalid-dep=no`.
 
     GEMELLO_FIELDS(directory, input, output, error, append, comment, cluster, warning, requeue,
-                   kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task)
+                   kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task, tres_per_socket,
+                   cpus_per_tres, mem_per_tres, tres_bind, tres_freq, mail_user, mail_type, wckey, network, mcs_label,
+                   exclusive_to, distribution, propagate, batch_features, cluster_features, power, profile, gres_flags,
+                   cpu_freq, switches, switch_wait, delay_boot, thread_spec, reboot, oversubscribe, no_kill,
+                   keep_on_invalid_dependency)
 };
 
 /// The options that shape a step's tasks.
@@ -62,6 +93,21 @@ struct StepOptions {
     bool pty = false;
     bool kill_on_bad_exit = false;
     bool preserve_environment = false;
+    bool multi_prog = false;
+    bool pack = false;  ///< `--distribution=block,Pack`.
+    /// With `--distribution=arbitrary`, the node of each task in turn.
+    std::vector<std::string> arbitrary_nodes;
+    std::vector<std::int32_t> het_groups;  ///< Ascending.
+    std::string prolog;                    ///< These four are programs; empty for none.
+    std::string epilog;
+    std::string task_prolog;
+    std::string task_epilog;
+    std::optional<std::string> bcast;  ///< Where the program is copied to; empty for the default place.
+    std::string cpu_bind;              ///< These three are as given.
+    std::string mem_bind;
+    std::string mpi;
+    bool disable_status = false;
+    bool quit_on_interrupt = false;
 };
 
 /// The options that change only what the command itself does.
@@ -70,6 +116,11 @@ struct ClientOptions {
     std::string exported = "ALL";
     std::optional<Seconds> immediate;
     int kill_signal = 0;  ///< For `salloc`'s command, when the job is revoked.
+    int verbosity = 0;    ///< How often `-v` was given.
+    std::string export_file;
+    std::string user;                 ///< `--uid`, by name.
+    std::optional<std::string> text;  ///< What an option such as `--hint=help` prints in place of a submission.
+    bool bell = false;
     bool help = false;
     bool version = false;
     bool quiet = false;
@@ -87,7 +138,8 @@ struct GivenOption {
     std::string name;  ///< The long one, in full.
     std::string value;
     Origin origin = Origin::command_line;
-    int line = 0;  ///< Of the script.
+    int line = 0;       ///< Of the script.
+    int component = 0;  ///< Of a heterogeneous job.
 };
 
 /// All that `sbatch`, `srun` or `salloc` was told.
@@ -96,6 +148,7 @@ struct JobOptions {
     LaunchOptions launch;
     StepOptions step;
     ClientOptions client;
+    std::vector<std::string> operands;  ///< The script or program, and its arguments.
     std::vector<GivenOption> given;     ///< Those that count: the last of each name.
     std::vector<std::string> warnings;  ///< Slurm prints each after the command's name.
     /// A malformed value that Slurm's commands pass on, for its controller to refuse.
@@ -108,7 +161,10 @@ struct JobOptions {
 
 struct CommandLine {
     std::vector<GivenOption> options;
-    std::vector<std::string> operands;  ///< The script or program, and its arguments.
+    std::vector<std::string>
+        operands;  ///< The script or program, and its arguments. For `srun`, the first component's.
+    /// For each component after the first, the program that `srun` was given for it, which may be none.
+    std::vector<std::vector<std::string>> later_operands;
 };
 
 // These throw `SlurmError`.

@@ -31,7 +31,9 @@ public:
     [[nodiscard]] std::vector<std::string> needed_paths() const;
     [[nodiscard]] const std::vector<std::string>& operands() const { return line_.operands; }
 
-    JobOptions options;
+    JobOptions options;  ///< Of a heterogeneous job, the first component's.
+    /// The components after the first. `submit` asks for them all, and `News::components` tells what they got.
+    std::vector<JobOptions> components;
 
 private:
     [[nodiscard]] SlurmError rejection(const Refused& refused) const;
