@@ -23,17 +23,56 @@ struct NodePart {
     GEMELLO_FIELDS(name, tasks, cpus, memory_mib, gpu_devices)
 };
 
+/// One quantity over the tasks of a step: its extremes, where they were, and its sum.
+struct Measure {
+    std::int64_t most = 0;
+    std::int32_t most_task = 0;
+    std::string most_node;
+    std::int64_t least = 0;
+    std::int32_t least_task = 0;
+    std::string least_node;
+    std::int64_t total = 0;
+
+    GEMELLO_FIELDS(most, most_task, most_node, least, least_task, least_node, total)
+};
+
 /// What processes have used.
 struct Usage {
     std::int64_t user_ms = 0;
     std::int64_t system_ms = 0;
     std::int64_t max_rss_kib = 0;
 
+    std::int32_t tasks = 0;  ///< How many the measures cover. Each task counts with its descendants.
+    Measure cpu_ms;
+    Measure rss_kib;
+    Measure vm_kib;
+    Measure pages;  ///< Faults that had to read a page.
+    Measure read_bytes;
+    Measure written_bytes;
+
+    /// Only the three totals.
     void add(const Usage& other);
-    GEMELLO_FIELDS(user_ms, system_ms, max_rss_kib)
+    /// The measures too.
+    void add_tasks(const Usage& other);
+    [[nodiscard]] std::int64_t average(const Measure& measure) const { return tasks > 0 ? measure.total / tasks : 0; }
+    GEMELLO_FIELDS(user_ms, system_ms, max_rss_kib, tasks, cpu_ms, rss_kib, vm_kib, pages, read_bytes, written_bytes)
 };
 
 inline constexpr std::int32_t batch_step = -1;
+
+/// What Slurm's commands show of how a step was asked for. All is empty for a batch script.
+struct StepDetails {
+    std::string submit_line;
+    std::optional<Seconds> time_limit;
+    std::string distribution;  ///< `Block`, `Cyclic`, `Plane` or `Arbitrary`.
+    std::string host;          ///< Of its `srun`, as is the next.
+    std::int32_t pid = 0;
+    std::string tres_per_step;  ///< As Slurm prints them: `gres:gpu:4`.
+    std::string tres_per_node;
+    std::string tres_per_task;
+
+    GEMELLO_FIELDS(submit_line, time_limit, distribution, host, pid, tres_per_step, tres_per_node, tres_per_task)
+};
 
 /// One `srun` in a job, or its batch script.
 struct Step {
@@ -49,8 +88,12 @@ struct Step {
     bool holds_cpus = false;  ///< Other steps must wait for them.
     bool holds_gpus = false;
     Usage usage;
+    bool holds_memory = false;
+    StepDetails details;
+    std::string cancelled_by;  ///< The user who cancelled this step alone.
 
-    GEMELLO_FIELDS(job, id, token, name, state, start, end, status, nodes, holds_cpus, holds_gpus, usage)
+    GEMELLO_FIELDS(job, id, token, name, state, start, end, status, nodes, holds_cpus, holds_gpus, usage, holds_memory,
+                   details, cancelled_by)
 };
 
 /// What a step asks of its job.
@@ -60,8 +103,11 @@ struct StepRequest {
     bool exact = false;
     bool overlap = false;
     bool no_gpus = false;
+    std::int32_t plane = 0;  ///< With `--distribution=plane`, how many tasks a node takes in its turn.
+    bool pack = false;       ///< Fill each node before the next.
+    std::vector<std::string> arbitrary_nodes;  ///< The node of each task.
 
-    GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus)
+    GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus, plane, pack, arbitrary_nodes)
 };
 
 /// Answered by `Step` when the job has room for it, with `StepWaits` before if it has none now; or by `Refused`.
@@ -70,8 +116,10 @@ struct StartStep {
     std::uint64_t token = 0;
     std::string name;
     StepRequest request;
+    StepDetails details;
+    std::int32_t least_id = 0;  ///< So that the parts of a heterogeneous step have one id.
 
-    GEMELLO_FIELDS(job, token, name, request)
+    GEMELLO_FIELDS(job, token, name, request, details, least_id)
 };
 
 /// Answered by `Done`.
@@ -93,8 +141,9 @@ struct TaskLaunch {
     std::int32_t input_fd = 0;  ///< The shepherd's descriptor to read when `input` is empty.
     std::string output;
     std::string error;
+    std::vector<std::string> command;  ///< If it has one of its own.
 
-    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error)
+    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command)
 };
 
 /// All that a shepherd runs: a batch script, or a step's tasks on one node.
@@ -107,8 +156,16 @@ struct NodeLaunch {
     bool whole_lines = false;  ///< Keep the tasks' lines from mixing.
     std::int32_t label_width = 0;
     std::vector<TaskLaunch> tasks;
+    std::string node;
+    std::string step;             ///< `7.0` or `7.batch`.
+    std::int64_t memory_mib = 0;  ///< For all the tasks together; 0 for no limit.
+    std::string task_prolog;
+    std::string task_epilog;
+    std::string meter;      ///< Where to listen for `sstat`.
+    bool terminal = false;  ///< The first task takes its input as its controlling terminal.
 
-    GEMELLO_FIELDS(command, environment, directory, umask, append, whole_lines, label_width, tasks)
+    GEMELLO_FIELDS(command, environment, directory, umask, append, whole_lines, label_width, tasks, node, step,
+                   memory_mib, task_prolog, task_epilog, meter, terminal)
 };
 
 /// To a shepherd.
