@@ -27,3 +27,12 @@ foreach(script ${scripts})
         set_tests_properties(e2e.${suite}.${case} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77)
     endforeach()
 endforeach()
+
+# Each file of tests/recorded holds scripts with what real Slurm printed for them.
+file(GLOB recordings CONFIGURE_DEPENDS recorded/*.t)
+foreach(recording ${recordings})
+    get_filename_component(topic ${recording} NAME_WE)
+    add_test(NAME recorded.${topic}
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/recorded.py --gemello $<TARGET_FILE:gemello> ${recording})
+    set_tests_properties(recorded.${topic} PROPERTIES TIMEOUT 300)
+endforeach()
