@@ -65,6 +65,8 @@ int run_command_line(int argc, char** argv) {
     define_describe(add("describe", "Show a machine's hardware, partitions and limits"));
     define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));
     define_status(add("status", "Show the state of a twin"));
+    define_advance(add("advance", "Move a twin's clock forward"));
+    define_fail(add("fail", "Make nodes or a job of a twin fail"));
     define_stop(add("stop", "Stop a twin"));
     define_replay(add("replay", "Replay a job trace on a machine"));
     define_generate(add("generate", "Write a seeded workload that fits a machine"));

@@ -13,6 +13,9 @@ void define_shell(Command& command) {
     command.number("--max-jobs", options.max_jobs, 1, most_processes, "How many jobs may run at once; by default 64");
     command.number("--max-tasks", options.max_tasks, 1, most_processes,
                    "How many tasks a step may have; by default 512");
+    command.number("--speed", options.speed, 0.001, 86400, "How many times as fast as the wall the twin's clock runs");
+    command.option("--as", options.user, "USER", "Play another user of the twin; root is its administrator");
+    command.option("--load", options.trace, "TRACE", "Keep the machine busy with the jobs of a trace, from now on");
     command.rest("COMMAND", options.command, "After --, what to run in place of a shell");
     command.action([&] { return run_shell({command.machine(), state}, options); });
 }

@@ -4,7 +4,9 @@
 
 namespace gemello {
 
+void define_advance(Command& command);
 void define_describe(Command& command);
+void define_fail(Command& command);
 void define_generate(Command& command);
 void define_machines(Command& command);
 void define_replay(Command& command);

@@ -52,8 +52,10 @@ struct BackgroundLoad {
     std::string file;  ///< Empty for none.
     Instant origin;    ///< When its first job was submitted.
     std::int64_t jobs_read = 0;
+    std::int64_t jobs_refused = 0;
+    std::string first_refusal;
 
-    GEMELLO_FIELDS(file, origin, jobs_read)
+    GEMELLO_FIELDS(file, origin, jobs_read, jobs_refused, first_refusal)
 };
 
 /// What has been done to a twin's machine since its file was read.
@@ -65,8 +67,9 @@ struct Operations {
     std::vector<std::string> overrides;                   ///< From `scontrol update`, in the form of `--set`.
     std::vector<AccountingEdit> edits;
     BackgroundLoad load;
+    std::int64_t reservations_made = 0;
 
-    GEMELLO_FIELDS(clock, nodes, reservations, partition_states, overrides, edits, load)
+    GEMELLO_FIELDS(clock, nodes, reservations, partition_states, overrides, edits, load, reservations_made)
 };
 
 /// The machine as it is now. Throws `Error`.

@@ -84,8 +84,9 @@ struct ActOnJobs {
     std::vector<JobId> jobs;
     Action action = Action::hold;
     std::string text;
+    bool requeue = false;  ///< After `fail_node` or `preempt`.
 
-    GEMELLO_FIELDS(jobs, action, text)
+    GEMELLO_FIELDS(jobs, action, text, requeue)
 };
 
 struct UpdateJobs {
@@ -104,8 +105,9 @@ struct Administer {
     Entity entity = Entity::node;
     std::string name;
     std::vector<std::string> settings;
+    bool on_demand = false;  ///< From `gemello fail`: the jobs that it requeues may start again at once.
 
-    GEMELLO_FIELDS(verb, entity, name, settings)
+    GEMELLO_FIELDS(verb, entity, name, settings, on_demand)
 };
 
 /// All or none of them take effect.

@@ -127,6 +127,9 @@ struct JobRecord {
     std::optional<Instant> preempt_time;
     std::string failed_node;  ///< Why it ends as `node_fail`, or is `requeued`.
     std::string admin_comment;
+    bool out_of_memory = false;  ///< One of its steps was killed for that.
+    /// While it is being requeued, what it will be submitted as.
+    std::shared_ptr<const Submission> next_run;
 
     [[nodiscard]] bool is_active() const { return state == JobState::running || state == JobState::suspended; }
     [[nodiscard]] bool holds_nodes() const { return is_active() || completing; }
@@ -138,7 +141,7 @@ struct JobRecord {
     GEMELLO_FIELDS(id, submission, task, state, completing, held, warned, start, end, status, partition, qos,
                    time_limit, nodelist, holdings, tres, steps, reason, priority, dependencies, revised, eligible,
                    expected_start, expected_nodes, restarts, worst_step_status, hold_reason, cancelled_by, suspend_time,
-                   suspended_for, preempt_time, failed_node, admin_comment)
+                   suspended_for, preempt_time, failed_node, admin_comment, out_of_memory, next_run)
 };
 
 /// What `sbatch --wait` exits with: the script's own status, or 1 if a signal ended it.

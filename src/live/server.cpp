@@ -38,7 +38,7 @@ public:
     Server(const StateFolder& folder, int listener)
         : acceptor_(io_, asio::local::stream_protocol(), listener),
           twin_(
-              folder, stored_settings(folder), [this](JobId job, int fd) { watch(job, fd); }, wall_clock()) {}
+              folder, stored_settings(folder), [this](JobId job, int fd) { watch(job, fd); }, precise_wall_clock()) {}
 
     void run() {
         accept();
@@ -59,18 +59,17 @@ public:
 
 private:
     void settle() {
-        twin_.advance(wall_clock());
+        twin_.advance(precise_wall_clock());
         for (const auto& [id, reply] : twin_.settle()) {
             if (const auto found = peers_.find(id); found != peers_.end()) send(found->second, reply);
         }
-        const Instant wake = twin_.next_wake();
+        const auto wake = twin_.next_wake();
         if (wake == std::exchange(wake_, wake)) return;
         timer_.cancel();
-        if (wake == never) return;
-        // The system clock cannot count as far as a time limit can.
-        timer_.expires_at(std::min(wake, wall_clock() + std::chrono::years(1)));
+        if (!wake) return;
+        timer_.expires_at(*wake);
         timer_.async_wait([this](asio::error_code cancelled) {
-            if (!cancelled) wake_ = never;
+            if (!cancelled) wake_.reset();
         });
     }
 
@@ -92,7 +91,7 @@ private:
         peer->incoming.resize(size);
         asio::async_read(peer->socket, asio::buffer(peer->incoming),
                          [this, peer, then](asio::error_code error, std::size_t) {
-                             twin_.advance(wall_clock());
+                             twin_.advance(precise_wall_clock());
                              error ? drop(peer) : then();
                          });
     }
@@ -149,7 +148,7 @@ private:
     void watch(JobId job, int fd) {
         const auto orders = std::make_shared<asio::posix::stream_descriptor>(io_, dup(fd));
         orders->async_wait(asio::posix::descriptor_base::wait_error, [this, job, orders](asio::error_code) {
-            twin_.advance(wall_clock());
+            twin_.advance(precise_wall_clock());
             twin_.shepherd_ended(job);
         });
     }
@@ -158,7 +157,7 @@ private:
     asio::local::stream_protocol::acceptor acceptor_;
     asio::signal_set signals_{io_, SIGTERM, SIGINT};
     asio::system_timer timer_{io_};
-    Instant wake_ = never;
+    std::optional<WallTime> wake_;
     bool accepting_ = true;
     std::uint64_t peer_count_ = 0;
     std::map<PeerId, Peer> peers_;

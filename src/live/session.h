@@ -19,7 +19,16 @@ struct ShellOptions {
     bool ephemeral = false;
     std::int64_t max_jobs = 0;  ///< 0 was not given.
     std::int64_t max_tasks = 0;
+    double speed = 0;
+    std::string user;
+    std::string trace;
     std::vector<std::string> command;  ///< Empty is the user's shell.
+};
+
+struct FailOptions {
+    bool preempt = false;
+    bool out_of_memory = false;
+    bool requeue = false;
 };
 
 [[nodiscard]] StateFolder locate_twin(const TwinChoice& twin);
@@ -29,6 +38,9 @@ struct ShellOptions {
 /// Starts or joins the twin, and runs the command with the twin's commands first on `PATH`.
 int run_shell(const TwinChoice& twin, const ShellOptions& options);
 int show_status(const TwinChoice& twin, bool json);
+int advance_twin(const TwinChoice& twin, const std::string& duration, bool json);
+/// `target` is a job's id, or a host list.
+int fail_in_twin(const TwinChoice& twin, const std::string& target, const FailOptions& options, bool json);
 int stop_twin(const TwinChoice& twin, bool json);
 
 }  // namespace gemello

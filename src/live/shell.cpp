@@ -2,6 +2,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
@@ -98,16 +99,40 @@ void start_or_join(const StateFolder& folder, MachineChoice choice, const ShellO
     start_daemon(folder);
 }
 
+void set_scene(const StateFolder& folder, const ShellOptions& options) {
+    if (options.speed == 0 && options.trace.empty()) return;
+    SetScene scene{.trace = options.trace.empty() ? "" : fs::canonical(options.trace).string()};
+    if (options.speed > 0) scene.speed = options.speed;
+    Client(folder).ask<Status>(scene);
+}
+
+void check_scene(const ShellOptions& options) {
+    const auto is_name_letter = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.';
+    };
+    if (!std::ranges::all_of(options.user, is_name_letter) || options.user.starts_with('-'))
+        throw Error(
+            fmt::format("--as: '{}' is no user's name, which has letters, digits, '_', '-' and '.'", options.user));
+    // The daemon reads it, and again after a restart.
+    if (!options.trace.empty() && !fs::is_regular_file(options.trace))
+        throw Error(options.trace, 0,
+                    fs::exists(options.trace) ? "--load needs a regular file" : "there is no such file");
+}
+
 /// Changes this process's variables for those of the twin, and returns the command to run.
-std::vector<std::string> enter(const StateFolder& folder, std::vector<std::string> command) {
+std::vector<std::string> enter(const StateFolder& folder, const ShellOptions& options) {
+    set_scene(folder, options);
     Environment environment = Environment::current();
     if (environment.get("SLURM_JOB_ID") && environment.get("GEMELLO_STATE") != folder.path().string()) {
         // They describe a job of another Slurm.
         std::erase_if(environment.entries, [](const std::string& entry) { return entry.starts_with("SLURM"); });
     }
     enter_twin(environment, folder);
+    for (const char* name : {played_user_variable, "USER", "LOGNAME"}) {
+        if (!options.user.empty()) environment.set(name, options.user);
+    }
     environment.install();
-    return command.empty() ? user_shell(folder) : std::move(command);
+    return options.command.empty() ? user_shell(folder) : options.command;
 }
 
 [[noreturn]] void become(const std::vector<std::string>& command) {
@@ -168,7 +193,7 @@ int run_ephemeral(const MachineChoice& choice, const ShellOptions& options) {
         furnish(scratch.folder, store, settings);
     }
     start_daemon(scratch.folder, lifeline.reader.get());
-    return supervise(enter(scratch.folder, options.command));
+    return supervise(enter(scratch.folder, options));
 }
 
 }  // namespace
@@ -182,6 +207,7 @@ StateFolder locate_twin(const TwinChoice& twin) {
 
 int run_shell(const TwinChoice& twin, const ShellOptions& options) {
     if (options.ephemeral && !twin.state.empty()) throw Error("--ephemeral and --state exclude each other");
+    check_scene(options);
     if (options.ephemeral) return run_ephemeral(twin.machine, options);
     const StateFolder folder = locate_twin(twin);
     MachineChoice machine = twin.machine;
@@ -189,7 +215,7 @@ int run_shell(const TwinChoice& twin, const ShellOptions& options) {
     if (twin.state.empty() && !names_machine(machine) && !StateFolder::enclosing())
         machine.name = load_machine(machine).name;
     start_or_join(folder, machine, options);
-    become(enter(folder, options.command));
+    become(enter(folder, options));
 }
 
 }  // namespace gemello

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/table.h"
+#include "base/text.h"
 #include "live/client.h"
 #include "live/session.h"
 
@@ -27,6 +28,8 @@ int show_status(const TwinChoice& twin, bool json) {
     }
     const auto status = Client(folder, std::move(socket)).ask<Status>(Describe{true});
     const TwinSettings& settings = status.settings;
+    const Operations& operations = status.operations;
+    const BackgroundLoad& load = operations.load;
     const std::string& fault = status.node_view_fault;
     const std::string missing = "tasks have the host's own name and /tmp, and node names do not resolve: " + fault;
     if (json) {
@@ -39,6 +42,11 @@ int show_status(const TwinChoice& twin, bool json) {
                     {"strict", settings.source.strict},
                     {"max_jobs", settings.max_jobs},
                     {"max_tasks", settings.max_tasks},
+                    {"speed", operations.clock.speed},
+                    {"load", load.file.empty() ? OrderedJson()
+                                               : OrderedJson{{"file", load.file},
+                                                             {"jobs_read", load.jobs_read},
+                                                             {"jobs_refused", load.jobs_refused}}},
                     {"missing", fault.empty() ? OrderedJson::array() : OrderedJson::array({missing})}});
         return 0;
     }
@@ -52,6 +60,14 @@ int show_status(const TwinChoice& twin, bool json) {
                                settings.max_jobs, settings.max_tasks)},
         fault.empty() ? TableRow{"nodes", "tasks have their node's host name and a /tmp of their own"}
                       : TableRow{"missing", missing}};
+    if (operations.clock.speed != 1)
+        rows.push_back({"speed", fmt::format("{} times the wall's", operations.clock.speed)});
+    if (!load.file.empty()) {
+        const std::string refused =
+            fmt::format(", {} refused (the first: {})", with_commas(load.jobs_refused), load.first_refusal);
+        rows.push_back({"load", fmt::format("{}: {} jobs so far{}", load.file, with_commas(load.jobs_read),
+                                            load.jobs_refused > 0 ? refused : "")});
+    }
     for (const std::string& setting : settings.source.overrides) rows.push_back({"set", setting});
     fmt::print("{}", format_table(rows));
     return 0;

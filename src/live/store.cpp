@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/error.h"
@@ -13,18 +14,21 @@
 namespace gemello {
 namespace {
 
-constexpr int format_version = 1;
 constexpr int busy_timeout_ms = 10'000;
 
-// A job's `ended` is the end of time until it is over.
-constexpr const char* schema = R"(
+// Each makes the next format from the one before. A job's `ended` is the end of time until it is over.
+constexpr std::array migrations{R"(
     CREATE TABLE settings (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
     CREATE TABLE submissions (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
     CREATE TABLE scripts (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
     CREATE TABLE jobs (id INTEGER PRIMARY KEY, submission INTEGER NOT NULL, ended INTEGER NOT NULL, record BLOB NOT NULL);
     CREATE INDEX jobs_by_submission ON jobs (submission);
     CREATE TABLE steps (job INTEGER, id INTEGER, record BLOB NOT NULL, PRIMARY KEY (job, id)) WITHOUT ROWID;
-)";
+)",
+                                R"(
+    CREATE TABLE earlier_runs (job INTEGER, run INTEGER, record BLOB NOT NULL, PRIMARY KEY (job, run)) WITHOUT ROWID;
+)"};
+constexpr int format_version = migrations.size();
 
 std::int64_t key(JobId id) {
     return static_cast<std::int64_t>(id);
@@ -99,7 +103,9 @@ Store::Store(const std::filesystem::path& file, bool durable) try : database_(st
                                 format_version));
     }
     sqlite.exec(fmt::format("PRAGMA synchronous = {}; PRAGMA journal_mode = WAL", durable ? "FULL" : "OFF"));
-    if (version == 0) sqlite.exec(fmt::format("BEGIN; {} PRAGMA user_version = {}; COMMIT", schema, format_version));
+    std::string steps;
+    for (int next = std::max(version, 0); next < format_version; ++next) steps += migrations[next];
+    if (!steps.empty()) sqlite.exec(fmt::format("BEGIN; {} PRAGMA user_version = {}; COMMIT", steps, format_version));
 } catch (const SQLite::Exception& error) {
     throw Error(file.string(), 0, error.what());
 }
@@ -110,9 +116,14 @@ void Store::put(const TwinSettings& settings) {
     database_->write("REPLACE INTO settings VALUES (0, ?)", {}, encode(settings));
 }
 
+void Store::put(const Operations& operations) {
+    database_->write("REPLACE INTO settings VALUES (1, ?)", {}, encode(operations));
+}
+
 void Store::put(const Submission& submission, const Script& script) {
     database_->write("INSERT INTO submissions VALUES (?, ?)", {key(submission.id)}, encode(submission));
-    if (submission.batch) database_->write("INSERT INTO scripts VALUES (?, ?)", {key(submission.id)}, encode(script));
+    if (!script.text.empty())
+        database_->write("INSERT INTO scripts VALUES (?, ?)", {key(submission.id)}, encode(script));
 }
 
 void Store::put(const JobRecord& job) {
@@ -129,12 +140,29 @@ void Store::drop_script(JobId submission) {
     database_->write("DELETE FROM scripts WHERE id = ?", {key(submission)});
 }
 
+void Store::drop_scripts_ended_before(Instant time) {
+    database_->write(
+        "DELETE FROM scripts WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE submission = scripts.id AND ended >= ?)",
+        {key(time)});
+}
+
+void Store::archive(const JobRecord& job) {
+    EarlierRun run{job};
+    database_->read("SELECT record FROM steps WHERE job = ? ORDER BY id", {key(job.id)}, run.steps);
+    database_->write("REPLACE INTO earlier_runs VALUES (?, ?, ?)", {key(job.id), job.restarts}, encode(run));
+    database_->write("DELETE FROM steps WHERE job = ?", {key(job.id)});
+}
+
 void Store::commit() {
     if (std::exchange(database_->writing, false)) database_->sqlite.exec("COMMIT");
 }
 
 std::optional<TwinSettings> Store::settings() {
-    return database_->read_one<TwinSettings>("SELECT record FROM settings", {});
+    return database_->read_one<TwinSettings>("SELECT record FROM settings WHERE id = 0", {});
+}
+
+Operations Store::operations() {
+    return database_->read_one<Operations>("SELECT record FROM settings WHERE id = 1", {}).value_or(Operations());
 }
 
 Script Store::script(JobId submission) {
@@ -153,14 +181,23 @@ Listing Store::history(const ListJobs& query) {
     std::vector<JobRecord>& jobs = listing.jobs;
     if (query.ids.empty()) database_->read("SELECT record FROM jobs WHERE ended >= ?", {key(query.since)}, jobs);
     for (const JobId id : std::set(query.ids.begin(), query.ids.end())) {
-        database_->read("SELECT record FROM jobs WHERE (id = ?1 OR submission = ?1) AND ended >= ?2",
-                        {key(id), key(query.since)}, jobs);
+        const auto submission =
+            database_->read_one<Submission>("SELECT record FROM submissions WHERE id = ?", {key(id)});
+        const std::int64_t components =
+            submission && submission->het_offset == 0 ? std::max(submission->het_size, 1) : 1;
+        database_->read("SELECT record FROM jobs WHERE (id BETWEEN ?1 AND ?2 OR submission = ?1) AND ended >= ?3",
+                        {key(id), key(id) + components - 1, key(query.since)}, jobs);
     }
     std::ranges::sort(jobs, {}, &JobRecord::id);
     jobs.erase(
         std::unique(jobs.begin(), jobs.end(), [](const JobRecord& a, const JobRecord& b) { return a.id == b.id; }),
         jobs.end());
     database_->complete(listing);
+    for (JobRecord& job : jobs) {
+        if (job.restarts > 0)
+            database_->read("SELECT record FROM earlier_runs WHERE job = ? ORDER BY run", {key(job.id)},
+                            listing.earlier);
+    }
     return listing;
 }
 

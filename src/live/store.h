@@ -20,13 +20,18 @@ public:
 
     void put(const TwinSettings& settings);
     void put(const Submission& submission, const Script& script);
+    void put(const Operations& operations);
     void put(const JobRecord& job);
     void put(const Step& step);
     /// Once no job will run it. It holds the user's environment.
     void drop_script(JobId submission);
+    void drop_scripts_ended_before(Instant time);
+    /// Keeps a run that has ended among the job's earlier ones, and moves its steps there.
+    void archive(const JobRecord& job);
     void commit();
 
     [[nodiscard]] std::optional<TwinSettings> settings();
+    [[nodiscard]] Operations operations();
     [[nodiscard]] Script script(JobId submission);
     [[nodiscard]] std::optional<JobId> last_job();
     [[nodiscard]] Listing history(const ListJobs& query);

@@ -10,6 +10,7 @@
 #include "live/protocol.h"
 #include "live/state_folder.h"
 #include "live/store.h"
+#include "live/trace_feed.h"
 #include "sched/controller.h"
 
 namespace gemello {
@@ -17,7 +18,7 @@ namespace gemello {
 /// A connection to the daemon.
 enum class PeerId : std::uint64_t {};
 
-/// Drives the controller by the wall clock: it keeps the jobs, their store and their shepherds in step with it.
+/// Drives the controller by the twin's clock: it keeps the jobs, their store and their shepherds in step with it.
 /// News comes in through `handle`, `disconnect` and `shepherd_ended`; nothing goes out before `settle` has committed.
 class Twin {
 public:
@@ -26,10 +27,10 @@ public:
     using Outbox = std::vector<std::pair<PeerId, Reply>>;
 
     /// Takes up where the folder's last daemon left off.
-    Twin(StateFolder folder, const TwinSettings& settings, Watch watch, Instant now);
+    Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall);
 
     /// Call it before each batch of news, and no later than `next_wake`.
-    void advance(Instant now);
+    void advance(WallTime wall);
     void handle(PeerId peer, Envelope envelope);
     void disconnect(PeerId peer);
     void shepherd_ended(JobId id);
@@ -38,13 +39,15 @@ public:
     /// Schedules, commits, starts processes, and returns what can now be said.
     [[nodiscard]] Outbox settle();
 
-    [[nodiscard]] Instant next_wake() const;
+    /// Nothing if only news can give it work.
+    [[nodiscard]] std::optional<WallTime> next_wake() const;
     [[nodiscard]] bool has_stopped() const { return stopping_ && running_ == 0; }
 
 private:
     struct Family {
         Submission submission;
         std::int32_t unfinished = 0;
+        std::int32_t remembered = 0;
     };
 
     struct LiveJob {
@@ -54,7 +57,9 @@ private:
         std::vector<std::pair<PeerId, StartStep>> waiting_steps;
         Fd orders;  ///< To the shepherd of its batch script.
 
-        [[nodiscard]] const Submission& submission() const { return family->submission; }
+        [[nodiscard]] const Submission& submission() const { return job.revised ? *job.revised : family->submission; }
+        /// A job that is being requeued counts as pending already.
+        [[nodiscard]] bool waits() const { return job.state == JobState::pending || job.next_run; }
     };
 
     /// What a connection has to do with a job.
@@ -63,43 +68,104 @@ private:
         bool listening = false;
     };
 
-    enum class Alarm : std::uint8_t { warn, abandon_steps, check_owners };
+    /// The first three ring by the twin's clock, and the others by the wall.
+    enum class AlarmKind : std::uint8_t { warn, kill, end_simulation, abandon_steps, check_owners };
 
-    // twin.cpp: the life of a job.
+    struct Alarm {
+        AlarmKind kind{};
+        JobId job{};
+        std::int32_t restarts = 0;  ///< It is for that run alone.
+    };
+
+    /// Slurm's words for why a job cannot be served; empty if it was.
+    using Complaint = std::string;
+
+    // twin.cpp: commits and connections.
+    void schedule();
+    void save();
+    void tell_followers();
+    [[nodiscard]] std::optional<News> news_for(const Follow& follow);
+    /// Tells the `srun` of each of the job's steps, or of the one.
+    void tell_steps(const LiveJob& live, std::optional<std::int32_t> step, const std::function<void(News&)>& fill);
+    [[nodiscard]] const std::string& node_view_fault();
+    [[nodiscard]] LiveJob* find(JobId id);
+    /// Just the job, unless it is heterogeneous.
+    [[nodiscard]] std::vector<LiveJob*> components(LiveJob& live);
+    void serve(PeerId peer, const Follow& request);
+    void serve(PeerId peer, const Stop& request);
+
+    // twin_time.cpp: the clock, its jumps and alarms, and the jobs of a trace.
+    void pass_to(Instant now);
+    [[nodiscard]] Instant next_event() const;
+    void jump();
+    /// Keeps the clock from jumping until the job has ended, or its processes have had this long to react.
+    void wait_for(const LiveJob& live, std::chrono::milliseconds patience);
+    void set_alarm(const LiveJob& live, AlarmKind kind, Instant when);
+    void set_wall_alarm(const LiveJob& live, AlarmKind kind, Seconds after);
+    void set_run_alarms(const LiveJob& live);
+    void ring(const Alarm& alarm);
+    void forget_old_jobs();
+    void feed_trace();
+    void serve(PeerId peer, const SetScene& request);
+
+    // twin_life.cpp: from a job's start to its end.
     void start(const Run& run);
     void launch(LiveJob& live);
+    /// Of all the components, if it is the first.
     void terminate(LiveJob& live, JobState outcome, Seconds grace);
     void order_end(LiveJob& live, Seconds grace);
     void finish_if_idle(LiveJob& live);
     void finish(LiveJob& live);
+    /// Ends the job's run as `outcome`, if it has not ended, and makes it pending until `begin`.
+    void requeue(LiveJob& live, JobState outcome, Instant begin);
+    [[nodiscard]] bool begin_next_run(LiveJob& live);
     void signal(LiveJob& live, const Signal& request);
-    void ring(Alarm alarm, LiveJob& live);
-    void set_warning(const LiveJob& live);
-    void cancel_doomed();
-    void save();
-    void tell_followers();
-    [[nodiscard]] std::optional<News> news_for(const Follow& follow);
-    [[nodiscard]] const std::string& node_view_fault();
-    [[nodiscard]] LiveJob* find(JobId id);
+    void end_doomed();
 
-    // twin_requests.cpp
-    void serve(PeerId peer, const Describe& request);
+    // twin_submit.cpp
     void serve(PeerId peer, Submit& request);
-    void serve(PeerId peer, const ListJobs& request);
-    void serve(PeerId peer, const Follow& request);
-    void serve(PeerId peer, const Relinquish& request);
-    void serve(PeerId peer, const Signal& request);
-    void serve(PeerId peer, const ActOnJobs& request);
-    template <class T>
-    void serve(PeerId peer, const T& /*request*/) {
-        outbox_.emplace_back(peer, Failure{"the twin cannot do that"});
-    }
-    void serve(PeerId peer, const Stop& request);
     [[nodiscard]] Reply admit(Submit& request);
+    [[nodiscard]] std::variant<JobId, Refusal> enter(Submission submission, const Script& script);
     [[nodiscard]] Reply rehearse(const JobRequest& request);
     [[nodiscard]] Accepted acceptance(const JobRecord& job, const JobRequest& request,
                                       const std::string& account) const;
+
+    // twin_queries.cpp
+    void serve(PeerId peer, const Describe& request);
+    void serve(PeerId peer, const ListJobs& request);
+    void serve(PeerId peer, const GetScript& request);
+    void serve(PeerId peer, const ListShares& request);
+    void serve(PeerId peer, const ListPriorities& request);
+    [[nodiscard]] Status status(bool probe_host);
+    [[nodiscard]] Listing list_remembered(const ListJobs& request);
     void note_standing(JobRecord& job) const;
+
+    // twin_actions.cpp: what users do to jobs.
+    void serve(PeerId peer, const Relinquish& request);
+    void serve(PeerId peer, const Signal& request);
+    void serve(PeerId peer, const ActOnJobs& request);
+    void serve_each(PeerId peer, std::span<const JobId> jobs, const std::function<Complaint(LiveJob&)>& act);
+    [[nodiscard]] Complaint act(LiveJob& live, const ActOnJobs& request);
+    [[nodiscard]] Complaint set_held(LiveJob& live, bool held, bool by_administrator);
+    [[nodiscard]] Complaint requeue_on_request(LiveJob& live, bool held);
+    [[nodiscard]] Complaint set_suspended(LiveJob& live, bool suspended);
+    [[nodiscard]] Complaint fail(LiveJob& live, const ActOnJobs& request);
+
+    // twin_updates.cpp: `scontrol update` of jobs.
+    void serve(PeerId peer, const UpdateJobs& request);
+    [[nodiscard]] Complaint update(LiveJob& live, std::span<const std::string> settings);
+    [[nodiscard]] Complaint revise_waiting(LiveJob& live, Submission revised);
+    [[nodiscard]] Complaint move_to_top(LiveJob& live);
+    /// Tells the controller when the job's time runs out.
+    void renew_limit(LiveJob& live);
+
+    // twin_admin.cpp: what administrators do to the machine.
+    void serve(PeerId peer, const Administer& request);
+    void serve(PeerId peer, const EditAccounting& request);
+    /// Throws `Error` if the machine cannot be so, and then changes nothing.
+    void adopt(Operations operations);
+    void evict_from_down_nodes(bool at_once);
+    void drop_ended_reservations();
 
     // twin_steps.cpp
     void serve(PeerId peer, const StartStep& request);
@@ -110,23 +176,30 @@ private:
 
     // twin_restore.cpp
     void restore();
-    void restore(const std::shared_ptr<Family>& family, JobRecord job);
+    /// Makes a new controller that knows these jobs. Returns the unfinished ones that the machine cannot hold.
+    std::map<JobId, Refusal> make_controller(const Listing& stored);
+    void throw_out(JobRecord& job, const Refusal& refusal);
+    void remember(const std::shared_ptr<Family>& family, JobRecord job);
     void rejoin(LiveJob& live);
 
     StateFolder folder_;
     TwinSettings settings_;
     Watch watch_;
+    Store store_;
+    Operations operations_;
+    WallTime wall_;
     Instant now_;
     Instant started_;
     Machine machine_;
-    Controller controller_;
-    Store store_;
+    std::unique_ptr<Controller> controller_;
+    Caller caller_;  ///< Of the request in hand.
 
     std::map<JobId, LiveJob> jobs_;  ///< Until `squeue` forgets them.
     std::map<std::uint64_t, JobId> by_token_;
     std::deque<std::pair<Instant, JobId>> ended_;
     std::set<JobId> watched_dependents_;  ///< Pending, with `--kill-on-invalid-dep`.
-    std::multimap<Instant, std::pair<Alarm, JobId>> alarms_;
+    std::multimap<Instant, Alarm> alarms_;
+    std::multimap<WallTime, Alarm> wall_alarms_;
     std::map<PeerId, Tie> ties_;
     std::int64_t pending_ = 0;
     std::int64_t running_ = 0;
@@ -134,14 +207,28 @@ private:
     std::optional<std::string> node_view_fault_;
     bool stopping_ = false;
     std::vector<PeerId> stoppers_;
+    std::multimap<Instant, PeerId> jumps_;  ///< Who waits for the clock to get where.
+    std::map<JobId, WallTime> reacting_;
+    std::optional<TraceFeed> feed_;
 
     // What waits for the next commit.
     std::set<JobId> changed_;
+    bool operations_changed_ = false;
     std::vector<JobId> to_launch_;
     std::vector<std::pair<JobId, Order>> to_order_;
     std::vector<JobId> to_clean_;
     Outbox outbox_;
 };
+
+/// Slurm keeps a requeued job back until the credentials of its last run have expired.
+inline constexpr Seconds requeue_delay{121};
+
+/// How long a jump of the clock waits for a job that has started, and for one that was sent a signal.
+inline constexpr std::chrono::milliseconds start_patience{1000};
+inline constexpr std::chrono::milliseconds signal_patience{2000};
+/// How far back ended jobs count in a new controller, for fair share and dependencies.
+inline constexpr Seconds controller_memory = std::chrono::days(28);
+inline constexpr const char* held_by_administrator = "JobHeldAdmin";
 
 /// Writes a line to the twin's log.
 void log_line(const std::string& text);

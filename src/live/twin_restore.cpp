@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/error.h"
+#include "live/administration.h"
 #include "live/batch_run.h"
 #include "live/codec.h"
 #include "live/translate.h"
@@ -11,23 +13,25 @@
 namespace gemello {
 namespace {
 
-/// How far back ended jobs still count, for fair share and dependencies.
-constexpr Seconds memory = std::chrono::days(28);
 /// How long `srun` and `salloc` have to find the new daemon.
 constexpr Seconds reconnect_grace{10};
 
 }  // namespace
 
 void Twin::restore() {
-    Listing stored = store_.recent(now_, memory);
+    Listing stored = store_.recent(now_, controller_memory);
+    last_id_ = store_.last_job().value_or(JobId{});
+    const std::map<JobId, Refusal> refused = make_controller(stored);
     std::shared_ptr<Family> family;
     for (JobRecord& job : stored.jobs) {
         if (!family || family->submission.id != job.submission) {
-            family = std::make_shared<Family>(Family{stored.submission_of(job)});
+            family = std::make_shared<Family>(
+                Family{*std::ranges::lower_bound(stored.submissions, job.submission, {}, &Submission::id)});
         }
-        restore(family, std::move(job));
+        if (const auto found = refused.find(job.id); found != refused.end()) throw_out(job, found->second);
+        remember(family, std::move(job));
     }
-    if (const auto last = store_.last_job()) controller_.skip_ids_through(last_id_ = *last);
+    store_.drop_scripts_ended_before(now_ - machine_.scheduling.min_job_age);
     std::ranges::sort(ended_);
     for (Step& step : stored.steps) {
         LiveJob* live = find(step.job);
@@ -46,28 +50,70 @@ void Twin::restore() {
     for (const JobId id : folder_.jobs()) {
         if (const LiveJob* live = find(id); live == nullptr || !live->job.holds_nodes()) to_clean_.push_back(id);
     }
+    try {
+        if (!operations_.load.file.empty()) feed_ = TraceFeed(operations_.load);
+    } catch (const Error& error) {
+        log_line(fmt::format("the load ends: {}", error.what()));
+        operations_.load = {};
+    }
 }
 
-void Twin::restore(const std::shared_ptr<Family>& family, JobRecord job) {
-    Submission& submission = family->submission;
-    const JobState state = job.holds_nodes() ? JobState::running : job.state;
-    const Survivor survivor{job.id, job.submission,        job.task, submission.time, run_of(machine_, job),
-                            state,  job.end.value_or(now_)};
-    std::optional<Refusal> refusal = Refusal{Refusal::Code::node_configuration};
-    if (survivor.run || !job.holds_nodes()) {
-        submission.request.held = job.held;
-        refusal = controller_.restore(submission.request, survivor);
+std::map<JobId, Refusal> Twin::make_controller(const Listing& stored) {
+    controller_ = std::make_unique<Controller>(
+        machine_, ControllerSettings{.strict = settings_.source.strict, .max_running_jobs = settings_.max_jobs}, now_);
+    controller_->set_availability(availability_of(machine_, operations_));
+    controller_->skip_ids_through(last_id_);
+    std::vector<const JobRecord*> jobs;
+    jobs.reserve(stored.jobs.size());
+    for (const JobRecord& job : stored.jobs) jobs.push_back(&job);
+    std::ranges::stable_sort(jobs, {}, [](const JobRecord* job) { return std::pair(job->submission, job->task); });
+
+    std::map<JobId, Refusal> refused;
+    std::vector<std::pair<JobId, JobRequest>> dependents;
+    for (const JobRecord* job : jobs) {
+        const Submission& submission = stored.submission_of(*job);
+        const Survivor survivor{job->id,
+                                job->submission,
+                                job->task,
+                                submission.time,
+                                run_of(machine_, *job),
+                                job->holds_nodes() ? JobState::running : job->state,
+                                job->end.value_or(now_),
+                                {submission.het_offset, submission.het_size}};
+        JobRequest request = submission.request;
+        request.held = job->held;
+        // Defaults may have changed since.
+        request.account = submission.terms.account;
+        request.qos = submission.terms.qos;
+        request.time_limit = submission.terms.time_limit;
+        if (request.partition.empty() || job->start)
+            request.partition = job->start ? job->partition : submission.terms.partitions;
+        // An update can make a job depend on a later one, which is not back yet.
+        if (job->revised && job->state == JobState::pending && !request.dependencies.empty())
+            dependents.emplace_back(job->id, request);
+        const auto refusal = survivor.run || !job->holds_nodes() ? controller_->restore(request, survivor)
+                                                                 : Refusal{Refusal::Code::node_configuration};
+        if (refusal && !job->is_over()) refused.emplace(job->id, *refusal);
     }
-    if (refusal && !job.is_over()) {
-        log_line(
-            fmt::format("job {} is cancelled, for the machine has changed: {}", index(job.id), refusal->message()));
-        send_message(rejoin_batch(folder_, job.id).get(), Order{SIGKILL, true, Seconds(0)});
-        job.state = JobState::cancelled;
-        job.completing = false;
-        job.reason = "BadConstraints";
-        job.end = now_;
-        store_.put(job);
+    for (const auto& [id, request] : dependents) {
+        if (!refused.contains(id)) static_cast<void>(controller_->revise(id, request));
     }
+    return refused;
+}
+
+void Twin::throw_out(JobRecord& job, const Refusal& refusal) {
+    log_line(fmt::format("job {} is cancelled, for the machine has changed: {}", index(job.id), refusal.message()));
+    send_message(rejoin_batch(folder_, job.id).get(), Order{SIGKILL, true, Seconds(0)});
+    job.state = JobState::cancelled;
+    job.completing = false;
+    job.next_run.reset();
+    job.reason = "BadConstraints";
+    job.end = now_;
+    store_.put(job);
+}
+
+void Twin::remember(const std::shared_ptr<Family>& family, JobRecord job) {
+    const Submission& submission = family->submission;
     if (job.is_over()) {
         const Instant end = job.end.value_or(now_);
         if (end + machine_.scheduling.min_job_age < now_) return;
@@ -77,7 +123,9 @@ void Twin::restore(const std::shared_ptr<Family>& family, JobRecord job) {
         ++(job.holds_nodes() ? running_ : pending_);
         if (submission.launch.kill_on_invalid_dependency) watched_dependents_.insert(job.id);
     }
-    if (job.id == job.submission) by_token_[submission.token] = job.id;
+    ++family->remembered;
+    if (job.id == job.submission && submission.het_offset == 0 && !submission.request.simulated)
+        by_token_[submission.token] = job.id;
     const JobId id = job.id;
     jobs_.emplace(id, LiveJob{std::move(job), family});
 }
@@ -85,14 +133,14 @@ void Twin::restore(const std::shared_ptr<Family>& family, JobRecord job) {
 void Twin::rejoin(LiveJob& live) {
     const JobId id = live.job.id;
     if (live.submission().owned || live.job.steps > 0) {
-        alarms_.emplace(now_ + reconnect_grace, std::pair(Alarm::check_owners, id));
+        set_wall_alarm(live, AlarmKind::check_owners, reconnect_grace);
     }
     if (!live.job.holds_nodes()) return;
-    set_warning(live);
+    if (live.job.is_active()) renew_limit(live);
     const bool script_runs = !live.steps.empty() && live.steps.front().id == batch_step;
     if (script_runs) live.orders = rejoin_batch(folder_, id);
     if (live.job.completing) order_end(live, machine_.scheduling.kill_wait);
-    if (!script_runs) return;
+    if (!script_runs) return finish_if_idle(live);
     if (live.orders) {
         watch_(id, live.orders.get());
     } else if (live.job.completing || last_report(folder_, id)) {

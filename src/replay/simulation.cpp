@@ -17,8 +17,7 @@ public:
           next_(trace.next()),
           origin_(next_ != nullptr && trace.format() != TraceFormat::swf ? next_->submit.time_since_epoch()
                                                                          : Seconds(0)),
-          controller_(machine, {.policy = policy, .remember_ends = false, .watch_limits = false},
-                      next_ != nullptr ? next_submit() : Instant()) {
+          controller_(machine, {.policy = policy, .interactive = false}, next_ != nullptr ? next_submit() : Instant()) {
         summary_.partitions.resize(machine.partitions.size());
     }
 

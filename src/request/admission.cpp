@@ -41,8 +41,7 @@ bool is_misnamed(const std::optional<Refusal>& refusal) {
 
 }  // namespace
 
-Admission::Admission(const Machine& machine, bool strict)
-    : machine_(machine), strict_(strict), associations_(machine, strict) {
+Admission::Admission(const Machine& machine, bool strict) : machine_(machine), associations_(machine, strict) {
     for (const Partition& partition : machine.partitions) by_size_.push_back(machine.partitions.id_of(partition));
     std::ranges::stable_sort(by_size_, std::greater(),
                              [&](PartitionId id) { return machine.partitions[id].nodes.size(); });
@@ -53,6 +52,29 @@ std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<R
     if (!refusal || !request.recorded || !request.qos.empty()) return refusal;
     const auto admits = [&](const Qos& qos) { return !route(request, qos.name, routes); };
     return std::ranges::any_of(machine_.qos, admits) ? std::nullopt : refusal;
+}
+
+std::optional<Refusal> Admission::readmit(const JobRequest& request, std::vector<Route>& routes) {
+    auto refusal = admit(request, routes);
+    if (!refusal) return refusal;
+    const AssociationId association = associations_.find(request.user, request.account).value_or(Associations::root);
+    const QosId qos = machine_.qos.find(request.qos).value_or(machine_.accounting.default_qos);
+    routes.clear();
+    for (const std::string_view name : split(request.partition, ',')) {
+        const auto partition = machine_.partitions.find(name);
+        if (!partition) continue;
+        const Terms& terms = terms_for(association, *partition, qos);
+        Route route{&terms, shape_for(request.geometry, terms), request.time_limit.value_or(forever)};
+        if (route.shape->refusal) continue;
+        route.barred = refusal->code == Code::invalid_account      ? "InvalidAccount"
+                       : refusal->code == Code::invalid_qos        ? "InvalidQOS"
+                       : refusal->code == Code::invalid_time_limit ? "PartitionTimeLimit"
+                       : refusal->code == Code::invalid_node_count
+                           ? "PartitionNodeLimit"
+                           : terms.breach(route.shape->least, route.time_limit, true);
+        routes.push_back(std::move(route));
+    }
+    return routes.empty() ? refusal : std::nullopt;
 }
 
 std::optional<Refusal> Admission::route(const JobRequest& request, const std::string& qos, std::vector<Route>& routes) {
@@ -79,6 +101,7 @@ std::optional<Refusal> Admission::admit_to(const std::string& partitions, const 
         const Seconds time_limit = time_limit_of(request, machine_.partitions[terms->partition], *terms);
         routes.push_back({terms, shape_for(request.geometry, *terms), time_limit});
         if (auto refusal = check_partition(routes.back(), request.geometry)) return refusal;
+        if (request.min_time_limit > time_limit) return Refusal{Code::invalid_time_min};
     }
     if (auto refusal = check_extras(request)) return refusal;
 
@@ -175,8 +198,7 @@ std::optional<Refusal> Admission::check_partition(const Route& route, const Geom
 
 std::optional<Refusal> Admission::check_extras(const JobRequest& request) const {
     if (!request.licenses.empty()) return Refusal{Code::invalid_license};
-    if (!request.reservation.empty() && strict_) return Refusal{Code::invalid_reservation};
-    if (request.nice < 0) return Refusal{Code::invalid_nice};
+    if (request.nice < 0 && !request.privileged) return Refusal{Code::invalid_nice};
     const std::vector<std::int32_t>& tasks = request.array.tasks;
     if (!tasks.empty() && tasks.back() >= machine_.scheduling.max_array_size) return Refusal{Code::invalid_array};
     return std::nullopt;

@@ -24,11 +24,13 @@ struct Route {
 /// Decides whether the machine takes a job, as far as that does not depend on other jobs.
 class Admission {
 public:
-    /// `strict` refuses unknown accounts and reservations. `machine` must outlive it.
+    /// `strict` refuses unknown accounts. `machine` must outlive it.
     Admission(const Machine& machine, bool strict);
 
     /// Refuses the job, or fills `routes` with one for each of its partitions, in the order that Slurm prints them.
     [[nodiscard]] std::optional<Refusal> admit(const JobRequest& request, std::vector<Route>& routes);
+    /// For a job that was admitted before limits or accounts were changed: what would refuse it now only bars it.
+    [[nodiscard]] std::optional<Refusal> readmit(const JobRequest& request, std::vector<Route>& routes);
 
     [[nodiscard]] const Associations& associations() const { return associations_; }
 
@@ -60,7 +62,6 @@ private:
     [[nodiscard]] std::optional<Refusal> check_extras(const JobRequest& request) const;
 
     const Machine& machine_;
-    bool strict_;
     Associations associations_;
     std::vector<PartitionId> by_size_;
     std::deque<Terms> terms_;

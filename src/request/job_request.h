@@ -135,12 +135,14 @@ struct JobRequest {
     bool recorded = false;
     /// No process stands behind it, so it does not count towards the host's cap on running jobs.
     bool simulated = false;
+    bool privileged = false;  ///< An administrator has submitted or changed it.
     std::optional<Instant> deadline;
     std::optional<Seconds> min_time_limit;  ///< `--time-min`.
     std::optional<std::int64_t> priority;   ///< Set directly, in place of the computed one.
 
     GEMELLO_FIELDS(user, account, partition, qos, name, reservation, licenses, geometry, time_limit, begin, nice, held,
-                   dependencies, any_dependency, array, recorded, simulated, deadline, min_time_limit, priority)
+                   dependencies, any_dependency, array, recorded, simulated, privileged, deadline, min_time_limit,
+                   priority)
 };
 
 }  // namespace gemello

@@ -12,7 +12,7 @@ struct RefusalWords {
     std::string_view message;
 };
 
-constexpr std::array<RefusalWords, 17> refusal_words{{
+constexpr std::array<RefusalWords, 21> refusal_words{{
     {"invalid_account", "Invalid account or account/partition combination specified"},
     {"invalid_partition", "Invalid partition name specified"},
     {"invalid_qos", "Invalid qos specification"},
@@ -30,6 +30,10 @@ constexpr std::array<RefusalWords, 17> refusal_words{{
     {"node_configuration", "Requested node configuration is not available"},
     {"accounting_policy", "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"},
     {"dependency", "Job dependency problem"},
+    {"circular_dependency", "Circular job dependency"},
+    {"invalid_time_min", "Invalid time-min specification (exceeds job's time or other limits)"},
+    {"partition_unavailable", "Required partition not available (inactive or drain)"},
+    {"reservation_access", "Access denied to requested reservation"},
 }};
 
 }  // namespace

@@ -27,6 +27,10 @@ struct Refusal {
         node_configuration,
         accounting_policy,
         dependency,
+        circular_dependency,
+        invalid_time_min,
+        partition_unavailable,
+        reservation_access,
     };
 
     Code code;

@@ -12,6 +12,8 @@
 #include "request/allocation.h"
 #include "request/job_request.h"
 #include "request/refusal.h"
+#include "sched/admitted.h"
+#include "sched/availability.h"
 #include "sched/standing.h"
 
 namespace gemello {
@@ -22,32 +24,32 @@ struct ControllerSettings {
     PolicyKind policy = PolicyKind::slurm;
     bool strict = false;  ///< Refuse unknown accounts and reservations, rather than take them on trust.
     std::int64_t max_running_jobs = unlimited;  ///< Further jobs wait, with the reason `HostJobLimit`.
-    /// Keep how jobs ended, for the sake of later dependencies on them. A replay has no use for that.
-    bool remember_ends = true;
-    /// Report the jobs that reach their limits. A replay knows each end as the job starts, and needs no reminder.
-    bool watch_limits = true;
+    /// A replay is not: its jobs are never changed or asked about, nothing depends on one that has ended, and it knows
+    /// each end as the job starts, so that it needs no reminder of time limits.
+    bool interactive = true;
 };
 
-/// A job as admitted: its request with the defaults filled in, as `scontrol show job` has it while it is pending.
-struct Admitted {
-    std::string account;
-    QosId qos{};
-    std::vector<PartitionId> partitions;  ///< In the order that Slurm prints them. The rest is as for the first.
-    Seconds time_limit{};
-    Resources requested;  ///< ReqTRES, where `node` is the least number of nodes that can hold the job.
-    std::int32_t tasks = 1;
-    std::int32_t cpus_per_task = 1;
-    std::int32_t min_cpus_per_node = 1;
-    MemoryPer memory_per = MemoryPer::node;
-    std::int64_t memory_mib = 0;
-    bool exclusive = false;
-    std::int32_t max_nodes = 0;  ///< If Slurm shows a range of nodes for it, the upper end.
+/// A job's place in a heterogeneous one, whose components have consecutive ids and start together.
+struct Component {
+    std::int32_t offset = 0;
+    std::int32_t of = 0;
 };
 
-/// The ids that a submission got: one, or one for each task of an array in the order of the tasks.
+/// The ids that a submission got: one, or one for each task of an array.
 struct Submitted {
     JobId first{};  ///< Also the id of the array.
     std::int32_t count = 1;
+
+    /// Of the task at a position. As in Slurm, the last task has the array's id.
+    [[nodiscard]] JobId id(std::int32_t position) const {
+        return JobId{static_cast<std::uint32_t>(first) + (position + 1 == count ? 0 : position + 1)};
+    }
+};
+
+/// When a waiting job would start if all jobs ran to their limits.
+struct Forecast {
+    JobId job{};
+    Instant start;
 };
 
 /// A job that has its resources.
@@ -71,6 +73,7 @@ struct Survivor {
     /// If it has ended, it only counts towards fair share and dependencies.
     JobState state = JobState::pending;
     Instant ended;
+    Component component;
 };
 
 /// The state machine that admits, orders and places jobs. It reads no clock and starts no process: a driver tells it
@@ -87,26 +90,43 @@ public:
     /// Moves the clock, never back. Returns the jobs that have now reached their time limit, each once; they keep
     /// their resources until `finish`.
     std::span<const JobId> advance(Instant now);
-    [[nodiscard]] std::variant<Submitted, Refusal> submit(const JobRequest& request, std::uint32_t tag = 0);
+    [[nodiscard]] std::variant<Submitted, Refusal> submit(const JobRequest& request, std::uint32_t tag = 0,
+                                                          Component component = {});
     /// Ends a pending or running job, and frees what it holds.
     void finish(JobId id, JobState outcome);
-    /// Holds or releases a pending job.
-    void set_held(JobId id, bool held);
     /// Starts what can start now.
     std::span<const Run* const> schedule();
     /// When time alone next changes something; `never` for an idle machine.
     [[nodiscard]] Instant next_wake() const;
 
-    /// Puts back a job from before a restart. Call it in the order of the ids, before any `submit`. It fails only if
-    /// the machine has changed so that it no longer admits the job.
+    // These changes are for an interactive controller, and those that keep a job's age for the policy `slurm`.
+    /// Holds or releases a pending job.
+    void set_held(JobId id, bool held);
+    /// Gives a pending job another request, unless that is refused. It keeps its age.
+    [[nodiscard]] std::optional<Refusal> revise(JobId id, const JobRequest& request);
+    /// Of a running job, from its start.
+    void set_time_limit(JobId id, Seconds limit);
+    /// Makes a job that runs or has ended pending again. Jobs that depend on it go on waiting.
+    [[nodiscard]] std::optional<Refusal> requeue(JobId id, const JobRequest& request, Component component = {});
+    /// Running jobs stay where they are, and waiting ones keep their age.
+    void set_availability(Availability availability);
+    /// The pending jobs that can no longer end by their `--deadline`.
+    [[nodiscard]] std::vector<JobId> overdue() const;
+
+    /// Puts back a job from before a restart. Call it in the order of submission, before any `submit`. It fails only
+    /// if the machine has changed so that it cannot hold the job.
     [[nodiscard]] std::optional<Refusal> restore(const JobRequest& request, const Survivor& survivor);
     /// Later jobs get ids above this one.
     void skip_ids_through(JobId id);
 
     /// What `submit` would say, without queueing the job.
     [[nodiscard]] std::variant<Admitted, Refusal> check(const JobRequest& request);
-    /// What the job would get on an idle machine; the request must pass `check`.
-    [[nodiscard]] Run rehearse(const JobRequest& request);
+    /// When and where the job would start, behind those that wait. If that is not now, its nodes are only an example.
+    [[nodiscard]] std::variant<Run, Refusal> rehearse(const JobRequest& request);
+    /// For the jobs that backfill would look at.
+    [[nodiscard]] std::vector<Forecast> forecast();
+    /// The fair-share tree, in which `user` is from now on.
+    [[nodiscard]] std::vector<ShareRow> shares(const std::string& user);
 
     // These take the id of a job that is pending or running.
     [[nodiscard]] Admitted admitted(JobId id) const;
@@ -114,6 +134,10 @@ public:
     [[nodiscard]] std::string pending_reason(JobId id) const;
     /// 0 while it is held.
     [[nodiscard]] std::int64_t priority(JobId id) const;
+    /// One for each of its partitions.
+    [[nodiscard]] std::vector<PriorityFactors> priority_factors(JobId id) const;
+    /// Nothing while a hold, a begin time, a dependency or its array's throttle keeps it back.
+    [[nodiscard]] std::optional<Instant> eligible_since(JobId id) const;
     /// As Slurm prints those that it still waits for: `afterok:7(unfulfilled)`. Empty if there are none.
     [[nodiscard]] std::string open_dependencies(JobId id) const;
 

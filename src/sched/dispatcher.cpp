@@ -1,5 +1,7 @@
 #include "sched/dispatcher.h"
 
+#include <algorithm>
+
 #include "sched/placing.h"
 
 namespace gemello {
@@ -39,6 +41,7 @@ Shadow Dispatcher::shadow(const Route& route) const {
 }
 
 Dispatcher::Attempt Dispatcher::start_in_room(Job& job, const Route& route) {
+    if (simulates_ && host_is_full() && !job.is_simulated()) return Attempt::over_limit;
     Run& run = job.run;
     place(cluster_, *route.shape, plan_.room(), run.allocation);
     if (!route.terms->bounds.empty()) {
@@ -53,7 +56,38 @@ Dispatcher::Attempt Dispatcher::start_in_room(Job& job, const Route& route) {
     plan_.take_room(job.deadline());
     occupy(job, route);
     started_.push_back(&job);
-    return Attempt::started;
+    return job.dossier && !job.dossier->partners.empty() ? start_partners(job) : Attempt::started;
+}
+
+Dispatcher::Attempt Dispatcher::start_partners(Job& leader) {
+    const auto starts = [this](Job* partner) {
+        return std::ranges::any_of(partner->routes, [&](const Route& route) {
+            return route.barred.empty() && !over_limit(route) && try_start(*partner, route) == Attempt::started;
+        });
+    };
+    if (std::ranges::all_of(leader.dossier->partners, starts)) return Attempt::started;
+    // The plan stays without their room for the rest of the pass, which keeps it for them.
+    while (leader.phase == Job::Phase::running) {
+        Job& job = *started_.back();
+        started_.pop_back();
+        vacate(job);
+        job.taken = nullptr;
+        job.phase = &job == &leader ? Job::Phase::queued : Job::Phase::ready;
+    }
+    return Attempt::over_limit;
+}
+
+Run Dispatcher::rehearse(const Route& route) {
+    Run run{JobId{}, route.terms->partition, route.terms->qos, now_, route.time_limit};
+    if (has_room(route)) {
+        place(cluster_, *route.shape, plan_.room(), run.allocation);
+    } else {
+        // Slurm counts a job without a limit as one of a year.
+        run.start =
+            std::min(plan_.reserve(*route.shape, route.time_limit, never).when.start, now_ + std::chrono::days(365));
+        run.allocation = place_on_idle_machine(machine_, *route.shape);
+    }
+    return run;
 }
 
 void Dispatcher::occupy(Job& job, const Route& route) {
@@ -61,6 +95,7 @@ void Dispatcher::occupy(Job& job, const Route& route) {
     job.taken = &route;
     job.place_among_running = running_.size();
     running_.push_back(&job);
+    if (job.is_simulated()) ++simulated_running_;
     idle_[domain(route)] += cluster_.occupy(*route.shape, job.run.allocation, job.deadline());
     if (!route.terms->bounds.empty()) ledger_.count_running(*route.terms, job.run.allocation, 1);
 }
@@ -70,6 +105,7 @@ void Dispatcher::vacate(Job& job) {
     running_.back()->place_among_running = job.place_among_running;
     running_[job.place_among_running] = running_.back();
     running_.pop_back();
+    if (job.is_simulated()) --simulated_running_;
     idle_[domain(route)] += cluster_.vacate(*route.shape, job.run.allocation, job.deadline());
     if (!route.terms->bounds.empty()) ledger_.count_running(*route.terms, job.run.allocation, -1);
 }

@@ -38,6 +38,9 @@ public:
     /// For a job that has no room and an empty plan. It is `Shadow{}` unless one pool makes up the job's domain.
     [[nodiscard]] Shadow shadow(const Route& route) const;
 
+    /// When and where a job would start behind the plan's promises.
+    [[nodiscard]] Run rehearse(const Route& route);
+
     /// Books the run that `job` has already.
     void occupy(Job& job, const Route& route);
     void vacate(Job& job);
@@ -50,8 +53,11 @@ public:
     [[nodiscard]] std::size_t domain_count() const { return idle_.size(); }
     [[nodiscard]] NodeCount idle_nodes(DomainId domain) const { return idle_[domain]; }
 
-    /// Whether the host's cap on running jobs is reached.
-    [[nodiscard]] bool full() const { return running() >= max_running_; }
+    /// Whether the host's cap on running jobs is reached. Simulated jobs do not count towards it.
+    [[nodiscard]] bool host_is_full() const { return running() - simulated_running_ >= max_running_; }
+    /// Whether no job at all can start for that.
+    [[nodiscard]] bool full() const { return !simulates_ && running() >= max_running_; }
+    void expect_simulated_jobs() { simulates_ = true; }
     [[nodiscard]] std::int64_t running() const { return static_cast<std::int64_t>(running_.size()); }
     [[nodiscard]] const Machine& machine() const { return machine_; }
     [[nodiscard]] Instant now() const { return now_; }
@@ -63,9 +69,13 @@ public:
 
 private:
     Attempt start_in_room(Job& job, const Route& route);
+    /// Starts all the other components of a job that has just started, or takes its start back.
+    Attempt start_partners(Job& leader);
 
     const Machine& machine_;
     std::int64_t max_running_;
+    std::int64_t simulated_running_ = 0;
+    bool simulates_ = false;
     Instant now_;
     Cluster cluster_;
     Plan plan_;

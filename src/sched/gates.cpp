@@ -14,32 +14,92 @@ using Verdict = History::Verdict;
 
 void Gates::add(JobId id, const JobRequest& request, std::optional<ArrayTask> task, bool started) {
     history_.add(id, task);
+    enter(id, request, started);
+}
+
+void Gates::enter(JobId id, const JobRequest& request, bool started) {
+    const auto task = history_.task_of(id);
+    const bool last_task = task && task->array == id && task->index != request.array.tasks.front();
     Gate& gate = jobs_[id];
+    gate.turn = {last_task ? 2 * (index(id) + request.array.tasks.size()) - 1 : 2 * index(id), id};
     gate.open = started;
     gate.held = request.held && !started;
     gate.begin = request.begin.value_or(Instant::min());
     gate.namesakes = namesakes_.try_emplace({request.user, request.name}).first;
-    gate.namesakes->second.insert(id);
-    if (task && request.array.throttle > 0) {
-        gate.throttled_array = task->array;
-        Throttle& throttle = throttles_.try_emplace(task->array, Throttle{request.array.throttle}).first->second;
-        if (started) --throttle.free;
+    gate.namesakes->second.insert(gate.turn);
+    if (task) {
+        gate.array = task->array;
+        Throttle& throttle = throttles_[task->array];
+        throttle.places = request.array.throttle > 0 ? request.array.throttle : INT32_MAX;
+        if (started) ++throttle.taken;
     }
     if (started) return;
     gate.any_dependency = request.any_dependency;
     gate.dependencies = request.dependencies;
+    // As in Slurm, a dependency on a job that is not known is met; it stays so when a later job gets that id.
+    const auto is_unknown = [&](const Dependency& dependency) {
+        return dependency.kind != Kind::singleton &&
+               (!history_.knows(dependency.job) || dependency.job == (task ? task->array : id));
+    };
+    if (std::erase_if(gate.dependencies, is_unknown) > 0 && gate.any_dependency) gate.dependencies.clear();
     for (const Dependency& dependency : gate.dependencies) {
-        if (dependency.kind != Kind::singleton && judge(id, gate, dependency).verdict == Verdict::open) {
-            dependents_[history_.target(dependency, id)].push_back(id);
-        }
+        if (dependency.kind != Kind::singleton) dependents_[history_.target(dependency, id)].push_back(id);
     }
     review(id);
+}
+
+void Gates::leave(JobId id) {
+    Gate& gate = jobs_.at(id);
+    leave_throttle(gate);
+    set_timer(id, gate, never);
+    const auto namesakes = gate.namesakes;
+    namesakes->second.erase(gate.turn);
+    jobs_.erase(id);
+    if (namesakes->second.empty()) namesakes_.erase(namesakes);
+}
+
+std::optional<Refusal> Gates::check_dependencies(JobId id, const std::vector<Dependency>& dependencies) const {
+    const auto task = history_.task_of(id);
+    const auto is_own = [&](const Dependency& dependency) {
+        return dependency.kind != Kind::singleton &&
+               (history_.target(dependency, id) == id || (task && !dependency.task && dependency.job == task->array));
+    };
+    if (std::ranges::any_of(dependencies, is_own)) return Refusal{Refusal::Code::dependency};
+    std::set<JobId> seen;
+    for (std::vector<Dependency> left = dependencies; !left.empty();) {
+        const Dependency dependency = left.back();
+        left.pop_back();
+        if (is_own(dependency)) return Refusal{Refusal::Code::circular_dependency};
+        const auto gate = jobs_.find(history_.target(dependency, id));
+        if (gate == jobs_.end() || !seen.insert(gate->first).second) continue;
+        left.insert(left.end(), gate->second.dependencies.begin(), gate->second.dependencies.end());
+    }
+    return std::nullopt;
+}
+
+void Gates::revise(JobId id, const JobRequest& request) {
+    const auto name = jobs_.at(id).namesakes->first;
+    if (const auto array = jobs_.at(id).array; array && request.array.throttle > 0)
+        throttles_.at(*array).places = request.array.throttle;
+    leave(id);
+    enter(id, request, false);
+    review_first_named(name);
+}
+
+void Gates::reopen(JobId id, const JobRequest& request) {
+    history_.reopen(id);
+    knows(id) ? revise(id, request) : enter(id, request, false);
+    review_dependents(id);
+}
+
+void Gates::review_first_named(const Namesakes::key_type& name) {
+    if (const auto found = namesakes_.find(name); found != namesakes_.end()) review(found->second.begin()->second);
 }
 
 void Gates::set_held(JobId id, bool held) {
     Gate& gate = jobs_.at(id);
     gate.held = held;
-    if (held) leave_throttle(id, gate);
+    if (held) leave_throttle(gate);
     review(id);
 }
 
@@ -50,16 +110,10 @@ void Gates::started(JobId id, Instant when) {
 
 void Gates::ended(JobId id, JobState outcome, Instant when) {
     history_.ended(id, outcome, when);
-    Gate& gate = jobs_.at(id);
-    leave_throttle(id, gate);
-    set_timer(id, gate, never);
-    const auto namesakes = gate.namesakes;
-    jobs_.erase(id);
-    namesakes->second.erase(id);
-    namesakes->second.empty() ? void(namesakes_.erase(namesakes)) : review(*namesakes->second.begin());
+    const auto name = jobs_.at(id).namesakes->first;
+    leave(id);
+    review_first_named(name);
     review_dependents(id);
-    // An array's id is also that of its first task, and its dependents wait for the others too.
-    if (!history_.task_of(id)) dependents_.erase(id);
 }
 
 void Gates::advance(Instant now) {
@@ -89,29 +143,29 @@ void Gates::review(JobId id) {
                   : gate.begin > now_          ? "BeginTime"
                                                : "";
     if (!gate.reason.empty()) return;
-    if (gate.throttled_array) {
-        Throttle& throttle = throttles_.at(*gate.throttled_array);
-        if (throttle.free <= 0) {
-            throttle.waiting.insert(id);
+    if (gate.array) {
+        Throttle& throttle = throttles_.at(*gate.array);
+        if (throttle.taken >= throttle.places) {
+            throttle.waiting.insert(gate.turn);
             gate.reason = "JobArrayTaskLimit";
             return;
         }
-        throttle.waiting.erase(id);
-        --throttle.free;
+        throttle.waiting.erase(gate.turn);
+        ++throttle.taken;
     }
     gate.open = true;
     gate.dependencies.clear();
     opened_.push_back(id);
 }
 
-void Gates::leave_throttle(JobId id, Gate& gate) {
+void Gates::leave_throttle(Gate& gate) {
     const bool was_open = std::exchange(gate.open, false);
-    if (!gate.throttled_array) return;
-    Throttle& throttle = throttles_.at(*gate.throttled_array);
-    throttle.waiting.erase(id);
-    if (was_open) ++throttle.free;
-    while (throttle.free > 0 && !throttle.waiting.empty())
-        review(throttle.waiting.extract(throttle.waiting.begin()).value());
+    if (!gate.array) return;
+    Throttle& throttle = throttles_.at(*gate.array);
+    throttle.waiting.erase(gate.turn);
+    if (was_open) --throttle.taken;
+    while (throttle.taken < throttle.places && !throttle.waiting.empty())
+        review(throttle.waiting.extract(throttle.waiting.begin()).value().second);
 }
 
 void Gates::set_timer(JobId id, Gate& gate, Instant when) {
@@ -122,7 +176,7 @@ void Gates::set_timer(JobId id, Gate& gate, Instant when) {
 
 History::Judgement Gates::judge(JobId id, const Gate& gate, const Dependency& dependency) const {
     if (dependency.kind != Kind::singleton) return history_.judge(dependency, id, now_);
-    return {*gate.namesakes->second.begin() == id ? Verdict::met : Verdict::open};
+    return {gate.namesakes->second.begin()->second == id ? Verdict::met : Verdict::open};
 }
 
 History::Judgement Gates::judge(JobId id, const Gate& gate) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "request/refusal.h"
 #include "sched/history.h"
 
 namespace gemello {
@@ -15,6 +16,8 @@ namespace gemello {
 /// Keeps jobs out of the queue while they are held, early, dependent on others or past their array's throttle.
 class Gates {
 public:
+    using Turn = std::pair<std::uint64_t, JobId>;
+
     explicit Gates(Instant now) : now_(now) {}
 
     /// Whether the request has anything to wait for.
@@ -27,6 +30,13 @@ public:
     [[nodiscard]] bool knows(JobId id) const { return jobs_.contains(id); }
     /// A job that is held leaves the queue; the caller sees to that.
     void set_held(JobId id, bool held);
+    /// Whether a job may be given these dependencies: none may lead back to it.
+    [[nodiscard]] std::optional<Refusal> check_dependencies(JobId id,
+                                                            const std::vector<Dependency>& dependencies) const;
+    /// Likewise, for a pending job whose request has changed.
+    void revise(JobId id, const JobRequest& request);
+    /// For a job that has started or ended, and is pending again.
+    void reopen(JobId id, const JobRequest& request);
     void started(JobId id, Instant when);
     void ended(JobId id, JobState outcome, Instant when);
     void advance(Instant now);
@@ -35,13 +45,16 @@ public:
     [[nodiscard]] std::vector<JobId>& opened() { return opened_; }
     [[nodiscard]] Instant next_wake() const { return timers_.empty() ? never : timers_.begin()->first; }
     [[nodiscard]] std::string_view reason(JobId id) const { return jobs_.at(id).reason; }
+    /// Jobs that open together queue in this order: that of their ids, but an array's own comes last of its tasks.
+    [[nodiscard]] Turn turn(JobId id) const { return jobs_.at(id).turn; }
     [[nodiscard]] bool held(JobId id) const { return jobs_.at(id).held; }
     [[nodiscard]] std::string open_dependencies(JobId id) const;
 
 private:
-    using Namesakes = std::map<std::pair<std::string, std::string>, std::set<JobId>>;
+    using Namesakes = std::map<std::pair<std::string, std::string>, std::set<Turn>>;
 
     struct Gate {
+        Turn turn;
         bool held = false;
         bool open = false;
         bool any_dependency = false;
@@ -49,19 +62,23 @@ private:
         Instant timer = never;
         std::vector<Dependency> dependencies;
         Namesakes::iterator namesakes;
-        std::optional<JobId> throttled_array;
+        std::optional<JobId> array;
         std::string_view reason;
     };
 
-    /// The places of an array with `%N`.
+    /// The places of an array, which are few if it has `%N`.
     struct Throttle {
-        std::int32_t free = 0;
-        std::set<JobId> waiting;
+        std::int32_t places = 0;
+        std::int32_t taken = 0;
+        std::set<Turn> waiting;
     };
 
+    void enter(JobId id, const JobRequest& request, bool started);
+    void leave(JobId id);
     void review(JobId id);
     void review_dependents(JobId id);
-    void leave_throttle(JobId id, Gate& gate);
+    void review_first_named(const Namesakes::key_type& name);
+    void leave_throttle(Gate& gate);
     void set_timer(JobId id, Gate& gate, Instant when);
     [[nodiscard]] History::Judgement judge(JobId id, const Gate& gate, const Dependency& dependency) const;
     [[nodiscard]] History::Judgement judge(JobId id, const Gate& gate) const;

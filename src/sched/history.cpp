@@ -34,6 +34,14 @@ void History::ended(JobId id, JobState outcome, Instant when) {
     });
 }
 
+void History::reopen(JobId id) {
+    update(id, [own = jobs_.at(id).progress](Progress& progress) {
+        progress.started -= own.started;
+        progress.ended -= own.ended;
+        progress.completed -= own.completed;
+    });
+}
+
 std::optional<ArrayTask> History::task_of(JobId id) const {
     return jobs_.at(id).task;
 }
@@ -54,9 +62,6 @@ JobId History::target(const Dependency& dependency, JobId dependent) const {
 }
 
 History::Judgement History::judge(const Dependency& dependency, JobId dependent, Instant now) const {
-    // A job can only wait for earlier ones, which also rules out cycles.
-    const auto own = task_of(dependent);
-    if (dependency.job >= (own ? own->array : dependent)) return {};
     const auto task = named_task(dependency, dependent);
     const auto array = task ? arrays_.end() : arrays_.find(dependency.job);
     const auto job = jobs_.find(task.value_or(dependency.job));

@@ -29,12 +29,15 @@ public:
     void add(JobId id, std::optional<ArrayTask> task);
     void started(JobId id, Instant when);
     void ended(JobId id, JobState outcome, Instant when);
+    /// As if it had never started.
+    void reopen(JobId id);
 
+    [[nodiscard]] bool knows(JobId id) const { return jobs_.contains(id) || is_array(id); }
     [[nodiscard]] bool is_array(JobId id) const { return arrays_.contains(id); }
     [[nodiscard]] std::optional<ArrayTask> task_of(JobId id) const;
     /// The job whose start or end bears on the dependency of `dependent`; for a whole array, the array's id.
     [[nodiscard]] JobId target(const Dependency& dependency, JobId dependent) const;
-    /// As in Slurm, a dependency on a job that is not known is met. Not for `singleton`.
+    /// Not for `singleton`.
     [[nodiscard]] Judgement judge(const Dependency& dependency, JobId dependent, Instant now) const;
 
 private:

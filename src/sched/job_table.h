@@ -39,6 +39,22 @@ public:
         return job != nullptr && job->run.id == id ? *job : *older_.at(id);
     }
 
+    /// Null if there is none.
+    [[nodiscard]] Job* find(JobId id) const {
+        Job* job = recent_[index(id) % recent_.size()];
+        if (job != nullptr && job->run.id == id) return job;
+        const auto found = older_.find(id);
+        return found != older_.end() ? found->second : nullptr;
+    }
+
+    [[nodiscard]] std::vector<Job*> all() {
+        std::vector<Job*> jobs;
+        for (Job& job : storage_) {
+            if (job.phase != Job::Phase::unused) jobs.push_back(&job);
+        }
+        return jobs;
+    }
+
 private:
     std::deque<Job> storage_;
     std::vector<Job*> unused_;

@@ -7,6 +7,8 @@
 
 namespace gemello {
 
+class Multifactor;
+
 /// Decides which of the eligible jobs start. It acts only through the dispatcher, and forgets a job that it starts.
 class Policy {
 public:
@@ -26,6 +28,10 @@ public:
     virtual void recall(const Terms& /*terms*/, const Run& /*run*/, Instant /*end*/) {}
     [[nodiscard]] virtual Instant next_wake() const { return never; }
     [[nodiscard]] virtual std::int64_t priority(const Job& /*job*/) { return 1; }
+    /// Leaves a plan with a promise for each of the jobs that it returns.
+    [[nodiscard]] virtual std::vector<Forecast> forecast() { return {}; }
+    /// Null for a policy without priorities.
+    [[nodiscard]] virtual Multifactor* multifactor() { return nullptr; }
 };
 
 /// Slurm's main and backfill schedulers, in the order of multifactor priority.

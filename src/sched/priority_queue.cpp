@@ -46,7 +46,14 @@ void PriorityQueue::update_head(Lane& lane, bool was_empty) {
 
 void PriorityQueue::push(Job& job, const Route& route) {
     Lane& lane = lane_for(job, route);
-    lane.jobs.push_back({&job, &route, job.eligible, job.sequence, route.shape->idle_nodes_needed()});
+    const Waiting waiting{&job, &route, job.eligible, job.sequence, route.shape->idle_nodes_needed()};
+    if (lane.jobs.empty() || lane.jobs.back().sequence < job.sequence) {
+        lane.jobs.push_back(waiting);
+    } else {
+        // It comes back with the age that it had.
+        lane.jobs.insert(std::ranges::lower_bound(lane.jobs, job.sequence, {}, &Waiting::sequence), waiting);
+        reorder();
+    }
     update_head(lane, lane.jobs.size() == 1);
     if (lane.limited && ++lane.shapes[route.shape.get()] == 1 && lane.set_aside) limits_loosened();
     if (!merged_ || lane.has_cursor || lane.set_aside) return;

@@ -77,8 +77,25 @@ public:
     [[nodiscard]] std::int64_t priority(const Job& job) override {
         const Route& route = job.taken != nullptr ? *job.taken : job.routes.front();
         const double points = priorities_.fixed_points(job, route) + priorities_.share_points(route.terms->association);
-        return priorities_.priority(points, job.phase == Job::Phase::queued ? job.eligible : dispatcher_.now());
+        return priorities_.priority(points, job.is_eligible() ? job.eligible : dispatcher_.now());
     }
+
+    [[nodiscard]] std::vector<Forecast> forecast() override {
+        dispatcher_.begin_pass();
+        std::vector<Forecast> all;
+        std::int64_t tests_left = settings_.backfill_depth;
+        walk([&](const Entry& entry, DomainId /*domain*/) {
+            const JobId id = entry.job->run.id;
+            if (std::ranges::count(all, id, &Forecast::job) > 0) return Step::next_job;
+            const Route& route = *entry.route;
+            const Instant start = dispatcher_.plan().reserve(*route.shape, route.time_limit, never).when.start;
+            if (start < dispatcher_.now() + forever / 2) all.push_back({id, start});
+            return --tests_left > 0 ? Step::next_job : Step::stop;
+        });
+        return all;
+    }
+
+    [[nodiscard]] Multifactor* multifactor() override { return &priorities_; }
 
 private:
     using Entry = PriorityQueue::Entry;
@@ -137,7 +154,7 @@ private:
             if (best->entry == nullptr) walkers_.erase(best);
         }
         for (const Job* job : std::span(started).subspan(started_before)) {
-            remove(*job);
+            if (!job->follows_leader()) remove(*job);
             priorities_.charge(*job->taken->terms, job->run, 1, dispatcher_.now());
         }
         return started.size() > started_before;

@@ -218,7 +218,7 @@ TEST_F(ControllerTest, RestoredJobsKeepTheirNodesAndDependencies) {
         .user = "u", .partition = "far", .geometry = {.min_nodes = 6, .exclusive = true}, .time_limit = 100s};
     JobRequest dependent = whole;
     dependent.dependencies = {{Kind::after_not_ok, JobId{7}}};
-    const gemello::Run run = controller().rehearse(whole);
+    const gemello::Run run = std::get<gemello::Run>(controller().rehearse(whole));
     ASSERT_FALSE(controller().restore(whole, {.id = JobId{7}, .state = JobState::failed}));
     ASSERT_FALSE(controller().restore(whole, {.id = JobId{8}, .run = run, .state = JobState::running}));
     ASSERT_FALSE(controller().restore(dependent, {.id = JobId{9}}));

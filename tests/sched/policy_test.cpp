@@ -89,7 +89,7 @@ bool matches_plain_version(PolicyKind policy) {
         const Machine machine = random_machine();
         const Workload jobs = random_workload();
         const ControllerSettings settings{
-            .policy = policy, .max_running_jobs = one_in(8) ? pick(2, 8) : unlimited, .remember_ends = one_in(2)};
+            .policy = policy, .max_running_jobs = one_in(8) ? pick(2, 8) : unlimited, .interactive = one_in(2)};
         RC_ASSERT(run_controller(machine, settings, jobs) == run_plainly(machine, settings, jobs));
     });
 }
