@@ -77,8 +77,9 @@ struct Account {
     std::string parent;  ///< Empty for the root. A parent comes before its children.
     std::int64_t shares = 1;
     Limits limits;
-    std::vector<QosId> qos;           ///< Empty inherits; the root has `Accounting::qos`.
-    std::vector<std::string> adopts;  ///< An unknown account whose name starts with one of these becomes a child.
+    std::vector<QosId> qos;            ///< Empty inherits; the root has `Accounting::qos`.
+    std::vector<std::string> adopts;   ///< An unknown account whose name starts with one of these becomes a child.
+    std::optional<QosId> default_qos;  ///< None inherits.
 };
 
 /// A user's place in an account. A user's first one is the default.
@@ -87,7 +88,8 @@ struct Membership {
     std::string account;
     std::int64_t shares = 1;
     Limits limits;
-    std::vector<QosId> qos;  ///< Empty inherits.
+    std::vector<QosId> qos;            ///< Empty inherits.
+    std::optional<QosId> default_qos;  ///< None inherits.
 };
 
 /// Who may run. A user with no membership belongs to `default_account`, which `accounts` has.
@@ -96,7 +98,9 @@ struct Accounting {
     std::vector<Membership> memberships;
     std::string default_account = "project";
     QosId default_qos{};
-    std::vector<QosId> qos;  ///< Those that users may ask for. Empty allows all.
+    std::vector<QosId> qos;                  ///< Those that users may ask for. Empty allows all.
+    Limits limits;                           ///< The root's, which has no `group`.
+    std::vector<std::string> removed_users;  ///< On a strict machine, these do not belong to `default_account`.
 };
 
 /// The multifactor priority. The defaults, here and in `Scheduling`, are Slurm's.

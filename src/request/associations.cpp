@@ -20,18 +20,20 @@ void inherit(Association& child, const Association& parent) {
     fill(limits.per_user.submitted_jobs, parent.limits.per_user.submitted_jobs);
     if (limits.max_wall == forever) limits.max_wall = parent.limits.max_wall;
     if (child.qos.empty()) child.qos = parent.qos;
+    if (!child.default_qos) child.default_qos = parent.default_qos;
 }
 
 }  // namespace
 
 // Slurm keeps account names in lower case.
 Associations::Associations(const Machine& machine, bool strict) : accounting_(machine.accounting), strict_(strict) {
-    all_.add({.account = "root", .qos = accounting_.qos});
-    accounts_[""] = root;
+    all_.add({.account = "root", .limits = accounting_.limits, .qos = accounting_.qos});
+    accounts_[""] = accounts_["root"] = root;
     for (const Account& account : accounting_.accounts) {
         const std::string name = to_lower(account.name);
         const AssociationId parent = account_named(to_lower(account.parent));
-        accounts_[name] = add({name, std::nullopt, parent, account.shares, account.limits, account.qos});
+        accounts_[name] =
+            add({name, std::nullopt, parent, account.shares, account.limits, account.qos, account.default_qos});
     }
     for (const Membership& membership : accounting_.memberships) {
         User& user = user_named(membership.user);
@@ -39,6 +41,7 @@ Associations::Associations(const Machine& machine, bool strict) : accounting_(ma
         user.by_account.try_emplace("", id);
         user.listed = true;
     }
+    for (const std::string& name : accounting_.removed_users) user_named(name).listed = true;
 }
 
 std::optional<AssociationId> Associations::find(const std::string& user, const std::string& account) {
@@ -66,7 +69,10 @@ bool Associations::belongs_to(AssociationId id, const std::vector<std::string>& 
 
 Associations::User& Associations::user_named(const std::string& name) {
     const auto [named, added] = users_.try_emplace(name);
-    if (added) named->second.id = static_cast<UserId>(users_.size());
+    if (added) {
+        named->second.id = static_cast<UserId>(users_.size());
+        user_names_.push_back(name);
+    }
     return named->second;
 }
 
@@ -83,8 +89,8 @@ AssociationId Associations::account_named(const std::string& name) {
 
 AssociationId Associations::join(User& user, const Membership& membership) {
     const std::string name = to_lower(membership.account);
-    const AssociationId id =
-        add({name, user.id, account_named(name), membership.shares, membership.limits, membership.qos});
+    const AssociationId id = add({name, user.id, account_named(name), membership.shares, membership.limits,
+                                  membership.qos, membership.default_qos});
     return user.by_account[name] = id;
 }
 

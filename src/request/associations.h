@@ -20,8 +20,9 @@ struct Association {
     std::optional<UserId> user;
     AssociationId parent{};
     std::int64_t shares = 1;
-    Limits limits;           ///< Its own, filled in with what it inherits.
-    std::vector<QosId> qos;  ///< Likewise. Empty allows all.
+    Limits limits;                     ///< Its own, filled in with what it inherits.
+    std::vector<QosId> qos;            ///< Likewise. Empty allows all.
+    std::optional<QosId> default_qos;  ///< Likewise. None leaves the machine's.
 };
 
 /// The machine's account tree, which grows as new users and accounts submit. A parent's id is below its children's.
@@ -38,6 +39,11 @@ public:
     [[nodiscard]] bool belongs_to(AssociationId id, const std::vector<std::string>& accounts) const;
 
     [[nodiscard]] const Association& operator[](AssociationId id) const { return all_[id]; }
+    [[nodiscard]] const std::string& name_of(UserId user) const { return user_names_[index(user) - 1]; }
+    /// For a job that names none. The association may not allow it.
+    [[nodiscard]] QosId default_qos(AssociationId id) const {
+        return all_[id].default_qos.value_or(accounting_.default_qos);
+    }
     [[nodiscard]] std::size_t size() const { return all_.size(); }
 
 private:
@@ -58,6 +64,7 @@ private:
     IdVector<AssociationId, Association> all_;
     absl::flat_hash_map<std::string, AssociationId> accounts_;
     absl::flat_hash_map<std::string, User> users_;
+    std::vector<std::string> user_names_;  ///< Ids start at 1.
 };
 
 }  // namespace gemello

@@ -50,6 +50,14 @@ void FairShare::snapshot(Instant when) {
     ranked_ = false;
 }
 
+double FairShare::usage(AssociationId association, Instant when) {
+    if (index(association) >= usage_.size()) return 0;
+    move_origin(when);
+    const double swollen = std::max(0.0, usage_[association].settled + usage_[association].rate * integral(when));
+    if (half_life_ == Seconds(0)) return swollen;
+    return swollen / std::exp2(static_cast<double>((when - origin_).count()) / static_cast<double>(half_life_.count()));
+}
+
 void FairShare::rank() {
     ranked_ = true;
     const bool grown = tree_.size() != snapshot_.size();

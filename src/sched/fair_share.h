@@ -25,6 +25,12 @@ public:
         if (!ranked_) rank();
         return index(association) < factors_.size() ? factors_[association] : 1;
     }
+    /// Decayed as of `when`. No charge may have been made for a later time.
+    [[nodiscard]] double usage(AssociationId association, Instant when);
+    /// As the snapshot has it, to a scale that is the same for all but the root.
+    [[nodiscard]] double ranked_usage(AssociationId association) const {
+        return index(association) < snapshot_.size() ? snapshot_[association] : 0;
+    }
 
 private:
     struct Usage {

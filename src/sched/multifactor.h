@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "sched/fair_share.h"
 #include "sched/job.h"
+#include "sched/standing.h"
 
 namespace gemello {
 
@@ -42,7 +44,12 @@ public:
     [[nodiscard]] PriorityFactors factors(const Job& job, const Route& route, Instant eligible);
 
 private:
+    [[nodiscard]] double size_factor(const Route& route) const;
+    [[nodiscard]] double partition_factor(const Route& route) const;
+    [[nodiscard]] double qos_factor(const Route& route) const;
+
     const Machine& machine_;
+    const Associations& associations_;
     const Priority& weights_;
     double points_a_second_;
     std::int64_t top_qos_ = 1;

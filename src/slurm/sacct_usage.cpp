@@ -1,0 +1,168 @@
+#include "slurm/sacct_usage.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace gemello {
+namespace {
+
+constexpr std::string_view size_letters = " KMGTP";
+
+using Used = const Usage&;
+using In = const Units&;
+
+/// Which figure of a measure a field shows.
+enum class Figure : std::uint8_t { average, most, least, total, most_node, least_node, most_task, least_task };
+
+std::string kib_text(std::int64_t kib, In units) {
+    return units.size(static_cast<double>(kib), Units::Prefix::kibi);
+}
+
+std::string disk_text(std::int64_t bytes, In units) {
+    const double mib = static_cast<double>(bytes) / (1 << 20);
+    if (bytes == 0 || units.power) return units.size(mib, Units::Prefix::mebi);
+    return units.convert ? fmt::format("{:.2f}M", mib) : std::to_string(bytes);
+}
+
+std::string cpu_text(std::int64_t ms, In /*units*/) {
+    return format_duration(Seconds(ms / 1000));
+}
+
+std::string plain_text(std::int64_t count, In /*units*/) {
+    return std::to_string(count);
+}
+
+template <Measure Usage::*Which, auto Write, Figure Shown>
+std::string figure(Used usage, In units) {
+    const Measure& measure = usage.*Which;
+    switch (Shown) {
+        case Figure::average: return Write(usage.average(measure), units);
+        case Figure::most: return Write(measure.most, units);
+        case Figure::least: return Write(measure.least, units);
+        case Figure::total: return Write(measure.total, units);
+        case Figure::most_node: return measure.most_node;
+        case Figure::least_node: return measure.least_node;
+        case Figure::most_task: return std::to_string(measure.most_task);
+        case Figure::least_task: return std::to_string(measure.least_task);
+    }
+    return "";
+}
+
+template <Figure Shown>
+constexpr auto cpu_figure = figure<&Usage::cpu_ms, cpu_text, Shown>;
+template <Figure Shown>
+constexpr auto rss_figure = figure<&Usage::rss_kib, kib_text, Shown>;
+template <Figure Shown>
+constexpr auto vm_figure = figure<&Usage::vm_kib, kib_text, Shown>;
+template <Figure Shown>
+constexpr auto pages_figure = figure<&Usage::pages, plain_text, Shown>;
+template <Figure Shown>
+constexpr auto read_figure = figure<&Usage::read_bytes, disk_text, Shown>;
+template <Figure Shown>
+constexpr auto write_figure = figure<&Usage::written_bytes, disk_text, Shown>;
+
+template <Figure Shown>
+std::string energy_figure(Used usage) {
+    if (Shown == Figure::most_node || Shown == Figure::least_node) return "energy=" + usage.cpu_ms.most_node + ',';
+    return Shown == Figure::most_task || Shown == Figure::least_task ? "" : "energy=0,";
+}
+
+template <Figure Shown>
+std::string usage_in(Used usage, In units) {
+    return fmt::format("cpu={},{}fs/disk={},mem={},pages={},vmem={}", cpu_figure<Shown>(usage, units),
+                       energy_figure<Shown>(usage), figure<&Usage::read_bytes, plain_text, Shown>(usage, units),
+                       rss_figure<Shown>(usage, units), pages_figure<Shown>(usage, units),
+                       vm_figure<Shown>(usage, units));
+}
+
+template <Figure Shown>
+std::string usage_out(Used usage, In units) {
+    return energy_figure<Shown>(usage) + "fs/disk=" + figure<&Usage::written_bytes, plain_text, Shown>(usage, units);
+}
+
+constexpr UsageField usage_table[] = {
+    {"AveCPU", 10, cpu_figure<Figure::average>},
+    {"AveDiskRead", 14, read_figure<Figure::average>},
+    {"AveDiskWrite", 14, write_figure<Figure::average>},
+    {"AvePages", 10, pages_figure<Figure::average>},
+    {"AveRSS", 10, rss_figure<Figure::average>},
+    {"AveVMSize", 10, vm_figure<Figure::average>},
+    {"MaxDiskRead", 12, read_figure<Figure::most>},
+    {"MaxDiskReadNode", 15, read_figure<Figure::most_node>},
+    {"MaxDiskReadTask", 15, read_figure<Figure::most_task>},
+    {"MaxDiskWrite", 12, write_figure<Figure::most>},
+    {"MaxDiskWriteNode", 16, write_figure<Figure::most_node>},
+    {"MaxDiskWriteTask", 16, write_figure<Figure::most_task>},
+    {"MaxPages", 8, pages_figure<Figure::most>},
+    {"MaxPagesNode", 12, pages_figure<Figure::most_node>},
+    {"MaxPagesTask", 14, pages_figure<Figure::most_task>},
+    {"MaxRSS", 10, rss_figure<Figure::most>},
+    {"MaxRSSNode", 10, rss_figure<Figure::most_node>},
+    {"MaxRSSTask", 10, rss_figure<Figure::most_task>},
+    {"MaxVMSize", 10, vm_figure<Figure::most>},
+    {"MaxVMSizeNode", 14, vm_figure<Figure::most_node>},
+    {"MaxVMSizeTask", 14, vm_figure<Figure::most_task>},
+    {"MinCPU", 10, cpu_figure<Figure::least>},
+    {"MinCPUNode", 10, cpu_figure<Figure::least_node>},
+    {"MinCPUTask", 10, cpu_figure<Figure::least_task>},
+    {"TRESUsageInAve", 14, usage_in<Figure::average>},
+    {"TRESUsageInMax", 14, usage_in<Figure::most>},
+    {"TRESUsageInMaxNode", 18, usage_in<Figure::most_node>},
+    {"TRESUsageInMaxTask", 18, usage_in<Figure::most_task>},
+    {"TRESUsageInMin", 14, usage_in<Figure::least>},
+    {"TRESUsageInMinNode", 18, usage_in<Figure::least_node>},
+    {"TRESUsageInMinTask", 18, usage_in<Figure::least_task>},
+    {"TRESUsageInTot", 14, usage_in<Figure::total>},
+    {"TRESUsageOutAve", 15, usage_out<Figure::average>},
+    {"TRESUsageOutMax", 15, usage_out<Figure::most>},
+    {"TRESUsageOutMaxNode", 19, usage_out<Figure::most_node>},
+    {"TRESUsageOutMaxTask", 19, usage_out<Figure::most_task>},
+    {"TRESUsageOutMin", 15, usage_out<Figure::least>},
+    {"TRESUsageOutMinNode", 19, usage_out<Figure::least_node>},
+    {"TRESUsageOutMinTask", 19, usage_out<Figure::least_task>},
+    {"TRESUsageOutTot", 15, usage_out<Figure::total>},
+};
+
+}  // namespace
+
+Units Units::asked_by(const QueryOptions& options) {
+    Units units{.convert = !options.has("noconvert")};
+    if (const auto letter = options.value("units")) {
+        units.power = letter->empty() ? size_letters.npos : size_letters.find(to_upper(*letter).front(), 1);
+        if (units.power != size_letters.npos) return units;
+        say(fmt::format("sacct: error: Invalid unit type '{:.1}'. Possible options are 'KMGTP'", *letter));
+        throw SlurmError("Invalid unit type", 1, SlurmError::Style::fatal);
+    }
+    return units;
+}
+
+std::string Units::size(double amount, Prefix from) const {
+    if (amount == 0) return "0";
+    auto unit = static_cast<std::size_t>(from);
+    if (power) {
+        amount *= std::pow(1024.0, static_cast<double>(unit) - static_cast<double>(*power));
+        unit = *power;
+    }
+    for (; !power && convert && amount >= 1024 && std::fmod(amount, 512) == 0 && unit + 1 < size_letters.size(); ++unit)
+        amount /= 1024;
+    return fmt::format("{:.{}f}{}", amount, amount == std::floor(amount) ? 0 : 2, trim(size_letters.substr(unit, 1)));
+}
+
+std::string Units::tres(const TresCounts& counts) const {
+    std::vector<std::string> parts;
+    for (const auto& [name, count] : counts) {
+        if (count <= 0) continue;
+        parts.push_back(name + '=' +
+                        (name == "mem" ? size(static_cast<double>(count), Prefix::mebi) : std::to_string(count)));
+    }
+    return join(parts, ",");
+}
+
+std::span<const UsageField> usage_fields() {
+    return usage_table;
+}
+
+}  // namespace gemello
