@@ -3,48 +3,94 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
+#include <filesystem>
+#include <utility>
 
 #include "base/fd.h"
 #include "base/text.h"
+#include "request/foreign_directives.h"
 #include "request/option_table.h"
 
 namespace gemello {
 namespace {
-
-constexpr std::string_view marker = "#SBATCH";
 
 [[noreturn]] void fail_at(int line, SlurmError error) {
     error.line = line;
     throw SlurmError(error);
 }
 
-/// Splits at blanks. Quotes protect what they hold, a backslash any letter but a blank, and `#` starts a comment.
-void add_words(std::string_view text, int line, std::vector<std::string>& words) {
-    bool in_word = false;
-    char quote = 0;
-    for (std::size_t at = 0; at < text.size() && (quote != 0 || text[at] != '#'); ++at) {
-        const char letter = text[at];
-        if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
-            in_word = false;
-            continue;
+bool is_blank(char letter) {
+    return std::isspace(static_cast<unsigned char>(letter)) != 0;
+}
+
+/// The words of a script's directives, each with its line.
+struct DirectiveWords {
+    std::string_view file;
+    std::vector<std::string> words;
+    std::vector<int> lines;
+
+    /// Returns whether the line starts another component of a heterogeneous job.
+    bool add_line(std::string_view text, int line) {
+        // As in Slurm, an empty word ends the line.
+        for (std::string word; !(word = next_word(text, line)).empty();) {
+            if (equal_ignoring_case(word, "hetjob") || equal_ignoring_case(word, "packjob")) return true;
+            words.push_back(word);
+            lines.push_back(line);
         }
-        if (!in_word) words.emplace_back();
-        in_word = true;
-        if (letter == '\\' && at + 1 < text.size()) {
-            if (quote == 0 && text[at + 1] == ' ') continue;
-            words.back() += text[++at];
-        } else if (letter == quote) {
-            quote = 0;
-        } else if (quote == 0 && (letter == '"' || letter == '\'')) {
-            quote = letter;
-        } else {
-            words.back() += letter;
-        }
+        return false;
     }
-    if (quote == 0) return;
-    fail_at(line,
-            SlurmError(fmt::format("line {}: Unmatched `{}` in [{}]", line, quote, text), 1, SlurmError::Style::fatal));
+
+    /// Quotes protect what they hold, a backslash any letter but a blank, and `#` starts a comment.
+    std::string next_word(std::string_view& text, int line) const {
+        const auto fault = [&](std::string_view cause, char letter) {
+            return SlurmError(fmt::format("{}: line {}: {} `{}` in [{}]", file, line, cause, letter, text), 1,
+                              SlurmError::Style::fatal);
+        };
+        std::size_t at = std::ranges::find_if_not(text, is_blank) - text.begin();
+        if (text.substr(at).starts_with(':')) fail_at(line, fault("Unexpected", ':'));
+        std::string word;
+        char quote = 0;
+        for (; at < text.size() && (quote != 0 || (text[at] != '#' && !is_blank(text[at]))); ++at) {
+            const char letter = text[at];
+            if (letter == '\\') {
+                if (at + 1 < text.size() && (quote != 0 || !is_blank(text[at + 1]))) word += text[++at];
+            } else if (letter == quote) {
+                quote = 0;
+            } else if (quote == 0 && (letter == '"' || letter == '\'')) {
+                quote = letter;
+            } else {
+                word += letter;
+            }
+        }
+        if (quote != 0) fail_at(line, fault("Unmatched", quote));
+        text.remove_prefix(at);
+        return word;
+    }
+};
+
+/// Moves the words to `given`, as options.
+void take_options(DirectiveWords& directives, int component, std::vector<GivenOption>& given) {
+    const auto words = std::exchange(directives.words, {});
+    const auto lines = std::exchange(directives.lines, {});
+    const auto table = syntax_for(Submitter::sbatch, words);
+    const ParsedWords parsed = parse_words(table, words, true);
+    for (const OptionUse& use : parsed.options) {
+        const GivenOption option{table[use.option].name, use.value, GivenOption::Origin::script, lines[use.word],
+                                 component};
+        // Before any later word is found wrong: `--time = 5` is a bad time, not a stray `5`.
+        check_option(Submitter::sbatch, option);
+        if (option.name != "wrap") given.push_back(option);
+    }
+    if (parsed.error) fail_at(lines[parsed.error_word], SlurmError(*parsed.error, 255, SlurmError::Style::usage));
+    if (parsed.operands.empty()) return;
+    fail_at(lines[words.size() - parsed.operands.size()],
+            SlurmError("Invalid directive found in batch script: " + parsed.operands.front(), 255));
+}
+
+bool is_command(std::string_view line) {
+    return !trim(line).empty() && !trim(line).starts_with('#');
 }
 
 }  // namespace
@@ -52,7 +98,8 @@ void add_words(std::string_view text, int line, std::vector<std::string>& words)
 std::string read_script(const std::string& path) {
     const Fd file(path.empty() ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file) throw SlurmError("Unable to open file " + path);
-    std::string script = read_up_to(file.get(), max_script_bytes + 1);
+    const bool is_folder = !path.empty() && std::filesystem::is_directory(path);
+    std::string script = is_folder ? "" : read_up_to(file.get(), max_script_bytes + 1);
     check_script(script);
     return script;
 }
@@ -75,34 +122,42 @@ void check_script(std::string_view script) {
     }
 }
 
-std::vector<GivenOption> read_directives(std::string_view script) {
-    std::vector<std::string> words;
-    std::vector<int> lines;
+std::vector<GivenOption> read_directives(std::string_view script, std::string_view file) {
+    constexpr std::string_view marker = "#SBATCH";
+    constexpr std::string_view old_marker = "#SLURM";
+    DirectiveWords directives{file};
+    std::vector<GivenOption> given;
     int line = 0;
+    int component = 0;
     for (const std::string_view text : split(script, '\n')) {
         ++line;
-        if (!trim(text).empty() && !trim(text).starts_with('#')) break;
-        if (text.starts_with(marker)) add_words(text.substr(marker.size()), line, words);
-        lines.resize(words.size(), line);
+        if (is_command(text)) break;
+        const bool old = text.starts_with(old_marker);
+        if (!old && !text.starts_with(marker)) continue;
+        if (old) given.push_back({"old-marker", "", GivenOption::Origin::script, line});
+        if (!directives.add_line(text.substr(old ? old_marker.size() : marker.size()), line)) continue;
+        take_options(directives, component, given);
+        given.push_back({"hetjob", "", GivenOption::Origin::script, line, ++component});
     }
-    const auto table = syntax_of(options_of(Submitter::sbatch));
-    const ParsedWords parsed = parse_words(table, words, true);
-    std::vector<GivenOption> given;
-    given.reserve(parsed.options.size());
-    for (const OptionUse& use : parsed.options) {
-        given.push_back({table[use.option].name, use.value, GivenOption::Origin::script, lines[use.word]});
-        // Before any later word is found wrong: `--time = 5` is a bad time, not a stray `5`.
-        check_option(Submitter::sbatch, given.back());
-    }
-    if (parsed.error) fail_at(lines[parsed.error_word], SlurmError(*parsed.error, 255, SlurmError::Style::usage));
-    if (!parsed.operands.empty()) {
-        const std::string& stray = parsed.operands.front();
-        const bool separator = equal_ignoring_case(stray, "hetjob") || equal_ignoring_case(stray, "packjob");
-        fail_at(lines[words.size() - parsed.operands.size()],
-                separator ? unsupported("a heterogeneous job")
-                          : SlurmError("Invalid directive found in batch script: " + stray, 255));
-    }
+    take_options(directives, component, given);
     return given;
+}
+
+std::vector<GivenOption> read_foreign_directives(std::string_view script, std::string_view file) {
+    // Slurm looks for them among the first commands too.
+    constexpr int most_commands = 100;
+    for (const ForeignDialect& dialect : foreign_dialects()) {
+        DirectiveWords directives{file};
+        int line = 0;
+        int commands = 0;
+        for (const std::string_view text : split(script, '\n')) {
+            ++line;
+            if (is_command(text) && ++commands > most_commands) break;
+            if (text.starts_with(dialect.marker)) directives.add_line(text.substr(dialect.marker.size()), line);
+        }
+        if (!directives.words.empty()) return dialect.translate(directives.words, directives.lines);
+    }
+    return {};
 }
 
 }  // namespace gemello

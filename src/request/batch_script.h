@@ -19,7 +19,10 @@ inline constexpr std::size_t max_script_bytes = std::size_t{4} << 20;
 /// Refuses what `sbatch` does not take for a script.
 void check_script(std::string_view script);
 
-/// The options of the `#SBATCH` lines before the first command, each with its line.
-[[nodiscard]] std::vector<GivenOption> read_directives(std::string_view script);
+/// The options of the `#SBATCH` lines before the first command, each with its line. `file` is for messages.
+[[nodiscard]] std::vector<GivenOption> read_directives(std::string_view script, std::string_view file = "stdin");
+
+/// What the script's `#BSUB` lines, or else its `#PBS` lines, stand for. They override its `#SBATCH` lines.
+[[nodiscard]] std::vector<GivenOption> read_foreign_directives(std::string_view script, std::string_view file);
 
 }  // namespace gemello

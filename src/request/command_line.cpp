@@ -40,10 +40,11 @@ std::string complaint(std::span<const OptionSyntax> table, int code, std::string
 }  // namespace
 
 std::string SlurmError::render(std::string_view program) const {
-    if (style == Style::bare) return fmt::format("{}\n", what());
+    if (style == Style::silent) return preamble;
+    if (style == Style::bare) return fmt::format("{}{}\n", preamble, what());
     if (style == Style::usage)
-        return fmt::format("{0}: {1}\nTry \"{0} --help\" for more information\n", program, what());
-    std::string text;
+        return fmt::format("{0}{1}: {2}\nTry \"{1} --help\" for more information\n", preamble, program, what());
+    std::string text = preamble;
     for (const std::string_view part : split(what(), '\n')) {
         text += fmt::format("{}: {}: {}\n", program, style == Style::fatal ? "fatal" : "error", part);
     }

@@ -14,8 +14,9 @@ namespace gemello {
 /// A failure of one of Slurm's commands, in Slurm's words and with its exit status.
 class SlurmError : public Error {
 public:
-    /// What stands before each line: `sbatch: error: `, `sbatch: fatal: `, `sbatch: ` or nothing.
-    enum class Style : std::uint8_t { error, fatal, usage, bare };
+    /// What stands before each line: `sbatch: error: `, `sbatch: fatal: `, `sbatch: ` or nothing. A silent one has no
+    /// lines.
+    enum class Style : std::uint8_t { error, fatal, usage, bare, silent };
 
     explicit SlurmError(const std::string& text, int exit_status = 1, Style how = Style::error)
         : Error(text), status(exit_status), style(how) {}
@@ -25,7 +26,8 @@ public:
 
     int status;
     Style style;
-    int line = 0;  ///< Of the script, if a directive is the cause.
+    int line = 0;          ///< Of the script, if a directive is the cause.
+    std::string preamble;  ///< Whole lines that come first, as they are.
 };
 
 /// How an option is written.

@@ -60,7 +60,8 @@ struct LaunchOptions {
     std::string power;       ///< `LEVEL`, or empty.
     std::string profile;     ///< `Energy,Task`.
     std::string gres_flags;  ///< `enforce-binding` or `disable-binding`.
-    std::string cpu_freq;    ///< As given.
+    std::string cpu_freq;    ///< `Low-High:OnDemand`.
+    std::string burst_buffer;
     std::int32_t switches = 0;
     std::optional<Seconds> switch_wait;
     Seconds delay_boot{0};
@@ -75,7 +76,7 @@ struct LaunchOptions {
                    cpus_per_tres, mem_per_tres, tres_bind, tres_freq, mail_user, mail_type, wckey, network, mcs_label,
                    exclusive_to, distribution, propagate, batch_features, cluster_features, power, profile, gres_flags,
                    cpu_freq, switches, switch_wait, delay_boot, thread_spec, reboot, oversubscribe, no_kill,
-                   keep_on_invalid_dependency)
+                   keep_on_invalid_dependency, burst_buffer)
 };
 
 /// The options that shape a step's tasks.
@@ -120,6 +121,7 @@ struct ClientOptions {
     std::string export_file;
     std::string user;                 ///< `--uid`, by name.
     std::optional<std::string> text;  ///< What an option such as `--hint=help` prints in place of a submission.
+    int text_status = 0;
     bool bell = false;
     bool help = false;
     bool version = false;
@@ -142,7 +144,15 @@ struct GivenOption {
     int component = 0;  ///< Of a heterogeneous job.
 };
 
-/// All that `sbatch`, `srun` or `salloc` was told.
+/// A bad value that Slurm's commands pass on, and what its controller then says.
+struct ForeseenRefusal {
+    std::string words;
+    std::string detail;  ///< The line before.
+
+    [[nodiscard]] std::string_view message() const { return words; }
+};
+
+/// All that `sbatch`, `srun` or `salloc` was told of one job, or of one component of a heterogeneous job.
 struct JobOptions {
     JobRequest request;
     LaunchOptions launch;
@@ -150,9 +160,9 @@ struct JobOptions {
     ClientOptions client;
     std::vector<std::string> operands;  ///< The script or program, and its arguments.
     std::vector<GivenOption> given;     ///< Those that count: the last of each name.
-    std::vector<std::string> warnings;  ///< Slurm prints each after the command's name.
-    /// A malformed value that Slurm's commands pass on, for its controller to refuse.
-    std::optional<Refusal> refusal;
+    /// Slurm prints each after the command's name. `--quiet` silences all but those that start with `error: `.
+    std::vector<std::string> warnings;
+    std::optional<ForeseenRefusal> refusal;
 
     [[nodiscard]] const GivenOption* find(std::string_view name) const;
     /// Whether the option was given by other means than a variable.
@@ -169,6 +179,7 @@ struct CommandLine {
 
 // These throw `SlurmError`.
 
+/// Checks each value in its turn. An option that asks for help is the last that it reads.
 [[nodiscard]] CommandLine read_command_line(Submitter submitter, std::span<const std::string> words);
 
 /// The options that `SBATCH_*`, `SALLOC_*` or, for `srun`, `SLURM_*` variables stand for. Each entry is `NAME=VALUE`.
@@ -181,10 +192,17 @@ void check_option(Submitter submitter, const GivenOption& option);
 /// send a request. `now` is what `--begin` counts from.
 [[nodiscard]] JobOptions resolve_options(Submitter submitter, std::vector<GivenOption> given, Instant now);
 
+/// One for each component of a heterogeneous job, or else just one. `others` are from the script and the environment.
+[[nodiscard]] std::vector<JobOptions> resolve_components(Submitter submitter, const CommandLine& line,
+                                                         std::span<const GivenOption> others, Instant now);
+
 /// The variables that repeat a job's options to it, such as `SLURM_CPUS_PER_TASK=4`.
 [[nodiscard]] std::vector<std::string> option_variables(const JobOptions& options);
 
 /// The text of `--help`.
 [[nodiscard]] std::string submitter_help(Submitter submitter);
+
+/// The lines in which `--verbose` lists the options.
+[[nodiscard]] std::vector<std::string> defined_options(const JobOptions& options);
 
 }  // namespace gemello

@@ -6,7 +6,6 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <ctime>
 #include <limits>
 
 #include "base/ids.h"
@@ -22,35 +21,6 @@ constexpr std::size_t max_listed_tasks = 1'000'000;
 template <class T>
 using Named = std::pair<std::string_view, T>;
 
-/// `+90`, `-2hours`.
-std::optional<Seconds> parse_offset(std::string_view text) {
-    if (text.empty()) return Seconds(0);
-    if (text[0] != '+' && text[0] != '-') return std::nullopt;
-    const std::size_t end = std::min(text.find_first_not_of(digits, 1), text.size());
-    const auto number = parse_number<std::int32_t>(text.substr(1, end - 1));
-    std::string_view unit = trim(text.substr(end));
-    if (unit.size() > 1 && unit.ends_with('s')) unit.remove_suffix(1);
-    constexpr std::array<Named<std::int64_t>, 6> units{
-        {{"", 1}, {"second", 1}, {"minute", 60}, {"hour", 3600}, {"day", 86400}, {"week", 604800}}};
-    const auto* found = std::ranges::find(units, unit, &Named<std::int64_t>::first);
-    if (!number || found == units.end()) return std::nullopt;
-    return Seconds((text[0] == '-' ? -*number : *number) * found->second);
-}
-
-Instant to_instant(std::tm time) {
-    time.tm_isdst = -1;
-    return Instant(Seconds(std::mktime(&time)));
-}
-
-std::optional<std::tm> read_time(const std::string& text, std::initializer_list<const char*> formats, std::tm day) {
-    for (const char* format : formats) {
-        std::tm time = day;
-        const char* end = strptime(text.c_str(), format, &time);
-        if (end != nullptr && *end == '\0') return time;
-    }
-    return std::nullopt;
-}
-
 bool add_array_range(std::string_view text, std::vector<std::int32_t>& tasks) {
     const std::size_t colon = text.find(':');
     const std::string_view range = text.substr(0, colon);
@@ -59,6 +29,7 @@ bool add_array_range(std::string_view text, std::vector<std::int32_t>& tasks) {
     const auto last = dash == text.npos ? first : parse_number<std::int32_t>(range.substr(dash + 1));
     const auto step = colon == text.npos ? 1 : parse_number<std::int32_t>(text.substr(colon + 1));
     if (!first || !last || !step || *last < *first || *step < 1) return false;
+    if (colon != text.npos && dash == text.npos) return false;
     if (tasks.size() + (*last - *first) / *step >= max_listed_tasks) return false;
     for (std::int64_t task = *first; task <= *last; task += *step) tasks.push_back(static_cast<std::int32_t>(task));
     return true;
@@ -79,7 +50,7 @@ std::optional<Dependency> parse_target(Dependency::Kind kind, std::string_view t
         if (!dependency.task) return std::nullopt;
     }
     const auto job = parse_number<std::uint32_t>(text.substr(0, bar));
-    if (!job) return std::nullopt;
+    if (!job || *job == 0) return std::nullopt;
     dependency.job = JobId{*job};
     return dependency;
 }
@@ -105,54 +76,27 @@ std::optional<std::string> expand_code(char code, std::size_t width, const FileN
 
 }  // namespace
 
-std::optional<Instant> parse_time_point(std::string_view text, Instant now, Leaning leaning) {
-    std::string word = to_lower(text);
-    if (word.starts_with("now")) {
-        const auto offset = parse_offset(std::string_view(word).substr(3));
-        return offset ? std::optional(now + *offset) : std::nullopt;
-    }
-    const std::time_t seconds = now.time_since_epoch().count();
-    std::tm day{};
-    localtime_r(&seconds, &day);
-    day.tm_hour = day.tm_min = day.tm_sec = 0;
-    if (word == "tomorrow") ++day.tm_mday;
-    if (word == "today" || word == "tomorrow") return to_instant(day);
-    constexpr std::array<Named<const char*>, 5> hours{
-        {{"midnight", "0:00"}, {"elevenses", "11:00"}, {"noon", "12:00"}, {"fika", "15:00"}, {"teatime", "16:00"}}};
-    for (const auto& [name, hour] : hours) {
-        if (word == name) word = hour;
-    }
-    if (auto time = read_time(word, {"%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p", "%I %p"}, day)) {
-        if (leaning == Leaning::future && to_instant(*time) < now) ++time->tm_mday;
-        return to_instant(*time);
-    }
-    const auto time = read_time(word,
-                                {"%Y-%m-%d", "%Y-%m-%dt%H", "%Y-%m-%dt%H:%M", "%Y-%m-%dt%H:%M:%S", "%Y-%m-%d %H:%M",
-                                 "%Y-%m-%d %H:%M:%S", "%m/%d", "%m/%d/%y", "%m/%d-%H:%M", "%m/%d-%H:%M:%S",
-                                 "%m/%d/%y-%H:%M", "%m/%d/%y-%H:%M:%S", "%m.%d", "%m.%d.%y", "%m%d", "%m%d%y"},
-                                day);
-    return time ? std::optional(to_instant(*time)) : std::nullopt;
-}
-
 std::optional<int> parse_signal(std::string_view text) {
     if (const auto number = parse_number<int>(text)) return *number > 0 && *number < NSIG ? number : std::nullopt;
     if (equal_ignoring_case(text.substr(0, 3), "SIG")) text.remove_prefix(3);
-    for (int number = 1; number < NSIG; ++number) {
-        const char* name = sigabbrev_np(number);
-        if (name != nullptr && equal_ignoring_case(text, name)) return number;
+    // Slurm has names for these alone.
+    for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGKILL, SIGALRM, SIGTERM, SIGUSR1, SIGUSR2, SIGURG,
+                             SIGCONT, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGXCPU}) {
+        if (equal_ignoring_case(text, sigabbrev_np(number))) return number;
     }
     return std::nullopt;
 }
 
 std::optional<ArrayRequest> parse_array(std::string_view text) {
     ArrayRequest array;
-    if (const std::size_t percent = text.find('%'); percent != text.npos) {
-        array.throttle = parse_number<std::int32_t>(text.substr(percent + 1)).value_or(-1);
-        text = text.substr(0, percent);
-    }
-    if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-    for (const std::string_view range : split(text, ',')) {
-        if (!add_array_range(range, array.tasks)) return std::nullopt;
+    for (std::string_view range : split(text, ',')) {
+        if (const std::size_t percent = range.find('%'); percent != range.npos) {
+            std::from_chars(range.data() + percent + 1, range.data() + range.size(), array.throttle);
+            range = range.substr(0, percent);
+        }
+        if (range.starts_with('[')) range.remove_prefix(1);
+        if (range.ends_with(']')) range.remove_suffix(1);
+        if (!range.empty() && !add_array_range(range, array.tasks)) return std::nullopt;
     }
     if (array.tasks.empty() || array.throttle < 0) return std::nullopt;
     std::ranges::sort(array.tasks);

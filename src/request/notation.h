@@ -19,6 +19,9 @@ enum class Leaning : std::uint8_t { future, today };
 /// `now+1hour`, `16:00`, `tomorrow`, `2030-01-20T12:34` and the like, in the local time zone.
 [[nodiscard]] std::optional<Instant> parse_time_point(std::string_view text, Instant now, Leaning leaning);
 
+/// For a text that is no point in time, the line in which Slurm's commands say where it goes wrong.
+[[nodiscard]] std::string time_point_complaint(std::string_view text);
+
 /// `10`, `USR1` or `SIGUSR1`.
 [[nodiscard]] std::optional<int> parse_signal(std::string_view text);
 

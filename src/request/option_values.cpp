@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <fstream>
+#include <cstdlib>
 #include <limits>
 
-#include "base/hostlist.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "request/notation.h"
@@ -16,111 +15,115 @@
 namespace gemello {
 namespace {
 
-constexpr int bad_value_status = 255;
+template <class T>
+T valid(const Setting& setting, const std::optional<T>& value) {
+    if (!value) throw invalid_value(setting);
+    return *value;
+}
 
-SlurmError invalid(const Setting& setting) {
+/// As C reads it: 0 if the text starts with no number.
+std::int64_t leading_number(const std::string& text) {
+    return std::strtoll(text.c_str(), nullptr, 10);
+}
+
+}  // namespace
+
+SlurmError invalid_value(const Setting& setting) {
     return SlurmError(fmt::format("Invalid --{} specification", setting.name), bad_value_status);
 }
 
-template <class T>
-T valid(const Setting& setting, const std::optional<T>& value) {
-    if (!value) throw invalid(setting);
-    return *value;
+void foresee(JobOptions& options, Refusal::Code code) {
+    options.refusal = ForeseenRefusal{std::string(Refusal{code}.message())};
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
     return std::ranges::any_of(choices, [&](std::string_view choice) { return equal_ignoring_case(word, choice); });
 }
 
-std::optional<std::int32_t> small_count(std::string_view text) {
-    const auto number = parse_count(text);
-    if (!number || *number > std::numeric_limits<std::int32_t>::max()) return std::nullopt;
-    return static_cast<std::int32_t>(*number);
+std::optional<std::int32_t> whole_number(std::string_view text) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    const std::string terminated(text);
+    char* end = nullptr;
+    const std::int64_t number = std::strtoll(terminated.c_str(), &end, 10);
+    if (*end != '\0') return std::nullopt;
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(number, Limits::min(), Limits::max()));
 }
 
-std::int32_t count_from(const Setting& setting, std::int32_t least) {
-    const auto number = small_count(setting.value);
+std::int32_t counted(std::string_view text, std::int32_t least, std::string_view what) {
+    const auto number = whole_number(text);
     if (number && *number >= least) return *number;
-    throw SlurmError(fmt::format("Invalid numeric value \"{}\" for --{}.", setting.value, setting.name));
+    throw SlurmError(fmt::format("Invalid numeric value \"{}\" for {}.", text, what));
 }
-
-/// `N`, `TYPE`, `TYPE:N` or nothing.
-struct TypedCount {
-    std::string_view type;
-    std::int64_t count = 1;
-};
-
-TypedCount typed_count(std::string_view text) {
-    const std::size_t colon = text.rfind(':');
-    const auto number = parse_count(text.substr(colon + 1));
-    const TypedCount result =
-        number ? TypedCount{text.substr(0, colon == text.npos ? 0 : colon), *number} : TypedCount{text};
-    if (result.type.find_first_of(":,") != text.npos) throw SlurmError("Invalid generic resource (gres) specification");
-    return result;
-}
-
-std::int32_t take_gpus(const Setting& setting, std::string_view text) {
-    const auto [type, number] = typed_count(text);
-    if (!type.empty()) setting.to.request.geometry.gpu_type = type;
-    if (number == 0) setting.to.step.no_gpus = true;
-    return static_cast<std::int32_t>(std::min<std::int64_t>(number, std::numeric_limits<std::int32_t>::max()));
-}
-
-std::string checked_hostlist(const Setting& setting, std::string hostlist) {
-    try {
-        static_cast<void>(expand_hostlist(hostlist));
-    } catch (const Error&) {
-        setting.to.refusal = Refusal{Refusal::Code::invalid_node_name};
-        hostlist.clear();
-    }
-    return hostlist;
-}
-
-}  // namespace
 
 std::int32_t count(const Setting& setting) {
-    return count_from(setting, 0);
+    return counted(setting.value, 0, fmt::format("--{}", setting.name));
 }
 
 std::int32_t positive_count(const Setting& setting) {
-    return count_from(setting, 1);
+    return counted(setting.value, 1, fmt::format("--{}", setting.name));
 }
 
 std::int32_t niceness(const Setting& setting) {
-    return setting.value.empty() ? 100 : valid(setting, parse_number<std::int32_t>(setting.value));
+    constexpr std::int64_t most = 2'147'483'645;
+    const std::int64_t nice = setting.value.empty() ? 100 : leading_number(setting.value);
+    if (nice >= -most && nice <= most) return static_cast<std::int32_t>(nice);
+    throw SlurmError(fmt::format("Invalid --nice value, out of range (+/- {})", most), bad_value_status);
+}
+
+std::int64_t fixed_priority(const Setting& setting) {
+    constexpr std::int64_t bound = 4'294'967'294;
+    const std::int64_t priority = is_one_of(setting.value, {"TOP"}) ? bound - 1 : leading_number(setting.value);
+    if (priority < 0) throw SlurmError("Priority must be >= 0", bad_value_status);
+    if (priority >= bound) throw SlurmError(fmt::format("Priority must be < {}", bound), bad_value_status);
+    return priority;
 }
 
 std::int64_t memory_size(const Setting& setting) {
-    return valid(setting, parse_memory_mib(setting.value));
+    const std::string_view text = setting.value;
+    return valid(setting, parse_memory_mib(text.substr(std::min(text.find_first_not_of(" +"), text.size()))));
 }
 
-bool yes_or_no(const Setting& setting) {
-    if (!is_one_of(setting.value, {"", "1", "yes", "0", "no"})) throw invalid(setting);
-    return !is_one_of(setting.value, {"0", "no"});
+bool nonzero(const Setting& setting) {
+    return setting.value.empty() || count(setting) != 0;
+}
+
+bool on_or_off(const Setting& setting) {
+    if (!is_one_of(setting.value, {"", "set", "yes", "y", "off", "no", "n"})) throw invalid_value(setting);
+    return !is_one_of(setting.value, {"off", "no", "n"});
 }
 
 bool appends(const Setting& setting) {
     const std::string initial = to_lower(setting.value.substr(0, 1));
-    if (initial != "a" && initial != "t") throw invalid(setting);
+    if (initial != "a" && initial != "t") throw invalid_value(setting);
     return initial == "a";
 }
 
 JobId job_id(const Setting& setting) {
-    return JobId{valid(setting, parse_number<std::uint32_t>(setting.value))};
+    return static_cast<JobId>(positive_count(setting));
+}
+
+Seconds time_span(const Setting& setting) {
+    const std::string& text = setting.value;
+    if (text.starts_with('-') && parse_number(text)) return forever;
+    return valid(setting, parse_slurm_duration(text.ends_with('-') ? text + '0' : text));
 }
 
 Seconds time_limit(const Setting& setting) {
-    const Seconds limit = setting.value == "-1" ? forever : valid(setting, parse_slurm_duration(setting.value));
+    const Seconds limit = time_span(setting);
     if (limit == Seconds(0) || limit == forever) return forever;
     return std::chrono::ceil<std::chrono::minutes>(limit);
 }
 
 Seconds patience(const Setting& setting) {
-    return Seconds(setting.value.empty() ? 1 : count(setting));
+    if (setting.name != "immediate") return Seconds(count(setting));
+    return Seconds(setting.value.empty() ? 1 : counted(setting.value, 0, setting.name));
 }
 
 Instant point_in_time(const Setting& setting) {
-    return valid(setting, parse_time_point(setting.value, setting.now, Leaning::future));
+    if (const auto time = parse_time_point(setting.value, setting.now, Leaning::future)) return *time;
+    SlurmError error = invalid_value(setting);
+    error.preamble = time_point_complaint(setting.value);
+    throw SlurmError(error);
 }
 
 int kill_signal(const Setting& setting) {
@@ -131,140 +134,98 @@ WarningSignal warning_signal(const Setting& setting) {
     WarningSignal warning;
     std::string_view text = setting.value;
     if (const std::size_t colon = text.find(':'); colon != text.npos) {
-        if (!is_one_of(text.substr(0, colon), {"B", "R", "BR", "RB"})) throw invalid(setting);
-        warning.batch_only = !is_one_of(text.substr(0, colon), {"R"});
+        warning.batch_only = is_one_of(text.substr(0, colon), {"B", "BR", "RB"});
+        if (warning.batch_only ? setting.submitter != Submitter::sbatch : !is_one_of(text.substr(0, colon), {"R"})) {
+            throw invalid_value(setting);
+        }
         text.remove_prefix(colon + 1);
     }
     const std::size_t at = text.find('@');
-    warning.number = valid(setting, parse_signal(text.substr(0, at)));
-    if (at != text.npos) warning.lead = Seconds(valid(setting, parse_number<std::uint16_t>(text.substr(at + 1))));
+    const std::string_view name = text.substr(0, at);
+    warning.number = whole_number(name).value_or(0);
+    if (warning.number == 0) warning.number = valid(setting, parse_signal(name));
+    if (at == text.npos) return warning;
+    const std::int32_t lead = valid(setting, whole_number(text.substr(at + 1)));
+    if (lead < 0 || lead > std::numeric_limits<std::uint16_t>::max()) throw invalid_value(setting);
+    warning.lead = Seconds(lead);
     return warning;
 }
 
-std::int32_t plane_size(const Setting& setting) {
-    // What follows the first level places tasks on sockets and cores, to which the twin binds none.
-    const std::string nodes = to_lower(setting.value.substr(0, setting.value.find_first_of(":,")));
-    if (is_one_of(nodes, {"block", "*", "nopack"})) return 0;
-    if (nodes == "cyclic") return 1;
-    if (is_one_of(nodes, {"arbitrary", "pack"})) throw unsupported("--distribution=" + nodes);
-    const auto size = nodes.starts_with("plane=") ? small_count(nodes.substr(6)) : std::nullopt;
-    if (!size || *size == 0) throw invalid(setting);
-    return *size;
+std::string stream_name(const Setting& setting) {
+    return setting.submitter == Submitter::sbatch && is_one_of(setting.value, {"none"}) ? "/dev/null" : setting.value;
 }
 
-std::string node_list(const Setting& setting) {
-    return setting.value.find('/') != std::string::npos ? node_file(setting) : checked_hostlist(setting, setting.value);
+std::string hook_program(const Setting& setting) {
+    return is_one_of(setting.value, {"none"}) ? "" : setting.value;
 }
 
-std::string node_file(const Setting& setting) {
-    std::ifstream file(setting.value);
-    if (!file) throw SlurmError(fmt::format("\"{}\" is not a valid node file", setting.value), bad_value_status);
-    std::vector<std::string> names;
-    for (std::string name; names.size() <= max_hostlist_names && file >> name;) names.push_back(name);
-    return checked_hostlist(setting, join(names, ","));
+std::string mail_events(const Setting& setting) {
+    // In the order that `scontrol` prints them. ALL stands for the six after the first.
+    constexpr std::array events{"ARRAY_TASKS",   "INVALID_DEPEND", "BEGIN",     "END",
+                                "FAIL",          "REQUEUE",        "STAGE_OUT", "TIME_LIMIT_50",
+                                "TIME_LIMIT_80", "TIME_LIMIT_90",  "TIME_LIMIT"};
+    const std::string upper = to_upper(setting.value);
+    const auto given = split(upper, ',');
+    const auto has = [&](std::string_view event) { return std::ranges::find(given, event) != given.end(); };
+    if (has("NONE")) return "";
+    std::vector<std::string> chosen;
+    for (std::size_t event = 0; event < events.size(); ++event) {
+        if (has(events[event]) || (has("ALL") && event >= 1 && event <= 6)) chosen.emplace_back(events[event]);
+    }
+    if (chosen.empty()) throw invalid_value(setting);
+    return join(chosen, ",");
 }
 
-std::string gpu_binding(const Setting& setting) {
-    std::string_view text = setting.value;
-    if (text.starts_with("verbose,")) text.remove_prefix(8);
-    if (is_one_of(text, {"none", "closest"})) return to_lower(text);
-    const std::string_view kind = text.substr(0, text.find(':'));
-    if (kind == "mask_gpu") throw unsupported("--gpu-bind=mask_gpu");
-    const auto numbers = split(text.substr(std::min(kind.size() + 1, text.size())), ',');
-    const bool counted = (kind == "single" || kind == "per_task") && numbers.size() == 1 && numbers[0] != "0";
-    if (!counted && (kind != "map_gpu" || numbers.empty())) throw invalid(setting);
-    for (const std::string_view number : numbers) valid(setting, parse_number<std::uint8_t>(number));
-    return std::string(text);
+std::string resource_limits(const Setting& setting) {
+    constexpr std::array<std::string_view, 12> known{"ALL",   "NONE",    "AS",     "CORE",  "CPU", "DATA",
+                                                     "FSIZE", "MEMLOCK", "NOFILE", "NPROC", "RSS", "STACK"};
+    std::vector<std::string> limits;
+    for (const std::string_view item : split(setting.value, ',')) {
+        limits.emplace_back(item.substr(item.starts_with("RLIMIT_") ? 7 : 0));
+        if (std::ranges::find(known, limits.back()) != known.end()) continue;
+        throw SlurmError(fmt::format("Bad rlimit name: {}\n--propagate={} is not valid.", item, setting.value));
+    }
+    return limits.empty() ? "ALL" : join(limits, ",");
 }
 
-std::int32_t gpu_count(const Setting& setting) {
-    return take_gpus(setting, setting.value);
+std::vector<std::int32_t> component_list(const Setting& setting) {
+    if (auto ranges = parse_array(setting.value)) return std::move(ranges->tasks);
+    throw SlurmError(
+        fmt::format("_parse_single_range: Invalid range: `{0}'\nInvalid --het-group value: {0}", setting.value));
 }
 
 void set_array(const Setting& setting) {
     const auto array = parse_array(setting.value);
-    if (!array) setting.to.refusal = Refusal{Refusal::Code::invalid_array};
+    if (!array && !setting.value.empty()) foresee(setting.to, Refusal::Code::invalid_array);
     setting.to.request.array = array.value_or(ArrayRequest{});
 }
 
 void set_dependencies(const Setting& setting) {
     JobRequest& request = setting.to.request;
     const auto dependencies = parse_dependencies(setting.value);
-    if (!dependencies) setting.to.refusal = Refusal{Refusal::Code::dependency};
-    request.dependencies = dependencies.value_or(std::vector<Dependency>{});
+    if (setting.value.starts_with("expand:")) setting.to.refusal = {"Requested operation not supported on this system"};
+    // No job has the id 0, so a malformed list is refused where Slurm's controller refuses it.
+    request.dependencies = dependencies.value_or(std::vector<Dependency>(1));
     request.any_dependency = setting.value.find('?') != std::string::npos;
 }
 
-void set_exclusive(const Setting& setting) {
-    if (!is_one_of(setting.value, {"", "exclusive", "user", "mcs"})) throw invalid(setting);
-    // A twin has one user, so there is nobody for `user` and `mcs` to keep out.
-    setting.to.request.geometry.exclusive = !is_one_of(setting.value, {"user", "mcs"});
+void set_invalid_dependency(const Setting& setting) {
+    LaunchOptions& launch = setting.to.launch;
+    launch.kill_on_invalid_dependency = is_one_of(setting.value, {"yes"});
+    launch.keep_on_invalid_dependency = is_one_of(setting.value, {"no"});
+    if (!launch.kill_on_invalid_dependency && !launch.keep_on_invalid_dependency) throw invalid_value(setting);
 }
 
-void set_gres(const Setting& setting) {
-    if (equal_ignoring_case(setting.value, "none")) {
-        setting.to.step.no_gpus = true;
-        return;
-    }
-    Geometry& geometry = setting.to.request.geometry;
-    std::string& shown = setting.to.launch.tres_per_node;
-    for (std::string_view item : split(setting.value, ',')) {
-        if (item.starts_with("gres:") || item.starts_with("gres/")) item.remove_prefix(5);
-        const std::string_view name = item.substr(0, item.find(':'));
-        const std::string_view rest = item.substr(std::min(name.size() + 1, item.size()));
-        if (name == "gpu") {
-            geometry.gpus_per_node = take_gpus(setting, rest);
-        } else {
-            const auto [type, number] = typed_count(rest);
-            if (!type.empty()) setting.to.refusal = Refusal{Refusal::Code::node_configuration};
-            geometry.gres.push_back({std::string(name), number});
-        }
-        shown += fmt::format("{}gres:{}", shown.empty() ? "" : ",", item);
-    }
+void set_partition(const Setting& setting) {
+    setting.to.request.partition = setting.value;
+    if (!setting.value.empty()) return;
+    setting.to.refusal = {std::string(Refusal{Refusal::Code::invalid_partition}.message()),
+                          "invalid partition specified: (null)"};
 }
 
-void set_hint(const Setting& setting) {
-    if (!is_one_of(setting.value, {"nomultithread", "multithread", "compute_bound", "memory_bound"})) {
-        throw SlurmError(fmt::format("unrecognized --hint argument \"{}\", see --hint=help", setting.value));
-    }
-    if (!is_one_of(setting.value, {"multithread"})) setting.to.request.geometry.threads_per_core = 1;
-}
-
-void set_node_count(const Setting& setting) {
-    const std::string_view text = setting.value;
-    const std::size_t dash = text.find('-');
-    const auto least = small_count(text.substr(0, dash));
-    const auto most = dash == text.npos ? least : small_count(text.substr(dash + 1));
-    if (!least || !most) throw SlurmError(fmt::format("\"{}\" is not a valid node count", text), bad_value_status);
-    if (*most < *least) {
-        throw SlurmError(fmt::format("Maximum node count {} is less than minimum node count {}", *most, *least),
-                         bad_value_status);
-    }
-    if (*most == 0) throw unsupported("a job of no nodes");
-    setting.to.request.geometry.min_nodes = std::max(*least, 1);
-    setting.to.request.geometry.max_nodes = *most;
-}
-
-void set_node_shape(const Setting& setting) {
-    Geometry& geometry = setting.to.request.geometry;
-    const std::array levels{&geometry.sockets_per_node, &geometry.cores_per_socket, &geometry.threads_per_core};
-    const auto parts = split(setting.value, ':');
-    if (parts.size() > levels.size()) throw invalid(setting);
-    for (std::size_t level = 0; level < parts.size(); ++level) {
-        if (parts[level] != "*") *levels[level] = valid(setting, small_count(parts[level]));
-    }
-}
-
-void check_mail_type(const Setting& setting) {
-    const auto known = [](std::string_view type) {
-        return is_one_of(type, {"NONE", "BEGIN", "END", "FAIL", "REQUEUE", "ALL", "INVALID_DEPEND", "STAGE_OUT",
-                                "TIME_LIMIT", "TIME_LIMIT_90", "TIME_LIMIT_80", "TIME_LIMIT_50", "ARRAY_TASKS"});
-    };
-    if (std::ranges::none_of(split(setting.value, ','), known)) throw invalid(setting);
-}
-
-void check_mpi(const Setting& setting) {
-    if (setting.value != "none") throw unsupported("--mpi=" + setting.value);
+void note_old_marker(const Setting& setting) {
+    setting.to.warnings.emplace_back(
+        "error: Change from #SLURM to #SBATCH in your script and verify the options are valid in sbatch");
 }
 
 }  // namespace gemello

@@ -1,13 +1,30 @@
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "base/ids.h"
+#include "base/text.h"
 #include "live/environment.h"
 #include "request/batch_script.h"
 #include "slurm/submission.h"
 
 namespace gemello {
 namespace {
+
+/// A bare name is looked for in the job's folder, in the current one and on `PATH`.
+std::string find_script(const std::string& name, const std::string& directory) {
+    if (name.starts_with('.') || name.starts_with('/')) return name;
+    const std::string path = variable("PATH");
+    auto places = split(path, ':');
+    places.insert(places.begin(), {directory, ""});
+    for (const std::string_view place : places) {
+        const std::filesystem::path file = std::filesystem::path(place) / name;
+        if (access(file.c_str(), R_OK) == 0) return file;
+    }
+    return name;
+}
 
 std::string script_text(Applicant& applicant) {
     const auto& operands = applicant.operands();
@@ -17,13 +34,38 @@ std::string script_text(Applicant& applicant) {
         applicant.resolve();
         return fmt::format("#!/bin/sh\n# This script was created by sbatch --wrap.\n\n{}\n", *wrap);
     }
+    const std::string name = operands.empty() ? "stdin" : operands.front();
+    if (!operands.empty())
+        applicant.locate_script(find_script(name, applicant.command_line_value("chdir").value_or("")));
     std::string text = read_script(operands.empty() ? "" : operands.front());
-    applicant.resolve(read_directives(text));
-    if (applicant.options.client.wrap) throw unsupported("--wrap in a directive");
-    if (text.find("\n#PBS") != std::string::npos && applicant.options.find("ignore-pbs") == nullptr) {
-        applicant.inform("Warning: the gemello twin does not read #PBS lines");
+    auto directives = read_directives(text, name);
+    const auto ignores_pbs = [](const GivenOption& option) { return option.name == "ignore-pbs"; };
+    if (!applicant.command_line_value("ignore-pbs") && std::ranges::none_of(directives, ignores_pbs) &&
+        std::ranges::none_of(read_variables(Submitter::sbatch, Environment::current().entries), ignores_pbs)) {
+        std::ranges::move(read_foreign_directives(text, name), std::back_inserter(directives));
     }
+    applicant.resolve(std::move(directives));
     return text;
+}
+
+/// The variables of `--export-file`, which is a path or a descriptor's number.
+void add_exported_file(Environment& environment, const std::string& source) {
+    const int descriptor = parse_number<int>(source).value_or(0);
+    const Fd file(descriptor > STDERR_FILENO ? dup(descriptor) : open(source.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file) throw SlurmError("Could not open user environment file " + source);
+    const std::string text = read_up_to(file.get(), max_request_bytes + 1);
+    if (text.size() > max_request_bytes) throw SlurmError(source + " is larger than the limit of 16 MiB");
+    for (const std::string_view entry : split(text, '\0')) {
+        if (entry.find('=') != entry.npos) environment.put(std::string(entry));
+    }
+}
+
+Environment job_environment(const JobOptions& options) {
+    const bool from_file = options.find("export-file") != nullptr;
+    const bool only_file = from_file && options.find("export") == nullptr;
+    Environment environment = exported(Environment::current(), only_file ? "NONE" : options.client.exported);
+    if (from_file) add_exported_file(environment, options.client.export_file);
+    return environment;
 }
 
 int await_end(Client& client, JobId id) {
@@ -47,7 +89,7 @@ int run_sbatch(Words words) {
         script.arguments.assign(operands.begin() + 1, operands.end());
     }
     Client client = Client::enclosing();
-    Environment environment = exported(Environment::current(), options.exported);
+    Environment environment = job_environment(applicant.options);
     enter_twin(environment, client.folder());
     script.environment = std::move(environment.entries);
 
@@ -55,7 +97,7 @@ int run_sbatch(Words words) {
     if (!accepted) return 0;
     const JobId id = accepted->job.id;
     const bool with_cluster = !applicant.options.launch.cluster.empty();
-    if (options.parsable) {
+    if (options.parsable && !options.quiet) {
         print(fmt::format("{}{}\n", index(id), with_cluster ? ';' + accepted->cluster : ""));
     } else if (!options.quiet) {
         print(fmt::format("Submitted batch job {}{}\n", index(id),

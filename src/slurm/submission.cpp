@@ -1,15 +1,17 @@
 #include "slurm/submission.h"
 
 #include <fmt/core.h>
+#include <pwd.h>
 
 #include <algorithm>
 #include <climits>
 
+#include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
 #include "live/environment.h"
 #include "live/node_view.h"
-#include "live/process.h"
+#include "slurm/cluster.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
@@ -19,6 +21,59 @@ std::string host_name() {
     std::array<char, HOST_NAME_MAX + 1> name{};
     gethostname(name.data(), HOST_NAME_MAX);
     return name.data();
+}
+
+std::string known_gres() {
+    Client client = Client::enclosing();
+    const Machine machine = ClusterView(client).machine;
+    std::string text;
+    const auto has_gpus = [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; };
+    if (std::ranges::any_of(machine.node_types, has_gpus)) text = "gpu[[:type]:count]\n";
+    for (const std::string& name : machine.gres) text += name + "[[:type]:count]\n";
+    return text;
+}
+
+/// Some options are the administrator's alone.
+void limit_to_rights(JobOptions& options) {
+    JobRequest& request = options.request;
+    if (current_caller().role == Caller::Role::administrator) {
+        if (request.priority == 0) request.held = true;
+        if (request.held) request.priority.reset();
+        const auto uid = parse_number<uid_t>(options.client.user);
+        const passwd* entry = uid ? getpwuid(*uid) : nullptr;
+        if (uid && entry == nullptr) throw SlurmError("Invalid --uid specification", 255);
+        if (uid) options.client.user = entry->pw_name;
+        return;
+    }
+    for (const char* name : {"uid", "gid"}) {
+        if (options.find(name) != nullptr) throw SlurmError(fmt::format("--{} only permitted by root user", name), 255);
+    }
+    request.priority.reset();
+    if (options.launch.reboot)
+        options.refusal = {"Access/permission denied", "rebooting of nodes is only allowed for admins"};
+}
+
+void check_clusters(Client& client, Submitter submitter, const std::string& list) {
+    const std::string ours = client.ask<Status>(Describe{}).settings.name;
+    bool found = false;
+    for (const std::string_view name : list.empty() ? std::vector<std::string_view>(1) : split(list, ',')) {
+        const bool known = name == "all" || equal_ignoring_case(name, ours);
+        if (!known) say(fmt::format("{}: error: No cluster '{}' known by database.", submitter_name(submitter), name));
+        found = found || known;
+    }
+    if (found) return;
+    throw SlurmError(
+        fmt::format("'{}' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list "
+                    "clusters' to see available clusters.",
+                    list));
+}
+
+/// What `scontrol show job` prints as `Command`.
+std::string shown_command(Submitter submitter, std::vector<std::string> operands) {
+    if (operands.empty() || submitter == Submitter::salloc) return "";
+    if (submitter == Submitter::srun) return operands.front();
+    if (!operands.front().starts_with('.')) operands.front() = fs::absolute(operands.front());
+    return join(operands, " ");
 }
 
 }  // namespace
@@ -42,11 +97,27 @@ std::optional<std::string> Applicant::command_line_value(std::string_view name) 
 
 void Applicant::resolve(std::vector<GivenOption> directives) {
     std::ranges::move(read_variables(submitter_, Environment::current().entries), std::back_inserter(directives));
-    std::ranges::copy(line_.options, std::back_inserter(directives));
-    options = resolve_options(submitter_, std::move(directives), twin_time());
-    std::string& directory = options.launch.directory;
+    components = resolve_components(submitter_, line_, directives, twin_time());
+    for (JobOptions& component : components) settle(component);
+    options = std::move(components.front());
+    components.erase(components.begin());
+    line_.operands = options.operands;
+}
+
+void Applicant::settle(JobOptions& component) const {
+    const std::string_view program = submitter_name(submitter_);
+    if (component.client.text) {
+        print(*component.client.text + (component.find("gres") != nullptr ? known_gres() : ""));
+        throw SlurmError("", component.client.text_status, SlurmError::Style::silent);
+    }
+    limit_to_rights(component);
+    std::string& directory = component.launch.directory;
     directory = directory.empty() ? fs::current_path() : fs::absolute(directory);
-    for (const std::string& warning : options.warnings) inform(warning);
+    for (const std::string& warning : component.warnings) {
+        if (!component.client.quiet || warning.starts_with("error: ")) say(fmt::format("{}: {}", program, warning));
+    }
+    if (component.client.verbosity == 0) return;
+    for (const std::string& line : defined_options(component)) say(fmt::format("{}: {}", program, line));
 }
 
 void Applicant::inform(std::string_view text) const {
@@ -59,6 +130,10 @@ std::vector<std::string> Applicant::needed_paths() const {
     for (const std::string& file : {launch.input, launch.output, launch.error})
         paths.push_back(fs::path(launch.directory) / file);
     if (!operands().empty()) paths.push_back(operands().front());
+    for (const JobOptions& component : components) {
+        paths.push_back(component.launch.directory);
+        if (!component.operands.empty()) paths.push_back(component.operands.front());
+    }
     // Where the user's programs and temporary files are, if that is anywhere below /tmp.
     const std::string places = variable("PATH") + ':' + variable("TMPDIR");
     for (const std::string_view place : split(places, ':')) {
@@ -68,72 +143,87 @@ std::vector<std::string> Applicant::needed_paths() const {
     return paths;
 }
 
+int chosen_status(const char* variable_name) {
+    const int status = parse_number<std::uint8_t>(variable(variable_name)).value_or(0);
+    return status != 0 ? status : 1;
+}
+
 SlurmError Applicant::rejection(const Refused& refused) const {
     constexpr std::array<std::string_view, 3> leads{
         "Batch job submission failed: ", "Unable to allocate resources: ", "Job submit/allocate failed: "};
     if (!refused.detail.empty()) say(fmt::format("{}: error: {}", submitter_name(submitter_), refused.detail));
-    if (refused.by_client) return SlurmError(refused.message);
+    const int status = chosen_status("SLURM_EXIT_ERROR");
+    if (refused.by_client) return SlurmError(refused.message, status);
     if (options.client.test_only)
         return SlurmError("allocation failure: " + refused.message, 1, SlurmError::Style::bare);
-    return SlurmError(std::string(leads[index(submitter_)]) + refused.message);
+    return SlurmError(std::string(leads[index(submitter_)]) + refused.message, status);
 }
 
-std::optional<Accepted> Applicant::submit(Client& client, const std::string& name, Script script) const {
-    if (options.refusal) throw rejection({std::string(options.refusal->message())});
+Submission Applicant::submission_of(const JobOptions& component, const std::string& name) const {
+    if (component.refusal) throw rejection({component.refusal->words, component.refusal->detail});
+    if (!components.empty() && !component.request.array.tasks.empty()) {
+        throw rejection({std::string(Refusal{Refusal::Code::invalid_array}.message())});
+    }
     const bool batch = submitter_ == Submitter::sbatch;
     Submission submission{.token = fresh_token(),
                           .batch = batch,
                           .owned = !batch && !options.client.no_shell,
-                          .request = options.request,
-                          .launch = options.launch,
+                          .request = component.request,
+                          .launch = component.launch,
+                          .command = shown_command(submitter_, component.operands),
                           .command_line = fmt::format("{} {}", submitter_name(submitter_), join(words_, " ")),
                           .directory = fs::current_path(),
                           .host = host_name(),
-                          .variables = option_variables(options),
+                          .variables = option_variables(component),
                           .shared_tmp = shared_tmp_for(needed_paths())};
-    if (!operands().empty())
-        submission.command = batch ? fs::absolute(operands().front()).string() : operands().front();
-    submission.request.user = user_name();
+    submission.request.user = component.client.user.empty() ? user_name() : component.client.user;
     if (submission.request.name.empty()) submission.request.name = name;
+    return submission;
+}
 
-    Reply reply = client.call(Submit{std::move(submission), std::move(script), options.client.test_only});
+Accepted Applicant::send(Client& client, Submit request) const {
+    Reply reply = client.call(std::move(request));
     if (const auto* refused = std::get_if<Refused>(&reply)) throw rejection(*refused);
     auto& accepted = std::get<Accepted>(reply);
     if (!accepted.notice.empty()) inform(accepted.notice);
-    if (!options.client.test_only) return std::move(accepted);
-    const JobRecord& job = accepted.job;
-    inform(fmt::format("Job {} to start at {} using {} processors on nodes {} in partition {}", index(job.id),
-                       format_local_time(job.start.value_or(twin_time())), amount(job.tres, "cpu"), job.nodelist,
-                       job.partition));
-    return std::nullopt;
+    return std::move(accepted);
 }
 
-News Applicant::await_start(Client& client, JobId job) const {
-    client.follow({.job = job, .owns_job = !options.client.no_shell});
-    const std::optional<Seconds>& patience = options.client.immediate;
-    for (bool waited = false;; waited = true) {
-        const int timeout_ms =
-            waited && patience ? static_cast<int>(std::min(*patience, Seconds(INT_MAX / 1000)).count()) * 1000 : -1;
-        if (!wait_readable(std::array{client.fd()}, timeout_ms).front()) {
-            client.call(Relinquish{job});
-            throw rejection({"Requested nodes are busy"});
-        }
-        News news = std::get<News>(client.receive());
-        if (news.job.state == JobState::running) {
-            if (waited) inform(fmt::format("job {} has been allocated resources", index(job)));
-            return news;
-        }
-        if (news.job.state != JobState::pending) {
-            inform("Job has been cancelled");
-            if (submitter_ == Submitter::salloc) inform(fmt::format("Job allocation {} has been revoked.", index(job)));
-            throw rejection({"Job/step already completing or completed"});
-        }
-        if (waited) continue;
-        if (news.job.held) inform("Job is in held state, pending scheduler release");
-        if (submitter_ == Submitter::salloc) inform(fmt::format("Pending job allocation {}", index(job)));
-        inform(fmt::format("job {} queued and waiting for resources", index(job)));
-        if (news.job.reason == "HostJobLimit") inform(host_limit_advice);
+void Applicant::rehearse(Client& client, std::span<const Submission> parts) const {
+    std::vector<JobRecord> jobs;
+    for (const Submission& part : parts) jobs.push_back(send(client, {part, {}, true}).job);
+    // `sbatch` sums up a heterogeneous job in one line.
+    const bool summed = submitter_ == Submitter::sbatch && jobs.size() > 1;
+    Instant start = twin_time();
+    std::int64_t cpus = 0;
+    std::vector<std::string> nodes;
+    for (const JobRecord& job : jobs) {
+        start = std::max(start, job.start.value_or(start));
+        cpus += amount(job.tres, "cpu");
+        std::ranges::move(expand_hostlist(job.nodelist), std::back_inserter(nodes));
+        if (summed) continue;
+        inform(fmt::format("Job {} to start at {} using {} processors on nodes {} in partition {}", index(job.id),
+                           format_local_time(job.start.value_or(start)), amount(job.tres, "cpu"), job.nodelist,
+                           job.partition));
     }
+    if (!summed) return;
+    std::ranges::sort(nodes);
+    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+    inform(fmt::format("Job {} to start at {} using {} processors on {}", index(jobs.front().id),
+                       format_local_time(start), cpus, compress_hostlist(nodes)));
+}
+
+std::optional<Accepted> Applicant::submit(Client& client, const std::string& name, Script script) const {
+    if (options.find("clusters") != nullptr || options.find("cluster") != nullptr) {
+        check_clusters(client, submitter_, options.launch.cluster);
+    }
+    std::vector<Submission> parts{submission_of(options, name)};
+    for (const JobOptions& component : components) parts.push_back(submission_of(component, name));
+    if (options.client.test_only) {
+        rehearse(client, parts);
+        return std::nullopt;
+    }
+    return send(client, {std::move(parts.front()), std::move(script), false, {parts.begin() + 1, parts.end()}});
 }
 
 }  // namespace gemello

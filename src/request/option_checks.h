@@ -1,0 +1,19 @@
+#pragma once
+
+#include "request/command_line.h"
+#include "request/job_options.h"
+
+namespace gemello {
+
+// What Slurm's commands make of options that bear on one another. These throw `SlurmError`.
+
+/// Drops the options that others override, before any is applied.
+void drop_overridden(std::vector<GivenOption>& given);
+
+/// Fills in what the applied options imply, and refuses those that contradict one another.
+void reconcile(Submitter submitter, JobOptions& options);
+
+/// Refuses a job's counts of GPUs, nodes and tasks if they do not fit together.
+void check_gpu_counts(const JobOptions& options);
+
+}  // namespace gemello

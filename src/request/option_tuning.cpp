@@ -1,0 +1,281 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+
+#include "base/text.h"
+#include "request/option_values.h"
+
+namespace gemello {
+namespace {
+
+constexpr std::string_view memory_binding_help =
+    "Memory bind options:\n"
+    "    --mem-bind=         quiet or verbose; sort or nosort; prefer;\n"
+    "                        none, rank, local, map_mem:<list> or mask_mem:<list>\n";
+
+/// The choice as it is spelt there; empty if `word` is none of them in any letter case.
+std::string spelling(std::string_view word, std::initializer_list<std::string_view> choices) {
+    const auto* found = std::ranges::find_if(choices, [&](auto choice) { return equal_ignoring_case(word, choice); });
+    return found == choices.end() ? "" : std::string(*found);
+}
+
+std::string governor(std::string_view word) {
+    return spelling(word, {"Conservative", "OnDemand", "Performance", "PowerSave", "SchedUtil", "UserSpace"});
+}
+
+/// A frequency of `--cpu-freq`. The named ones rank above all numbers.
+struct Frequency {
+    std::string name;
+    std::int64_t rank = 0;
+};
+
+std::optional<Frequency> read_frequency(std::string_view word) {
+    std::int64_t rank = std::int64_t{1} << 32;
+    for (const char* name : {"Low", "Medium", "High", "Highm1"}) {
+        if (equal_ignoring_case(word, name)) return Frequency{name, rank};
+        ++rank;
+    }
+    const auto kilohertz = parse_number<std::uint32_t>(word);
+    return kilohertz > 0U ? std::optional(Frequency{std::string(word), *kilohertz}) : std::nullopt;
+}
+
+/// The words of a binding, in which a list's commas do not end it: `verbose` and `map_cpu:0,1`.
+std::vector<std::string> binding_words(std::string_view text) {
+    std::vector<std::string> words;
+    for (const std::string_view part : split(text, ',')) {
+        const bool in_list = !words.empty() && words.back().find(':') != std::string::npos &&
+                             part.find_first_not_of("0123456789abcdefABCDEFx*") == part.npos;
+        if (in_list) {
+            (words.back() += ',') += part;
+        } else {
+            words.emplace_back(part);
+        }
+    }
+    return words;
+}
+
+/// `0x3*2,f` as `3,3,15`.
+std::optional<std::string> device_numbers(std::string_view list, int base) {
+    constexpr std::size_t most_numbers = 4096;
+    std::vector<std::string> numbers;
+    for (const std::string_view item : split(list, ',')) {
+        const std::size_t star = item.find('*');
+        const std::string digits(item.substr(0, star));
+        char* end = nullptr;
+        const auto number = std::strtoull(digits.c_str(), &end, base);
+        const auto repeats = star == item.npos ? 1 : parse_number<std::uint16_t>(item.substr(star + 1)).value_or(0);
+        if (digits.empty() || *end != '\0' || repeats == 0 || numbers.size() > most_numbers) return std::nullopt;
+        numbers.insert(numbers.end(), repeats, std::to_string(number));
+    }
+    return join(numbers, ",");
+}
+
+void bind_gpus(JobOptions& options, std::string_view given) {
+    options.launch.tres_bind = fmt::format("gpu:{}", given);
+    std::string text = to_lower(given);
+    if (text.starts_with("verbose,")) text.erase(0, 8);
+    options.step.gpu_bind = text;
+    if (text == "none" || text == "closest") return;
+    const std::size_t colon = text.find(':');
+    const std::string kind = text.substr(0, colon + 1);
+    const auto numbers = device_numbers(std::string_view(text).substr(colon + 1), kind == "mask_gpu:" ? 16 : 10);
+    const bool single = numbers && numbers->find(',') == std::string::npos && is_one_of(kind, {"single:", "per_task:"});
+    if (!single && !(numbers && is_one_of(kind, {"map_gpu:", "mask_gpu:"}))) {
+        throw SlurmError("Invalid --gpu-bind argument: " + options.launch.tres_bind, bad_value_status);
+    }
+    options.step.gpu_bind = numbers->empty() || (single && *numbers == "0") ? "none" : kind + *numbers;
+}
+
+}  // namespace
+
+std::string cpu_frequency(const Setting& setting) {
+    const auto fault = [](const std::string& cause) {
+        return SlurmError(cause + "\nInvalid --cpu-freq argument", bad_value_status);
+    };
+    const auto frequency = [&](std::string_view word) {
+        if (auto known = read_frequency(word)) return std::move(*known);
+        throw fault(fmt::format("unrecognized --cpu-freq argument \"{}\"", word));
+    };
+    const auto allowed = [&](std::string_view word) {
+        if (governor(word).empty()) throw fault(fmt::format("illegal governor: {} on --cpu-freq", word));
+        // Those of Slurm's default configuration.
+        if (is_one_of(word, {"OnDemand", "Performance", "UserSpace"})) return governor(word);
+        throw fault(fmt::format("governor of {} is not allowed in slurm.conf", word));
+    };
+    const std::string_view text = setting.value;
+    if (!governor(text).empty()) return allowed(text);
+    const std::size_t colon = text.find(':');
+    const std::string_view range = text.substr(0, colon);
+    const std::size_t dash = range.find('-');
+    const Frequency least = frequency(range.substr(0, dash));
+    if (dash == range.npos && colon == text.npos) return least.name;
+    if (dash == range.npos)
+        throw fault(fmt::format("gov on cpu-frec ({}) illegal without max", text.substr(colon + 1)));
+    const Frequency most = frequency(range.substr(dash + 1));
+    if (most.rank < least.rank) {
+        throw fault(fmt::format("min cpu-frec ({}) must be < max cpu-freq ({})", range.substr(0, dash),
+                                range.substr(dash + 1)));
+    }
+    return least.name + '-' + most.name + (colon == text.npos ? "" : ':' + allowed(text.substr(colon + 1)));
+}
+
+std::string gpu_frequency(const Setting& setting) {
+    const auto known = [](std::string_view item) {
+        if (item.starts_with("memory=")) item.remove_prefix(7);
+        return parse_number<std::uint32_t>(item) || is_one_of(item, {"low", "medium", "high", "highm1", "verbose"});
+    };
+    std::string shown = "gpu:" + setting.value;
+    if (!setting.value.empty() && std::ranges::all_of(split(setting.value, ','), known)) return shown;
+    throw SlurmError("Invalid --gpu-freq argument: " + shown, bad_value_status);
+}
+
+std::string gres_flags(const Setting& setting) {
+    const auto known = [](std::string_view flag) {
+        return is_one_of(flag, {"enforce-binding", "disable-binding", "one-task-per-sharing",
+                                "multiple-tasks-per-sharing", "allow-task-sharing"});
+    };
+    const auto flags = split(setting.value, ',');
+    if (flags.empty() || !std::ranges::all_of(flags, known)) throw invalid_value(setting);
+    return spelling(flags.front(), {"enforce-binding", "disable-binding"});
+}
+
+std::string power_flags(const Setting& setting) {
+    std::string flags;
+    for (const std::string_view flag : split(setting.value, ',')) {
+        if (is_one_of(flag, {"level"})) {
+            flags = "LEVEL";
+        } else {
+            setting.to.warnings.push_back(fmt::format("error: Ignoring unrecognized power option ({})", flag));
+        }
+    }
+    return flags;
+}
+
+std::string profile_types(const Setting& setting) {
+    const std::string text = to_lower(setting.value);
+    std::vector<std::string> types;
+    for (const std::string_view type : {"None", "All", "Energy", "Lustre", "Network", "Task"}) {
+        if (text.find(to_lower(type)) != std::string::npos) types.emplace_back(type);
+    }
+    if (types.empty()) throw SlurmError(fmt::format("invalid --profile={} option", setting.value), bad_value_status);
+    return is_one_of(types.front(), {"None", "All"}) ? types.front() : join(types, ",");
+}
+
+void set_cpu_binding(const Setting& setting) {
+    const std::string notice = "cluster configuration lacks support for cpu binding";
+    if (is_one_of(setting.value, {"help"})) {
+        setting.to.client.text = "CPU bind options not supported with current configuration\n";
+        setting.to.client.text_status = 1;
+        return;
+    }
+    for (const std::string& word : binding_words(setting.value)) {
+        const bool listed =
+            is_one_of(word.substr(0, word.find(':') + 1), {"map_cpu:", "mask_cpu:", "map_ldom:", "mask_ldom:"});
+        if (listed || is_one_of(word, {"q", "quiet", "v", "verbose", "no", "none", "rank", "rank_ldom", "socket",
+                                       "sockets", "core", "cores", "thread", "threads", "ldom", "ldoms"})) {
+            continue;
+        }
+        SlurmError error("Failed to parse --cpu-bind= values.", 1, SlurmError::Style::fatal);
+        error.preamble = fmt::format("srun: {}\nsrun: error: unrecognized --cpu-bind argument \"{}\"\n", notice, word);
+        throw SlurmError(error);
+    }
+    setting.to.step.cpu_bind = setting.value;
+    setting.to.warnings.push_back(notice);
+}
+
+void set_gpu_binding(const Setting& setting) {
+    bind_gpus(setting.to, setting.value);
+}
+
+void set_tres_binding(const Setting& setting) {
+    std::string_view text = setting.value;
+    if (text.starts_with("gres/")) text.remove_prefix(5);
+    if (!text.starts_with("gpu:")) throw unsupported("--tres-bind of anything but GPUs");
+    bind_gpus(setting.to, text.substr(4));
+}
+
+void set_memory_binding(const Setting& setting) {
+    // As Slurm repeats it to the job: verbose, prefer and sort, and then the kind.
+    std::vector<std::string> parts(4);
+    for (const std::string& word : setting.value.empty() ? std::vector{setting.value} : binding_words(setting.value)) {
+        const std::string kind = word.substr(0, word.find(':'));
+        if (is_one_of(word, {"help"})) {
+            setting.to.client.text = memory_binding_help;
+            setting.to.client.text_status = bad_value_status;
+        } else if (is_one_of(word, {"v", "verbose", "q", "quiet"})) {
+            parts[0] = is_one_of(word, {"v", "verbose"}) ? "verbose" : "";
+        } else if (is_one_of(word, {"p", "prefer"})) {
+            parts[1] = "prefer";
+        } else if (is_one_of(word, {"sort", "nosort"})) {
+            parts[2] = spelling(word, {"sort"});
+        } else if (is_one_of(word, {"no", "none", "rank", "local"})) {
+            parts[3] = is_one_of(word, {"no"}) ? "none" : to_lower(word);
+        } else if (!is_one_of(kind, {"map_mem", "mask_mem"})) {
+            throw SlurmError(fmt::format("unrecognized --mem-bind argument \"{}\"", word), bad_value_status);
+        } else if (word.size() <= kind.size() + 1 || !device_numbers(word.substr(kind.size() + 1), 16)) {
+            throw SlurmError(fmt::format("missing list for \"--mem-bind={}:<list>\"", kind), bad_value_status);
+        } else {
+            parts[3] = word;
+        }
+    }
+    std::erase(parts, "");
+    setting.to.step.mem_bind = join(parts, ",");
+}
+
+void set_mpi(const Setting& setting) {
+    const std::string& type = setting.value;
+    setting.to.step.mpi = type;
+    if (type == "list") {
+        setting.to.client.text = "MPI plugin types are...\n\tnone\n";
+    } else if (!is_one_of(type, {"none", "pmi2", "pmix", "cray_shasta"}) && !type.starts_with("pmix_v")) {
+        throw SlurmError(
+            fmt::format("Couldn't find the specified plugin name for mpi/{0} looking at all files\n"
+                        "cannot find mpi plugin for mpi/{0}\nMPI: Cannot create context for mpi/{0}\n"
+                        "MPI: Unable to load any plugin\n"
+                        "Invalid MPI type '{0}', --mpi=list for acceptable types",
+                        type));
+    }
+}
+
+void check_accelerator_binding(const Setting& setting) {
+    if (setting.value.find_first_of("gnv") == std::string::npos) throw invalid_value(setting);
+}
+
+void check_compression(const Setting& setting) {
+    if (is_one_of(setting.value, {"", "lz4", "none"})) return;
+    setting.to.warnings.push_back(
+        fmt::format("error: Compression type '{}' unknown, disabling compression support.", setting.value));
+}
+
+void check_display(const Setting& setting) {
+    if (!is_one_of(setting.value, {"", "all", "batch", "first", "last"}) || std::getenv("DISPLAY") != nullptr) return;
+    throw SlurmError("No DISPLAY variable set, cannot setup x11 forwarding.", bad_value_status);
+}
+
+void check_login_options(const Setting& setting) {
+    const std::size_t mode = setting.value.find_first_not_of("-0123456789");
+    if (mode != std::string::npos && !is_one_of(setting.value.substr(mode), {"S", "L"})) throw invalid_value(setting);
+}
+
+void check_readable(const Setting& setting) {
+    if (access(setting.value.c_str(), R_OK) != 0) throw SlurmError(invalid_value(setting).what());
+}
+
+void check_sampling(const Setting& setting) {
+    for (const std::string_view item : split(setting.value, ',')) {
+        const std::size_t equals = item.find('=');
+        const std::string_view type = equals == item.npos ? "task" : item.substr(0, equals);
+        const auto seconds = parse_number<std::uint32_t>(item.substr(equals + 1));
+        if (!seconds || !is_one_of(type, {"task", "energy", "network", "filesystem"})) {
+            throw SlurmError(fmt::format("Invalid --acctg-freq specification: {}", item), bad_value_status);
+        }
+        // Memory is enforced by sampling, so that may not be turned off.
+        if (is_one_of(type, {"task"}) && *seconds == 0) setting.to.refusal = {"Invalid accounting frequency requested"};
+    }
+}
+
+}  // namespace gemello
