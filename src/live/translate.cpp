@@ -20,7 +20,7 @@ TresCounts counts_of(const Machine& machine, PartitionId partition, const Resour
 
 }  // namespace
 
-JobTerms terms_of(const Machine& machine, const Admitted& admitted) {
+JobTerms terms_of(const Machine& machine, const Admitted& admitted, bool held) {
     std::vector<std::string> partitions;
     partitions.reserve(admitted.partitions.size());
     for (const PartitionId partition : admitted.partitions) partitions.push_back(machine.partitions[partition].name);
@@ -37,7 +37,10 @@ JobTerms terms_of(const Machine& machine, const Admitted& admitted) {
             .min_cpus_per_node = admitted.min_cpus_per_node,
             .memory_per = per_gpu ? MemoryPer::cpu : admitted.memory_per,
             .memory_mib = per_gpu ? default_mib : admitted.memory_mib,
-            .exclusive = admitted.exclusive};
+            .exclusive = admitted.exclusive,
+ .max_nodes = admitted.max_nodes,
+ .nodes = held ? admitted.estimated_nodes : admitted.nodes,
+ .cpus = admitted.cpus};
 }
 
 void note_run(const Machine& machine, const Run& run, JobRecord& job) {

@@ -9,7 +9,8 @@ namespace gemello {
 
 // Between the controller's numbers and the records' names.
 
-[[nodiscard]] JobTerms terms_of(const Machine& machine, const Admitted& admitted);
+/// Slurm does not try to place a job that is submitted `held`, and so only estimates its nodes.
+[[nodiscard]] JobTerms terms_of(const Machine& machine, const Admitted& admitted, bool held = false);
 
 /// Notes in `job` that it runs.
 void note_run(const Machine& machine, const Run& run, JobRecord& job);

@@ -34,9 +34,19 @@ Seconds time_limit_of(const JobRequest& request, const Partition& partition, con
     return std::min(partition.max_time, terms.max_wall);
 }
 
-/// Faults in what the request names, which Slurm finds before it looks at limits or sizes.
-bool is_misnamed(const std::optional<Refusal>& refusal) {
-    return refusal && refusal->code != Code::node_configuration && refusal->code != Code::too_many_cpus;
+/// Whether Slurm has found a fault of the route's geometry by that stage.
+bool refused_by(const Route& route, Shape::Stage stage) {
+    return route.shape->refusal && route.shape->refused_at <= stage;
+}
+
+/// A job for several partitions must be within the limits of all.
+std::optional<Refusal> check_limits(const std::vector<Route>& routes) {
+    for (const Route& route : routes) {
+        if (!route.terms->deny_on_limit) continue;
+        const std::string_view denied = route.terms->breach(route.shape->asked.tres, route.time_limit, false);
+        if (!denied.empty()) return Refusal{Code::accounting_policy, std::string(denied)};
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -48,6 +58,7 @@ Admission::Admission(const Machine& machine, bool strict) : machine_(machine), a
 }
 
 std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<Route>& routes) {
+    if (auto refusal = check_scope(request)) return refusal;
     auto refusal = route(request, request.qos, routes);
     if (!refusal || !request.recorded || !request.qos.empty()) return refusal;
     const auto admits = [&](const Qos& qos) { return !route(request, qos.name, routes); };
@@ -65,8 +76,9 @@ std::optional<Refusal> Admission::readmit(const JobRequest& request, std::vector
         if (!partition) continue;
         const Terms& terms = terms_for(association, *partition, qos);
         Route route{&terms, shape_for(request.geometry, terms), request.time_limit.value_or(forever)};
-        if (route.shape->refusal) continue;
-        route.barred = refusal->code == Code::invalid_account      ? "InvalidAccount"
+        if (refused_by(route, Shape::Stage::features)) continue;
+        route.barred = route.shape->refusal                        ? "BadConstraints"
+                       : refusal->code == Code::invalid_account    ? "InvalidAccount"
                        : refusal->code == Code::invalid_qos        ? "InvalidQOS"
                        : refusal->code == Code::invalid_time_limit ? "PartitionTimeLimit"
                        : refusal->code == Code::invalid_node_count
@@ -100,23 +112,17 @@ std::optional<Refusal> Admission::admit_to(const std::string& partitions, const 
     for (const Terms* terms : standing->terms) {
         const Seconds time_limit = time_limit_of(request, machine_.partitions[terms->partition], *terms);
         routes.push_back({terms, shape_for(request.geometry, *terms), time_limit});
-        if (auto refusal = check_partition(routes.back(), request.geometry)) return refusal;
-        if (request.min_time_limit > time_limit) return Refusal{Code::invalid_time_min};
+        if (auto refusal = check_partition(routes.back(), request)) return refusal;
     }
-    if (auto refusal = check_extras(request)) return refusal;
-
-    // A job for several partitions is within the limits of all, but need fit the nodes of only one.
-    bool fits = false;
-    for (Route& route : routes) {
-        const Terms& terms = *route.terms;
-        const std::string_view denied =
-            terms.deny_on_limit ? terms.breach(route.shape->asked.tres, route.time_limit, false) : "";
-        if (!denied.empty()) return Refusal{Code::accounting_policy, std::string(denied)};
-        route.barred =
-            route.shape->refusal ? "BadConstraints" : terms.breach(route.shape->least, route.time_limit, true);
-        fits |= !route.shape->refusal;
+    if (!request.licenses.empty()) return Refusal{Code::invalid_license};
+    if (auto refusal = check_limits(routes)) return refusal;
+    if (refused_by(routes.front(), Shape::Stage::exclusion)) return routes.front().shape->refusal;
+    // The commands send a dependency that they cannot read as one on job 0.
+    for (const Dependency& dependency : request.dependencies) {
+        if (dependency.job == JobId{} && dependency.kind != Dependency::Kind::singleton)
+            return Refusal{Code::dependency};
     }
-    return fits ? std::nullopt : routes.front().shape->refusal;
+    return check_nodes(request, routes);
 }
 
 const Admission::Standing* Admission::find_standing(AssociationId association, const std::string& partitions,
@@ -141,7 +147,7 @@ std::optional<Refusal> Admission::add_standing(const std::string& partitions, co
     if (!association) return Refusal{Code::invalid_account};
 
     const std::vector<QosId>& allowed = associations_[*association].qos;
-    QosId qos = machine_.accounting.default_qos;
+    QosId qos = associations_.default_qos(*association);
     if (!qos_name.empty()) {
         const auto named = std::ranges::find_if(
             machine_.qos, [&](const Qos& other) { return equal_ignoring_case(other.name, qos_name); });
@@ -180,28 +186,49 @@ const std::shared_ptr<const Shape>& Admission::shape_for(const Geometry& geometr
     return known.shape;
 }
 
-std::optional<Refusal> Admission::check_partition(const Route& route, const Geometry& geometry) const {
-    const Partition& partition = machine_.partitions[route.terms->partition];
-    const Qos& qos = machine_.qos[route.terms->qos];
-    const std::int64_t nodes = route.shape->asked.tres[Tres::node];
-    const bool too_wide = partition.max_nodes && nodes > *partition.max_nodes && !qos.over_partition_max_nodes;
-    const bool too_narrow = geometry.max_nodes > 0 && geometry.max_nodes < partition.min_nodes;
-    if (is_misnamed(route.shape->refusal)) return route.shape->refusal;
-    if (route.shape->refusal && route.shape->refusal->code == Code::too_many_cpus && geometry.min_nodes <= 1)
-        return route.shape->refusal;
-    if (too_wide || too_narrow || nodes > partition.nodes.size()) return Refusal{Code::invalid_node_count};
-    if (route.time_limit > partition.max_time && !qos.over_partition_time) return Refusal{Code::invalid_time_limit};
-    if (!route.terms->account_allowed) return Refusal{Code::invalid_account};
-    if (!route.terms->qos_allowed) return Refusal{Code::invalid_qos};
-    return std::nullopt;
-}
-
-std::optional<Refusal> Admission::check_extras(const JobRequest& request) const {
-    if (!request.licenses.empty()) return Refusal{Code::invalid_license};
+std::optional<Refusal> Admission::check_scope(const JobRequest& request) const {
     if (request.nice < 0 && !request.privileged) return Refusal{Code::invalid_nice};
     const std::vector<std::int32_t>& tasks = request.array.tasks;
     if (!tasks.empty() && tasks.back() >= machine_.scheduling.max_array_size) return Refusal{Code::invalid_array};
     return std::nullopt;
+}
+
+std::optional<Refusal> Admission::check_partition(const Route& route, const JobRequest& request) const {
+    const Partition& partition = machine_.partitions[route.terms->partition];
+    const Qos& qos = machine_.qos[route.terms->qos];
+    const Asked& asked = route.shape->asked;
+    const std::int64_t nodes = asked.tres[Tres::node];
+    const NodeCount given_max = request.geometry.max_nodes > 0 ? asked.max_nodes : 0;
+    const bool too_wide = partition.max_nodes && std::max<std::int64_t>(nodes, given_max) > *partition.max_nodes &&
+                          !qos.over_partition_max_nodes;
+    const bool too_narrow = given_max > 0 && given_max < std::max(partition.min_nodes, route.shape->required.size());
+    if (refused_by(route, Shape::Stage::names)) return route.shape->refusal;
+    if (too_wide || too_narrow || nodes > partition.nodes.size()) return Refusal{Code::invalid_node_count};
+    if (refused_by(route, Shape::Stage::partition)) return route.shape->refusal;
+    if (route.time_limit > partition.max_time && !qos.over_partition_time) return Refusal{Code::invalid_time_limit};
+    if (!route.terms->account_allowed) return Refusal{Code::invalid_account};
+    if (!route.terms->qos_allowed) return Refusal{Code::invalid_qos};
+    if (request.min_time_limit > route.time_limit) return Refusal{Code::invalid_time_min};
+    return std::nullopt;
+}
+
+/// A job need fit the nodes of only one of its partitions, and of none while it is held.
+std::optional<Refusal> Admission::check_nodes(const JobRequest& request, std::vector<Route>& routes) const {
+    bool fits = false;
+    for (Route& route : routes) {
+        const Shape& shape = *route.shape;
+        route.barred = shape.refusal ? "BadConstraints" : route.terms->breach(shape.least, route.time_limit, true);
+        fits |= !shape.refusal;
+    }
+    if (fits || (request.held && !refused_by(routes.front(), Shape::Stage::features))) return std::nullopt;
+    Refusal refusal = *routes.front().shape->refusal;
+    // The time limit is the default of the first partition that the job names, which another may not allow.
+    const auto too_short = [&](const Route& route) {
+        return routes.back().time_limit > machine_.partitions[route.terms->partition].max_time;
+    };
+    if (refusal.code == Code::node_configuration && routes.size() > 1 && std::ranges::any_of(routes, too_short))
+        refusal.code = Code::partition_configuration;
+    return refusal;
 }
 
 }  // namespace gemello

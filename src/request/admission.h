@@ -58,8 +58,9 @@ private:
     const Standing* find_standing(AssociationId association, const std::string& partitions, const std::string& qos);
     const Terms& terms_for(AssociationId association, PartitionId partition, QosId qos);
     const std::shared_ptr<const Shape>& shape_for(const Geometry& geometry, const Terms& terms);
-    [[nodiscard]] std::optional<Refusal> check_partition(const Route& route, const Geometry& geometry) const;
-    [[nodiscard]] std::optional<Refusal> check_extras(const JobRequest& request) const;
+    [[nodiscard]] std::optional<Refusal> check_scope(const JobRequest& request) const;
+    [[nodiscard]] std::optional<Refusal> check_partition(const Route& route, const JobRequest& request) const;
+    [[nodiscard]] std::optional<Refusal> check_nodes(const JobRequest& request, std::vector<Route>& routes) const;
 
     const Machine& machine_;
     Associations associations_;

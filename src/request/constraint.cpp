@@ -7,66 +7,112 @@
 namespace gemello {
 namespace {
 
-constexpr int max_depth = 64;
+void unite(NodeSet& nodes, const NodeSet& others) {
+    for (const NodeRange range : others.ranges()) nodes.add(range);
+}
 
-/// Evaluates a constraint for one node type, consuming its text.
-struct Evaluation {
-    const Machine& machine;
-    const NodeType& type;
-    std::string_view rest;
+/// Reads a constraint, consuming its text. Slurm allows one pair of brackets, and no parentheses within others.
+class ConstraintReader {
+public:
+    ConstraintReader(const Machine& machine, std::string_view text)
+        : machine_(machine), all_({0, machine.node_types.back().nodes.end}), rest_(text) {}
 
+    std::optional<Constraint> read() && {
+        int terms = 0;
+        NodeSet nodes = chain([&] {
+            ++terms;
+            return skip('[') ? bracket() : counted();
+        });
+        if (malformed_ || !rest_.empty()) return std::nullopt;
+        // A count that stands alone leaves the job's other nodes free.
+        if (terms == 1 && !result_.counts.empty()) nodes = all_;
+        if (result_.alternatives.empty()) result_.alternatives.push_back(nodes);
+        for (NodeSet& alternative : result_.alternatives) alternative = alternative.intersection(nodes);
+        return std::move(result_);
+    }
+
+private:
     bool skip(char c) {
-        if (!rest.starts_with(c)) return false;
-        rest.remove_prefix(1);
+        if (!rest_.starts_with(c)) return false;
+        rest_.remove_prefix(1);
         return true;
     }
 
+    bool skip_and() { return skip('&') || skip(','); }
+
     std::string_view word() {
-        const std::string_view found = rest.substr(0, rest.find_first_of("&,|()[]*"));
-        rest.remove_prefix(found.size());
+        const std::string_view found = rest_.substr(0, rest_.find_first_of("&,|()[]*"));
+        rest_.remove_prefix(found.size());
         return found;
     }
 
-    std::optional<bool> feature() {
-        const std::string_view name = word();
-        const auto has = [name](const NodeType& other) { return std::ranges::count(other.slurm.features, name) > 0; };
-        if (std::ranges::none_of(machine.node_types, has)) return std::nullopt;
-        return has(type);
-    }
-
-    std::optional<bool> term(int depth) {
-        const char closing = skip('(') ? ')' : skip('[') ? ']' : '\0';
-        const auto value = closing == '\0' ? feature() : expression(depth + 1);
-        if (closing != '\0' && !skip(closing)) return std::nullopt;
-        if (skip('*') && !parse_number<std::uint32_t>(word())) return std::nullopt;
-        return value;
-    }
-
-    std::optional<bool> expression(int depth) {
-        if (depth > max_depth) return std::nullopt;
-        auto value = term(depth);
-        while (value) {
+    /// Terms that are joined by operators. An operator at the very end is ignored.
+    template <class Term>
+    NodeSet chain(Term term) {
+        NodeSet nodes = term();
+        while (!malformed_) {
             const bool either = skip('|');
-            if (!either && !skip('&') && !skip(',')) break;
-            const auto next = term(depth);
-            if (!next) return std::nullopt;
-            value = either ? *value || *next : *value && *next;
+            if ((!either && !skip_and()) || rest_.empty()) break;
+            if (either) {
+                unite(nodes, term());
+            } else {
+                nodes = nodes.intersection(term());
+            }
         }
-        return value;
+        return nodes;
     }
+
+    NodeSet feature() {
+        const std::string_view name = word();
+        NodeSet nodes;
+        for (const NodeType& type : machine_.node_types) {
+            if (std::ranges::count(type.slurm.features, name) > 0) nodes.add(type.nodes);
+        }
+        malformed_ |= nodes.empty();
+        return nodes;
+    }
+
+    NodeSet counted() {
+        const bool grouped = skip('(');
+        NodeSet nodes = grouped ? chain([this] { return feature(); }) : feature();
+        malformed_ |= grouped && !skip(')');
+        if (skip('*')) {
+            result_.counts.push_back({nodes, parse_number<NodeCount>(word()).value_or(0)});
+            malformed_ |= result_.counts.back().nodes <= 0;
+        }
+        return nodes;
+    }
+
+    /// `[a|b]` lists alternatives, and `[a*1&b*2]` counts.
+    NodeSet bracket() {
+        malformed_ |= !result_.alternatives.empty();
+        const std::size_t counts_before = result_.counts.size();
+        NodeSet any;
+        bool joined = false;
+        for (bool more = true; more && !malformed_;) {
+            unite(any, result_.alternatives.emplace_back(counted()));
+            const bool both = skip_and();
+            joined |= both;
+            more = both || skip('|');
+        }
+        const bool has_counts = result_.counts.size() > counts_before;
+        malformed_ |= !skip(']') || (joined && !has_counts);
+        if (!has_counts) return any;
+        result_.alternatives = {all_};
+        return all_;
+    }
+
+    const Machine& machine_;
+    NodeSet all_;
+    std::string_view rest_;
+    Constraint result_;
+    bool malformed_ = false;
 };
 
 }  // namespace
 
-std::optional<NodeSet> nodes_with_features(const Machine& machine, std::string_view constraint) {
-    NodeSet nodes;
-    for (const NodeType& type : machine.node_types) {
-        Evaluation evaluation{machine, type, constraint};
-        const auto meets = evaluation.expression(0);
-        if (!meets || !evaluation.rest.empty()) return std::nullopt;
-        if (*meets) nodes.add(type.nodes);
-    }
-    return nodes;
+std::optional<Constraint> read_constraint(const Machine& machine, std::string_view text) {
+    return ConstraintReader(machine, text).read();
 }
 
 }  // namespace gemello

@@ -12,7 +12,7 @@ struct RefusalWords {
     std::string_view message;
 };
 
-constexpr std::array<RefusalWords, 21> refusal_words{{
+constexpr std::array<RefusalWords, 23> refusal_words{{
     {"invalid_account", "Invalid account or account/partition combination specified"},
     {"invalid_partition", "Invalid partition name specified"},
     {"invalid_qos", "Invalid qos specification"},
@@ -34,6 +34,8 @@ constexpr std::array<RefusalWords, 21> refusal_words{{
     {"invalid_time_min", "Invalid time-min specification (exceeds job's time or other limits)"},
     {"partition_unavailable", "Required partition not available (inactive or drain)"},
     {"reservation_access", "Access denied to requested reservation"},
+    {"invalid_preference", "Invalid preferred feature specification"},
+    {"partition_configuration", "Requested partition configuration not available now"},
 }};
 
 }  // namespace

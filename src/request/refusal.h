@@ -31,6 +31,8 @@ struct Refusal {
         invalid_time_min,
         partition_unavailable,
         reservation_access,
+        invalid_preference,
+        partition_configuration,
     };
 
     Code code;

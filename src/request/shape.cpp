@@ -14,33 +14,58 @@ bool within(const Resources& demand, const Resources& free) {
     return true;
 }
 
-/// Takes the required offers, then in their order those with room for `least_each` tasks a node.
-bool take_in_order(const Shape& shape, std::span<Offer> offers, std::int32_t least_each) {
+/// The nodes that it takes to hold `left` of something.
+NodeCount nodes_for(std::int64_t left, std::int32_t each) {
+    return left <= 0 ? 0 : (static_cast<std::int32_t>(left) - 1) / each + 1;
+}
+
+bool smaller(Room room, Room least) {
+    return room.tasks < least.tasks || room.gpus < least.gpus;
+}
+
+/// Takes the required offers, then in their order those whose nodes are no smaller than `least`.
+bool take_in_order(const Shape& shape, std::span<Offer> offers, Room least) {
     NodeCount nodes = 0;
     std::int64_t tasks_left = shape.tasks;
+    std::int64_t gpus_left = shape.gpus;
     const auto take = [&](Offer& offer, NodeCount count) {
         offer.taken = count;
         nodes += count;
-        tasks_left -= std::int64_t{count} * offer.tasks_each;
+        tasks_left -= std::int64_t{count} * offer.each.tasks;
+        gpus_left -= std::int64_t{count} * offer.each.gpus;
     };
     for (Offer& offer : offers) take(offer, offer.required ? offer.nodes : 0);
     if (nodes != shape.required.size()) return false;
     for (Offer& offer : offers) {
-        if (tasks_left <= 0 && nodes >= shape.wanted_nodes) break;
-        if (offer.required || offer.tasks_each < least_each) continue;
-        const auto tasks = static_cast<std::int32_t>(std::max<std::int64_t>(tasks_left, 0));
-        const NodeCount for_tasks = tasks == 0 ? 0 : (tasks - 1) / offer.tasks_each + 1;
-        take(offer, std::min({std::max(for_tasks, shape.wanted_nodes - nodes), offer.nodes, shape.max_nodes - nodes}));
+        if (tasks_left <= 0 && gpus_left <= 0 && nodes >= shape.wanted_nodes) break;
+        if (offer.required || smaller(offer.each, least)) continue;
+        const NodeCount needed = std::max({nodes_for(tasks_left, offer.each.tasks),
+                                           nodes_for(gpus_left, offer.each.gpus), shape.wanted_nodes - nodes});
+        take(offer, std::min({needed, offer.nodes, shape.max_nodes - nodes}));
     }
-    return tasks_left <= 0 && nodes >= shape.min_nodes;
+    return tasks_left <= 0 && gpus_left <= 0 && nodes >= shape.min_nodes;
+}
+
+/// The largest count from `low` to `high` that fits, given that `low` does.
+template <class Fits>
+std::int32_t largest_that_fits(std::int32_t low, std::int64_t high, Fits fits) {
+    for (auto middle = static_cast<std::int32_t>(high); low < high;
+         middle = static_cast<std::int32_t>((low + high + 1) / 2)) {
+        if (fits(middle)) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
 }
 
 }  // namespace
 
-Resources Shape::demand(const Allocatable& node, std::int32_t count, bool one_gpu_fewer) const {
+Resources Shape::demand(const Allocatable& node, std::int32_t count, std::int32_t of_gpus) const {
     Resources take = gres;
     take[Tres::node] = 1;
-    take[Tres::gpu] = gpus_per_node + std::int64_t{count} * gpus_per_task - (one_gpu_fewer ? 1 : 0);
+    take[Tres::gpu] = std::max<std::int64_t>(std::max(gpus_per_node, of_gpus), std::int64_t{count} * gpus_per_task);
     if (take[Tres::gpu] > node.tres[Tres::gpu]) return take;
 
     const std::int64_t cpus = std::max(
@@ -69,34 +94,31 @@ Resources Shape::demand(const Allocatable& node, std::int32_t count, bool one_gp
     return take;
 }
 
-std::int32_t Shape::tasks_that_fit(const Allocatable& node, const Resources& free) const {
-    const auto fit = [&](std::int32_t count) { return within(demand(node, count), free); };
-    std::int32_t low = min_tasks_per_node;
-    std::int64_t high = max_tasks_per_node;
-    if (max_tasks_per_socket > 0) high = std::min(high, std::int64_t{max_tasks_per_socket} * node.sockets);
-    if (cpus_per_task > 0) high = std::min(high, free[Tres::cpu]);
-    if (high < low || !fit(low)) return 0;
-    for (auto middle = static_cast<std::int32_t>(high); low < high;
-         middle = static_cast<std::int32_t>((low + high + 1) / 2)) {
-        if (fit(middle)) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
+Room Shape::room(const Allocatable& node, const Resources& free) const {
+    const auto tasks_fit = [&](std::int32_t count) { return within(demand(node, count), free); };
+    const auto gpus_fit = [&](std::int32_t count) { return within(demand(node, min_tasks_per_node, count), free); };
+    std::int64_t most = max_tasks_per_node;
+    if (max_tasks_per_socket > 0) most = std::min(most, std::int64_t{max_tasks_per_socket} * node.sockets);
+    if (cpus_per_task > 0) most = std::min(most, free[Tres::cpu]);
+    if (most < min_tasks_per_node || !tasks_fit(min_tasks_per_node)) return {};
+    const std::int32_t of_gpus =
+        gpus == 0 ? 0 : largest_that_fits(gpus_per_node, std::min<std::int64_t>(gpus, free[Tres::gpu]), gpus_fit);
+    if (max_tasks_per_gpu > 0) most = std::min(most, std::int64_t{max_tasks_per_gpu} * std::max(of_gpus, gpus_per_node));
+    return {largest_that_fits(min_tasks_per_node, most, tasks_fit), of_gpus};
 }
 
 bool choose(const Shape& shape, std::span<Offer> offers) {
-    // Nodes with an equal share of the tasks always do. Failing that, large ones may make up for small ones.
-    const std::int32_t equal_share = (shape.tasks - 1) / shape.max_nodes + 1;
+    if (!shape.order.empty()) std::ranges::stable_sort(offers, {}, &Offer::rank);
+    // Nodes with an equal share of the job always do. Failing that, large ones may make up for small ones.
+    const Room equal_share{nodes_for(shape.tasks, shape.max_nodes), nodes_for(shape.gpus, shape.max_nodes)};
     if (take_in_order(shape, offers, equal_share)) return true;
-    if (shape.required.empty() &&
-        std::ranges::none_of(offers, [&](const Offer& offer) { return offer.tasks_each < equal_share; })) {
-        return false;
-    }
-    std::ranges::stable_sort(offers, std::greater(), &Offer::tasks_each);
-    return take_in_order(shape, offers, 1);
+    const auto is_small = [&](const Offer& offer) { return smaller(offer.each, equal_share); };
+    if (shape.required.empty() && std::ranges::none_of(offers, is_small)) return false;
+    std::ranges::stable_sort(offers, std::greater(), [](const Offer& offer) { return offer.each.tasks; });
+    if (take_in_order(shape, offers, {1})) return true;
+    if (shape.gpus == 0) return false;
+    std::ranges::stable_sort(offers, std::greater(), [](const Offer& offer) { return offer.each.gpus; });
+    return take_in_order(shape, offers, {1});
 }
 
 }  // namespace gemello

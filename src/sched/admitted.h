@@ -18,7 +18,7 @@ struct Admitted {
     QosId qos{};
     std::vector<PartitionId> partitions;  ///< In the order that Slurm prints them. The rest is as for the first.
     Seconds time_limit{};
-    Resources requested;  ///< ReqTRES, where `node` is the least number of nodes that can hold the job.
+    Resources requested;  ///< ReqTRES.
     std::int32_t tasks = 1;
     std::int32_t cpus_per_task = 1;
     std::int32_t min_cpus_per_node = 1;
@@ -26,6 +26,9 @@ struct Admitted {
     std::int64_t memory_mib = 0;
     bool exclusive = false;
     std::int32_t max_nodes = 0;  ///< If Slurm shows a range of nodes for it, the upper end.
+    NodeCount nodes = 1;  ///< NumNodes: as many as it would take of an idle partition.
+    NodeCount estimated_nodes = 1;  ///< NumNodes of a job that is submitted held.
+    std::int32_t cpus = 1;  ///< NumCPUs.
 };
 
 /// `shown` is the one of `routes` that gives the figures.

@@ -47,7 +47,7 @@ void Plan::offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant e
     Instant busy_until = pools_[index].planned_in == pass_ ? never : Instant::min();
     for (const NodeIndex node : pool.open) {
         if (shape.max_nodes == 1 && shape.required.empty() && !offers_.empty() &&
-            offers_.back().tasks_each >= shape.tasks)
+            shape.fits_in(offers_.back().each))
             return;
         const SharedNode& state = *cluster_.shared(node);
         if (state.free[Tres::cpu] < least[Tres::cpu] || state.free[Tres::memory] < least[Tres::memory]) continue;
@@ -55,15 +55,15 @@ void Plan::offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant e
             if (busy_until == never) busy_until = pools_[index].timeline.idle_since(end, most_nodes);
             if (std::max(state.release(), now_ + Seconds(1)) < busy_until) continue;
         }
-        const std::int32_t tasks = shape.tasks_that_fit(*pool.node, state.free);
-        if (tasks > 0) offers_.push_back({index, node, 1, tasks, required});
+        const Room room = shape.room(*pool.node, state.free);
+        if (room.tasks > 0) offers_.push_back({index, node, 1, room, required});
     }
 }
 
 void Plan::offer_idle_nodes(const Shape& shape, std::uint32_t index, NodeCount nodes) {
     const Pool& pool = cluster_.pools()[index];
     const bool required = !shape.required.empty() && shape.required.contains(pool.nodes.first);
-    if (nodes > 0) offers_.push_back({index, Offer::any_idle, nodes, shape.tasks_on_idle_node[pool.type], required});
+    if (nodes > 0) offers_.push_back({index, Offer::any_idle, nodes, shape.room_on_idle_node[pool.type], required, shape.rank_of(pool.nodes.first)});
 }
 
 void Plan::take_room(Instant end) {

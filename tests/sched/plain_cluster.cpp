@@ -95,7 +95,7 @@ NodeCount PlainCluster::fewest(const std::vector<NodeCount>& idle, Instant from,
 Offer PlainCluster::idle_offer(const Shape& shape, std::size_t index, NodeCount nodes) const {
     const Allocatable& node = machine_.type_of(pool(index).first).slurm;
     return {static_cast<std::uint32_t>(index), Offer::any_idle, std::max(nodes, 0),
-            shape.tasks_that_fit(node, node.tres), shape.required.contains(pool(index).first)};
+            shape.room(node, node.tres), shape.required.contains(pool(index).first), shape.rank_of(pool(index).first)};
 }
 
 std::vector<PlainCluster::Promise> PlainCluster::reserve(const Route& route, Instant latest) {
@@ -138,8 +138,8 @@ std::optional<Allocation> PlainCluster::find_room(const Route& route) const {
             if (!used.release) continue;
             const bool breaks_promise = planned_.contains(index) && *used.release < end &&
                                         fewest(idle, *used.release, end) < std::min(shape.max_nodes, nodes.size());
-            const int tasks = shape.tasks_that_fit(machine_.type_of(node).slurm, used.free);
-            if (tasks > 0 && !breaks_promise) offers.push_back({0, node, 1, tasks, shape.required.contains(node)});
+            const Room room = shape.room(machine_.type_of(node).slurm, used.free);
+            if (room.tasks > 0 && !breaks_promise) offers.push_back({0, node, 1, room, shape.required.contains(node)});
         }
     }
     offers.insert(offers.end(), idle_offers.begin(), idle_offers.end());
@@ -159,21 +159,31 @@ std::vector<NodeIndex> PlainCluster::idle_nodes(std::size_t index, NodeCount cou
 }
 
 Allocation PlainCluster::allocate(const Shape& shape, const std::vector<Offer>& offers) const {
-    std::map<NodeIndex, int> room;
+    std::map<NodeIndex, Room> room;
     for (const Offer& offer : offers) {
         if (offer.taken == 0) continue;
         for (const NodeIndex node :
              offer.node == Offer::any_idle ? idle_nodes(offer.source, offer.taken) : std::vector{offer.node}) {
-            room[node] = offer.tasks_each;
+            room[node] = offer.each;
         }
     }
     Allocation allocation;
-    int nodes_left = static_cast<int>(room.size());
-    int tasks_left = shape.tasks - nodes_left * shape.min_tasks_per_node;
+    const int nodes = static_cast<int>(room.size());
+    int tasks_left = shape.tasks - nodes * shape.min_tasks_per_node;
+    int gpus_left = shape.gpus - nodes * shape.gpus_per_node;
+    std::map<NodeIndex, int> dealt;
+    while (tasks_left > 0) {
+        for (const auto [node, most] : room) {
+            const int more = std::min({most.tasks - shape.min_tasks_per_node - dealt[node], tasks_left, shape.spread ? 1 : tasks_left});
+            dealt[node] += more;
+            tasks_left -= more;
+        }
+    }
     for (const auto [node, most] : room) {
-        int tasks = shape.min_tasks_per_node;
-        for (; tasks < most && tasks_left > 0; --tasks_left) ++tasks;
-        const Resources demand = shape.demand(machine_.type_of(node).slurm, tasks, nodes_left-- <= shape.gpus_short);
+        const int tasks = shape.min_tasks_per_node + dealt[node];
+        int gpus = shape.gpus_per_node;
+        for (; gpus < most.gpus && gpus_left > 0; --gpus_left) ++gpus;
+        const Resources demand = shape.demand(machine_.type_of(node).slurm, tasks, gpus);
         Share share{{node, node + 1}, tasks, static_cast<int>(demand[Tres::cpu]), demand[Tres::memory]};
         for (std::uint64_t device = 1; share.gpus() < demand[Tres::gpu]; device *= 2)
             share.gpu_devices |= device & ~state(node).gpu_devices;
