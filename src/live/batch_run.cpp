@@ -4,9 +4,12 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/ids.h"
 #include "live/codec.h"
 #include "live/environment.h"
+#include "live/gauge.h"
 #include "live/node_view.h"
+#include "live/process.h"
 #include "live/shepherd.h"
 #include "request/notation.h"
 
@@ -14,10 +17,13 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-Environment batch_environment(Environment environment, const std::string& cluster, const Submission& submission,
-                              const JobRecord& job, const NodePart& node) {
-    describe_job(environment, cluster, submission, job);
+Environment batch_environment(Environment environment, const News& news, const NodePart& node) {
+    describe_job(environment, news.cluster, news.submission, news.job);
+    describe_components(environment, news.cluster, news.components);
+    describe_host(environment, news.cluster, news.submission.request.user);
     describe_node(environment, node, 0);
+    environment.unset("SLURM_RESTART_COUNT");
+    if (news.job.restarts > 0) environment.set("SLURM_RESTART_COUNT", news.job.restarts);
     for (const char* name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS"}) environment.set(name, 0);
     environment.set("ENVIRONMENT", "BATCH");
     environment.set("HOSTNAME", node.name);
@@ -60,11 +66,16 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
     const BatchFiles files = batch_files(submission, job);
     NodeLaunch launch{
         .command = std::move(script.arguments),
-        .environment = batch_environment({std::move(script.environment)}, news.cluster, submission, job, node).entries,
+        .environment = batch_environment({std::move(script.environment)}, news, node).entries,
         .directory = submission.launch.directory,
         .umask = script.umask,
         .append = submission.launch.append,
-        .tasks = {{.input = files.input, .output = files.output, .error = files.error}}};
+        .tasks = {{.input = files.input, .output = files.output, .error = files.error}},
+        .node = node.name,
+        .step = fmt::format("{}.batch", index(job.id)),
+        .memory_mib = node.memory_mib,
+        .gauges = gauge_folder(folder, job.id, node.name),
+        .job_memory_mib = node.memory_mib};
     launch.command.insert(launch.command.begin(), home / "slurm_script");
     start_shepherd(
         folder,
@@ -75,6 +86,10 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
 
 Fd rejoin_batch(const StateFolder& folder, JobId job) {
     return Fd(open((folder.job(job) / "orders").c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+}
+
+void kill_strays(const StateFolder& folder, JobId job) {
+    kill_marked(std::array{"GEMELLO_STATE=" + folder.path().string(), fmt::format("SLURM_JOB_ID={}", index(job)), std::string("SLURM_TOPOLOGY_ADDR_PATTERN=node")});
 }
 
 std::optional<Report> last_report(const StateFolder& folder, JobId job) {

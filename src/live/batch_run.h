@@ -26,6 +26,9 @@ struct BatchFiles {
 /// Likewise for a shepherd that an earlier daemon started; no descriptor if it has ended.
 [[nodiscard]] Fd rejoin_batch(const StateFolder& folder, JobId job);
 
+/// Kills what is left of a job whose shepherd was lost.
+void kill_strays(const StateFolder& folder, JobId job);
+
 /// None if the script never started, and one without a rank if its end is not known.
 [[nodiscard]] std::optional<Report> last_report(const StateFolder& folder, JobId job);
 

@@ -63,10 +63,31 @@ void describe_memory(Environment& environment, const Submission& submission) {
     constexpr std::array<const char*, 4> names{"", "SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_MEM_PER_GPU"};
     for (const char* name : names) environment.unset(name);
     const Geometry& geometry = submission.request.geometry;
+    // Only a batch script is told of memory that it got by default.
+    if (!submission.batch && geometry.memory_per == MemoryPer::unset) return;
     const bool per_gpu = geometry.memory_per == MemoryPer::gpu;
     const MemoryPer per = per_gpu ? MemoryPer::gpu : submission.terms.memory_per;
     const std::int64_t mib = per_gpu ? geometry.memory_mib : submission.terms.memory_mib;
     if (mib > 0 && per != MemoryPer::unset) environment.set(names[index(per)], mib);
+}
+
+Environment select_exports(const Environment& all, std::string_view specification, bool assigns, std::span<const char* const> always) {
+    const auto items = export_items(specification);
+    const bool everything = std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
+    Environment chosen;
+    for (const std::string& entry : all.entries) {
+        const auto is_this = [&](const char* name) { return is_entry_of(entry, name); };
+        if (everything || entry.starts_with("SLURM_") || std::ranges::any_of(always, is_this)) chosen.entries.push_back(entry);
+    }
+    for (const std::string& item : items) {
+        const std::string name = item.substr(0, item.find('='));
+        if (assigns && name != item) {
+            chosen.put(item);
+        } else if (const auto value = all.get(name)) {
+            chosen.set(name, *value);
+        }
+    }
+    return chosen;
 }
 
 }  // namespace
@@ -109,25 +130,12 @@ void Environment::put(std::string entry) {
 }
 
 Environment exported(const Environment& all, std::string_view specification, bool assigns) {
-    const auto items = export_items(specification);
-    const bool everything =
-        std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
-    Environment chosen;
-    for (const std::string& entry : all.entries) {
-        // Slurm always passes its own variables, and gives a job that is passed no others those of a fresh login.
-        const auto is_this = [&](const char* name) { return is_entry_of(entry, name); };
-        const bool login = std::ranges::any_of(std::array{"HOME", "USER", "LOGNAME", "SHELL"}, is_this);
-        if (everything || login || entry.starts_with("SLURM_")) chosen.entries.push_back(entry);
-    }
-    for (const std::string& item : items) {
-        const std::string name = item.substr(0, item.find('='));
-        if (assigns && name != item) {
-            chosen.put(item);
-        } else if (const auto value = all.get(name)) {
-            chosen.set(name, *value);
-        }
-    }
-    return chosen;
+    // Slurm gives a job that is passed no variables those of a fresh login.
+    return select_exports(all, specification, assigns, std::array{"HOME", "USER", "LOGNAME", "SHELL"});
+}
+
+Environment exported_to_tasks(const Environment& all, std::string_view specification, bool assigns) {
+    return select_exports(all, specification, assigns, {});
 }
 
 void enter_twin(Environment& environment, const StateFolder& folder) {
@@ -181,9 +189,6 @@ void describe_job(Environment& environment, const std::string& cluster, const Su
     environment.set("SLURM_JOB_NAME", request.name);
     environment.set("SLURM_JOB_PARTITION", job.partition);
     environment.set("SLURM_JOB_QOS", job.qos);
-    environment.set("SLURM_JOB_USER", request.user);
-    environment.set("SLURM_JOB_UID", geteuid());
-    environment.set("SLURM_JOB_GID", getegid());
     environment.set("SLURM_NODE_ALIASES", "(null)");
     environment.set("SLURM_SUBMIT_DIR", submission.directory);
     environment.set("SLURM_SUBMIT_HOST", submission.host);
@@ -196,6 +201,40 @@ void describe_job(Environment& environment, const std::string& cluster, const Su
     environment.set("SLURM_ARRAY_TASK_MIN", request.array.tasks.front());
     environment.set("SLURM_ARRAY_TASK_MAX", request.array.tasks.back());
     environment.set("SLURM_ARRAY_TASK_STEP", array_step(request.array.tasks));
+}
+
+void describe_components(Environment& environment, const std::string& cluster, const Listing& components) {
+    if (components.jobs.size() < 2) return;
+    for (const char* name : {"SLURM_HET_SIZE", "SLURM_PACK_SIZE"}) environment.set(name, components.jobs.size());
+    std::int64_t tasks = 0;
+    for (const JobRecord& job : components.jobs) {
+        const Submission& submission = components.submission_of(job);
+        Environment own;
+        describe_job(own, cluster, submission, job);
+        tasks += parse_number(own.get("SLURM_NTASKS").value_or("")).value_or(0);
+        for (const char* name : {"SLURM_CLUSTER_NAME", "SLURM_SUBMIT_DIR", "SLURM_SUBMIT_HOST"}) own.unset(name);
+        for (const char* name : {"SLURM_JOBID", "SLURM_NODELIST", "SLURM_NNODES", "SLURM_NODE_ALIASES"}) {
+            if (submission.batch) own.unset(name);
+        }
+        for (const std::string_view entry : own.entries) {
+            const std::size_t equals = entry.find('=');
+            for (const char* kind : {"HET", "PACK"}) {
+                environment.put(fmt::format("{}_{}_GROUP_{}{}", entry.substr(0, equals), kind, submission.het_offset, entry.substr(equals)));
+            }
+            // `salloc` tells of the whole only its id and its tasks.
+            if (!submission.batch && !is_entry_of(entry, "SLURM_JOB_ID")) environment.unset(entry.substr(0, equals));
+        }
+    }
+    if (components.submissions.front().batch || tasks == 0) return;
+    for (const char* name : {"SLURM_NTASKS", "SLURM_NPROCS"}) environment.set(name, tasks);
+}
+
+void describe_host(Environment& environment, const std::string& cluster, const std::string& user) {
+    environment.set("SLURM_JOB_USER", user);
+    environment.set("SLURM_JOB_UID", ids_of(user).uid);
+    environment.set("SLURM_JOB_GID", ids_of(user).gid);
+    // The controller's address and port, and the numbers of Slurm's protocol and of its `cons_tres` plugin.
+    environment.set("SLURM_WORKING_CLUSTER", cluster + ":127.0.0.1:6817:9728:109");
 }
 
 void describe_node(Environment& environment, const NodePart& node, std::size_t position) {

@@ -38,6 +38,9 @@ struct Environment {
 /// What `--export` passes on. Unless it `assigns`, `NAME=VALUE` is read as `NAME`.
 [[nodiscard]] Environment exported(const Environment& all, std::string_view specification, bool assigns = true);
 
+/// As `exported`, but a task gets none of a login's variables unasked.
+[[nodiscard]] Environment exported_to_tasks(const Environment& all, std::string_view specification, bool assigns);
+
 /// Puts the twin's commands first on `PATH`.
 void enter_twin(Environment& environment, const StateFolder& folder);
 
@@ -50,6 +53,12 @@ void write_bash_files(const StateFolder& folder, const std::string& machine);
 /// Adds what all processes of a running job are told.
 void describe_job(Environment& environment, const std::string& cluster, const Submission& submission,
                   const JobRecord& job);
+
+/// Adds the variables of each component of a heterogeneous job, such as `SLURM_JOB_ID_HET_GROUP_1`.
+void describe_components(Environment& environment, const std::string& cluster, const Listing& components);
+
+/// Adds what only processes on a job's nodes are told, and not `salloc`'s command.
+void describe_host(Environment& environment, const std::string& cluster, const std::string& user);
 
 /// Adds what the processes on one node are told.
 void describe_node(Environment& environment, const NodePart& node, std::size_t position);

@@ -53,6 +53,19 @@ std::string probe(const StateFolder& folder) {
     return said.ends_with("works\n") ? "" : fmt::format("bubblewrap does not work here ({})", trim(said));
 }
 
+std::set<std::string> all_shared(const StateFolder& folder, std::span<const std::string> shared_tmp) {
+    std::set<std::string> shared(shared_tmp.begin(), shared_tmp.end());
+    const std::array<std::string, 2> needed{folder.path(), own_program()};
+    for (std::string& entry : shared_tmp_for(needed)) shared.insert(std::move(entry));
+    return shared;
+}
+
+fs::path private_tmp(const StateFolder& folder, JobId job, const std::string& node) {
+    fs::path tmp = folder.job(job) / "tmp" / node;
+    fs::create_directories(tmp);
+    return tmp;
+}
+
 }  // namespace
 
 std::string prepare_node_views(const StateFolder& folder, const NodeNames& nodes) {
@@ -78,16 +91,20 @@ std::vector<std::string> shared_tmp_for(std::span<const std::string> paths) {
     return {shared.begin(), shared.end()};
 }
 
+fs::path path_on_node(const StateFolder& folder, JobId job, const std::string& node, std::span<const std::string> shared_tmp, const fs::path& path) {
+    const std::string normal = path.lexically_normal();
+    if (!normal.starts_with("/tmp/")) return path;
+    const auto shared = all_shared(folder, shared_tmp);
+    if (shared.contains("/tmp") || shared.contains(normal.substr(0, normal.find('/', 5)))) return path;
+    return private_tmp(folder, job, node) / normal.substr(5);
+}
+
 std::vector<std::string> node_view(const StateFolder& folder, JobId job, const std::string& node,
                                    std::span<const std::string> shared_tmp) {
     auto words = bubblewrap(folder, node);
-    std::set<std::string> shared(shared_tmp.begin(), shared_tmp.end());
-    const std::array<std::string, 2> needed{folder.path(), own_program()};
-    for (std::string& entry : shared_tmp_for(needed)) shared.insert(std::move(entry));
+    const auto shared = all_shared(folder, shared_tmp);
     if (!shared.contains("/tmp")) {
-        const fs::path tmp = folder.job(job) / "tmp" / node;
-        fs::create_directories(tmp);
-        words.insert(words.end(), {"--bind", tmp, "/tmp"});
+        words.insert(words.end(), {"--bind", private_tmp(folder, job, node), "/tmp"});
         for (const std::string& entry : shared) words.insert(words.end(), {"--bind-try", entry, entry});
     }
     words.emplace_back("--");

@@ -20,6 +20,10 @@ namespace gemello {
 /// itself if a file may have to be made there.
 [[nodiscard]] std::vector<std::string> shared_tmp_for(std::span<const std::string> paths);
 
+/// Where `path`, as a job sees it on a node, is on the host.
+[[nodiscard]] std::filesystem::path path_on_node(const StateFolder& folder, JobId job, const std::string& node,
+    std::span<const std::string> shared_tmp, const std::filesystem::path& path);
+
 /// The words to put before a command so that it runs in a node's view.
 [[nodiscard]] std::vector<std::string> node_view(const StateFolder& folder, JobId job, const std::string& node,
                                                  std::span<const std::string> shared_tmp);

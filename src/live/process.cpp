@@ -1,6 +1,7 @@
 #include "live/process.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
@@ -159,6 +160,22 @@ void become_subreaper() {
 
 void signal_descendants(int signal, std::span<const std::string_view> spared) {
     for (const pid_t process : descendants(spared)) kill(process, signal);
+}
+
+void kill_marked(std::span<const std::string> variables) {
+    for (const auto& [parent, process] : list_processes()) {
+        const std::string entries = '\0' + read_process_file(process.id, "environ");
+        const auto is_there = [&](const std::string& entry) { return entries.find('\0' + entry + '\0') != entries.npos; };
+        if (process.id != getpid() && std::ranges::all_of(variables, is_there)) kill(process.id, SIGKILL);
+    }
+}
+
+std::string read_process_file(pid_t id, std::string_view name) {
+    const Fd file(open(fmt::format("/proc/{}/{}", id, name).c_str(), O_RDONLY | O_CLOEXEC));
+    std::string text;
+    std::array<char, 4096> buffer;
+    for (ssize_t count = 0; (count = read(file.get(), buffer.data(), buffer.size())) > 0;) text.append(buffer.data(), count);
+    return text;
 }
 
 void kill_descendants() {

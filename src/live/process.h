@@ -71,6 +71,13 @@ void become_subreaper();
 /// But for processes with one of the `spared` names, and all below them.
 void signal_descendants(int signal, std::span<const std::string_view> spared = {});
 
+/// Kills the processes that were started with all of these variables, each `NAME=VALUE`. It finds those whose shepherd
+/// was killed, which are nobody's descendants.
+void kill_marked(std::span<const std::string> variables);
+
+/// A small file under `/proc/ID`; empty if the process has gone.
+[[nodiscard]] std::string read_process_file(pid_t id, std::string_view name);
+
 /// Returns when a subreaper has no descendant left that it can kill.
 void kill_descendants();
 

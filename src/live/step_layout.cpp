@@ -33,13 +33,31 @@ bool asks_for_gpus(const Geometry& geometry) {
     return geometry.gpus > 0 || geometry.gpus_per_node > 0 || geometry.gpus_per_task > 0;
 }
 
+/// `--mem=0` gives a step all of its job's memory, and keeps none from other steps.
+bool asks_for_memory(const Geometry& geometry) {
+    return geometry.memory_per != MemoryPer::unset && geometry.memory_mib > 0;
+}
+
+std::int64_t step_memory(const Geometry& geometry, const NodePart& part, const NodePart& whole) {
+    if (!asks_for_memory(geometry)) return whole.memory_mib;
+    const std::int64_t units = geometry.memory_per == MemoryPer::cpu ? part.cpus : geometry.memory_per == MemoryPer::gpu ? std::popcount(part.gpu_devices) : 1;
+    return units == 0 ? part.memory_mib : std::min(part.memory_mib, units * geometry.memory_mib);
+}
+
 std::int32_t room_for_tasks(const StepRequest& request, const NodePart& whole, const NodePart& free) {
     const Geometry& geometry = request.geometry;
     const std::int32_t gpus = std::popcount(free.gpu_devices);
     if (free.cpus < (request.exact ? 1 : whole.cpus) || gpus < geometry.gpus_per_node) return 0;
     if (geometry.gpus > 0 && gpus == 0) return 0;
-    std::int32_t room = geometry.overcommit ? std::numeric_limits<std::int32_t>::max()
-                                            : free.cpus / std::max(geometry.cpus_per_task, 1);
+    // A step that names no GPUs takes all that its job has on the node.
+    if (!asks_for_gpus(geometry) && !request.no_gpus && free.gpu_devices != whole.gpu_devices) return 0;
+    std::int64_t cpus = free.cpus;
+    if (asks_for_memory(geometry)) {
+        if (free.memory_mib < geometry.memory_mib && (geometry.memory_per != MemoryPer::gpu || gpus > 0)) return 0;
+        if (geometry.memory_per == MemoryPer::cpu) cpus = std::min(cpus, free.memory_mib / geometry.memory_mib);
+    }
+    auto room = static_cast<std::int32_t>(cpus / std::max(geometry.cpus_per_task, 1));
+    if (geometry.overcommit) room = std::max({room, geometry.tasks_per_node, 1});
     if (geometry.gpus_per_task > 0) room = std::min(room, gpus / geometry.gpus_per_task);
     if (geometry.tasks_per_node == 0) return room;
     return geometry.tasks == 0 && room < geometry.tasks_per_node ? 0 : std::min(room, geometry.tasks_per_node);
@@ -51,6 +69,7 @@ std::vector<Candidate> find_candidates(const StepRequest& request, const std::ve
     for (const Step& step : running) {
         for (const NodePart& part : step.nodes) {
             if (step.holds_cpus) taken[part.name].cpus += part.cpus;
+            if (step.holds_memory) taken[part.name].memory_mib += part.memory_mib;
             if (step.holds_gpus) taken[part.name].gpu_devices |= part.gpu_devices;
         }
     }
@@ -60,7 +79,8 @@ std::vector<Candidate> find_candidates(const StepRequest& request, const std::ve
     for (std::size_t position = request.relative; position < job.size(); ++position) {
         Candidate node{&job[position], job[position], 0, named.contains(job[position].name)};
         node.free.cpus -= taken[node.free.name].cpus;
-        if (asks_for_gpus(request.geometry)) node.free.gpu_devices &= ~taken[node.free.name].gpu_devices;
+        node.free.memory_mib -= taken[node.free.name].memory_mib;
+        node.free.gpu_devices &= ~taken[node.free.name].gpu_devices;
         node.room = room_for_tasks(request, *node.whole, node.free);
         if (node.room > 0 && !excluded.contains(node.free.name)) candidates.push_back(std::move(node));
     }
@@ -72,26 +92,59 @@ std::int64_t total_room(std::span<const Candidate> nodes) {
                            [](std::int64_t sum, const Candidate& node) { return sum + node.room; });
 }
 
+std::vector<std::int32_t> count_tasks(const StepRequest& request, std::span<const Candidate> nodes, std::int32_t tasks) {
+    std::vector<std::int32_t> counts;
+    std::int32_t left = tasks;
+    const bool packs = request.pack && total_room(nodes) >= tasks;
+    for (const Candidate& node : nodes) {
+        if (!request.arbitrary_nodes.empty()) {
+            counts.push_back(static_cast<std::int32_t>(std::ranges::count(request.arbitrary_nodes, node.free.name)));
+        } else {
+            left -= counts.emplace_back(packs ? std::min(left, node.room) : node.room);
+        }
+    }
+    return request.arbitrary_nodes.empty() ? deal_tasks(tasks, counts) : counts;
+}
+
+/// Without `--ntasks`, a node has one task, or as many as `--cpus-per-task` leaves room for.
+std::int64_t default_tasks(const Geometry& geometry, std::span<const Candidate> nodes) {
+    if (geometry.tasks_per_node == 0 && geometry.cpus_per_task > 0) {
+        std::int64_t tasks = 0;
+        for (const Candidate& node : nodes) tasks += std::max(node.whole->cpus / geometry.cpus_per_task, 1);
+        return tasks;
+    }
+    return std::ssize(nodes) * std::max(geometry.tasks_per_node, 1);
+}
+
+/// Slurm counts the CPUs of idle nodes together, so it lets a task have what several have left over.
+bool may_crowd(const Geometry& geometry, std::span<const Candidate> nodes, std::int64_t tasks) {
+    if (geometry.gpus_per_task > 0) return false;
+    if (geometry.overcommit) return true;
+    std::int64_t cpus = 0;
+    for (const Candidate& node : nodes) {
+        if (node.free.cpus < node.whole->cpus) return false;
+        cpus += node.free.cpus;
+    }
+    return geometry.cpus_per_task > 1 && cpus >= tasks * geometry.cpus_per_task;
+}
+
 Layout share_out(const StepRequest& request, std::span<const Candidate> nodes, std::int32_t tasks) {
     const Geometry& geometry = request.geometry;
-    std::vector<std::int32_t> room;
     std::vector<std::int32_t> gpus;
-    for (const Candidate& node : nodes) {
-        room.push_back(node.room);
-        gpus.push_back(std::popcount(node.free.gpu_devices));
-    }
+    for (const Candidate& node : nodes) gpus.push_back(std::popcount(node.free.gpu_devices));
     if (std::accumulate(gpus.begin(), gpus.end(), 0) < geometry.gpus) return Code::invalid_gres;
     if (geometry.gpus > 0) gpus = deal_tasks(geometry.gpus, gpus);
-    const auto counts = deal_tasks(tasks, room);
+    const auto counts = count_tasks(request, nodes, tasks);
     std::vector<NodePart> parts;
     for (std::size_t position = 0; position < nodes.size(); ++position) {
+        if (counts[position] == 0) continue;
         NodePart& part = parts.emplace_back(nodes[position].free);
         part.tasks = counts[position];
         const std::int64_t used = std::int64_t{part.tasks} * std::max(geometry.cpus_per_task, 1);
         if (request.exact) part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
-        part.memory_mib = part.memory_mib * part.cpus / nodes[position].whole->cpus;
         const std::int32_t each = std::max(geometry.gpus_per_node, geometry.gpus_per_task * part.tasks);
         part.gpu_devices = request.no_gpus ? 0 : pick_devices(part.gpu_devices, 0, each > 0 ? each : gpus[position]);
+        part.memory_mib = step_memory(geometry, part, *nodes[position].whole);
     }
     return parts;
 }
@@ -108,16 +161,15 @@ Layout place(const StepRequest& request, const std::vector<NodePart>& job, std::
     if (count < std::clamp<std::size_t>(geometry.min_nodes, 1, most) || named_found < std::min(named, most)) {
         return Code::too_many_cpus;
     }
-    const std::int64_t tasks =
-        geometry.tasks > 0 ? geometry.tasks : static_cast<std::int64_t>(count) * std::max(geometry.tasks_per_node, 1);
     const std::span chosen(nodes.data(), count);
     // The first nodes will do unless the job holds more on later ones.
     std::ranges::stable_sort(nodes, std::greater(), &Candidate::named);
-    if (total_room(chosen) < tasks) {
+    const std::int64_t tasks = geometry.tasks > 0 ? geometry.tasks : default_tasks(geometry, chosen);
+    if (total_room(chosen) < tasks && !geometry.overcommit) {
         std::ranges::stable_sort(nodes, std::greater(),
                                  [](const Candidate& node) { return std::pair(node.named, node.room); });
     }
-    if (total_room(chosen) < tasks || tasks > std::numeric_limits<std::int32_t>::max()) return Code::too_many_cpus;
+    if ((total_room(chosen) < tasks && !may_crowd(geometry, chosen, tasks)) || tasks > std::numeric_limits<std::int32_t>::max()) return Code::too_many_cpus;
     std::ranges::sort(chosen, {}, &Candidate::whole);
     return share_out(request, chosen, static_cast<std::int32_t>(tasks));
 }
@@ -138,7 +190,9 @@ std::optional<Refused> check(const Geometry& geometry, const std::vector<NodePar
     if (!has_memory) return Refused{"Memory required by task is not available"};
     if (!named.empty()) return Refused{std::string(Refusal{Code::node_configuration}.message())};
     if (std::max({geometry.gpus_per_node, geometry.gpus_per_task, std::min(geometry.gpus, 1)}) > most_gpus) {
-        return Refused{std::string(Refusal{Code::invalid_gres}.message())};
+        const std::string detail = most_gpus == 0 ? "Step requested GRES but job doesn't have GRES"
+            : geometry.gpus_per_node > most_gpus ? fmt::format("Step requested gres_per_node=gpu:{} is more than the job's gres_per_node=gpu:{}", geometry.gpus_per_node, most_gpus) : "";
+        return Refused{std::string(Refusal{Code::invalid_gres}.message()), detail};
     }
     return std::nullopt;
 }
@@ -196,7 +250,8 @@ std::variant<Step, StepWaits, Refused> lay_out_step(const StepRequest& request, 
     if (auto* nodes = std::get_if<std::vector<NodePart>>(&layout)) {
         return Step{.nodes = std::move(*nodes),
                     .holds_cpus = !request.overlap,
-                    .holds_gpus = !request.overlap && asks_for_gpus(request.geometry)};
+                    .holds_gpus = !request.overlap,
+.holds_memory = !request.overlap && asks_for_memory(request.geometry)};
     }
     const Layout alone = place(request, job, {});
     if (const Code* code = std::get_if<Code>(&alone)) return Refused{std::string(Refusal{*code}.message())};

@@ -59,6 +59,8 @@ struct Usage {
 };
 
 inline constexpr std::int32_t batch_step = -1;
+/// Slurm's status for a task that ran out of memory. It reads as signal 125.
+inline constexpr int out_of_memory_status = 253;
 
 /// What Slurm's commands show of how a step was asked for. All is empty for a batch script.
 struct StepDetails {
@@ -103,11 +105,10 @@ struct StepRequest {
     bool exact = false;
     bool overlap = false;
     bool no_gpus = false;
-    std::int32_t plane = 0;  ///< With `--distribution=plane`, how many tasks a node takes in its turn.
     bool pack = false;       ///< Fill each node before the next.
     std::vector<std::string> arbitrary_nodes;  ///< The node of each task.
 
-    GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus, plane, pack, arbitrary_nodes)
+    GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus, pack, arbitrary_nodes)
 };
 
 /// Answered by `Step` when the job has room for it, with `StepWaits` before if it has none now; or by `Refused`.
@@ -117,9 +118,9 @@ struct StartStep {
     std::string name;
     StepRequest request;
     StepDetails details;
-    std::int32_t least_id = 0;  ///< So that the parts of a heterogeneous step have one id.
+    std::optional<std::int32_t> id;  ///< The later parts of a heterogeneous step have that of the first.
 
-    GEMELLO_FIELDS(job, token, name, request, details, least_id)
+    GEMELLO_FIELDS(job, token, name, request, details, id)
 };
 
 /// Answered by `Done`.
@@ -161,11 +162,12 @@ struct NodeLaunch {
     std::int64_t memory_mib = 0;  ///< For all the tasks together; 0 for no limit.
     std::string task_prolog;
     std::string task_epilog;
-    std::string meter;      ///< Where to listen for `sstat`.
-    bool terminal = false;  ///< The first task takes its input as its controlling terminal.
+    std::string gauges;  ///< The folder where the job's shepherds on this node keep their readings.
+    std::int64_t job_memory_mib = 0;  ///< For all of those together.
+    bool relayed = false;  ///< The tasks write to pipes, not to the shepherd's streams.
+    bool unbuffered = false;  ///< Their standard output is a terminal, so that their C library holds no line back.
 
-    GEMELLO_FIELDS(command, environment, directory, umask, append, whole_lines, label_width, tasks, node, step,
-                   memory_mib, task_prolog, task_epilog, meter, terminal)
+    GEMELLO_FIELDS(command, environment, directory, umask, append, whole_lines, label_width, tasks, node, step, memory_mib, task_prolog, task_epilog, gauges, job_memory_mib, relayed, unbuffered)
 };
 
 /// To a shepherd.

@@ -8,6 +8,15 @@
 #include "live/twin.h"
 
 namespace gemello {
+namespace {
+
+JobState step_state(const EndStep& end) {
+    if (end.out_of_memory) return JobState::out_of_memory;
+    if (WIFSIGNALED(end.status)) return JobState::cancelled;
+    return end.status == 0 ? JobState::completed : JobState::failed;
+}
+
+}  // namespace
 
 void Twin::serve(PeerId peer, const StartStep& request) {
     LiveJob* live = find(request.job);
@@ -25,6 +34,7 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
         return *known;
     }
     if (live.job.state == JobState::pending) return Refused{"Job is pending execution"};
+    if (live.job.state == JobState::suspended) return Refused{"Requested operation is presently disabled"};
     if (live.job.state != JobState::running) return Refused{"Job/step already completing or completed"};
     auto layout = lay_out_step(request.request, node_parts(live.job), live.steps);
     if (auto* refusal = std::get_if<Refused>(&layout)) return std::move(*refusal);
@@ -42,7 +52,12 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
                         tasks, settings_.max_tasks)};
     }
     step.job = live.job.id;
-    step.id = live.job.steps++;
+    // The components of a heterogeneous job number their steps together.
+    LiveJob* leader = live.submission().het_size > 0 ? find(live.submission().het_leader()) : nullptr;
+    JobRecord& counter = leader != nullptr ? leader->job : live.job;
+    step.id = request.id ? *request.id : counter.steps++;
+    if (&counter != &live.job) store_.put(counter);
+    step.details = request.details;
     step.token = request.token;
     step.name = request.name;
     step.start = now_;
@@ -64,9 +79,10 @@ void Twin::end_step(LiveJob& live, const EndStep& end, Instant when) {
     step->end = std::max(when, step->start);
     step->status = end.status;
     step->usage = end.usage;
-    step->state = WIFSIGNALED(end.status) ? JobState::cancelled
-                  : end.status == 0       ? JobState::completed
-                                          : JobState::failed;
+    step->state = step_state(end);
+    live.job.out_of_memory |= end.out_of_memory;
+    if (end.step != batch_step && end.status > live.job.worst_step_status) live.job.worst_step_status = end.status;
+    store_.put(live.job);
     store_.put(*step);
     live.steps.erase(step);
     for (const auto& [peer, waiting] : std::exchange(live.waiting_steps, {})) {

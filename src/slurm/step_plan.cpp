@@ -1,115 +1,164 @@
 #include "slurm/step_plan.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
-#include <bit>
+#include <algorithm>
+#include <cstring>
+#include <set>
 
-#include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/gauge.h"
 #include "live/step_layout.h"
+#include "request/command_line.h"
 #include "request/notation.h"
+#include "slurm/sbcast.h"
+#include "slurm/step_environment.h"
+#include "slurm/step_programs.h"
 
 namespace gemello {
+namespace fs = std::filesystem;
 namespace {
 
-void describe_step(Environment& environment, const JobOptions& options, const Step& step, std::int32_t tasks) {
-    std::vector<std::string> names;
-    std::vector<std::int32_t> counts;
-    for (const NodePart& node : step.nodes) {
-        names.push_back(node.name);
-        counts.push_back(node.tasks);
+std::int32_t task_count(const Step& step) {
+    std::int32_t tasks = 0;
+    for (const NodePart& node : step.nodes) tasks += node.tasks;
+    return tasks;
+}
+
+std::vector<std::vector<std::int32_t>> ranks_by_node(const StepPart& part) {
+    const std::vector<std::string>& arbitrary = part.options.step.arbitrary_nodes;
+    const std::vector<NodePart>& nodes = part.step.nodes;
+    if (arbitrary.empty()) return assign_ranks(nodes, part.options.step.plane);
+    std::vector<std::vector<std::int32_t>> ranks(nodes.size());
+    for (std::int32_t rank = 0; rank < std::ssize(arbitrary); ++rank) {
+        ranks.at(std::ranges::find(nodes, arbitrary[rank], &NodePart::name) - nodes.begin()).push_back(rank);
     }
-    for (const std::string& entry : option_variables(options)) environment.put(entry);
-    for (const char* name : {"SLURM_STEP_ID", "SLURM_STEPID"}) environment.set(name, step.id);
-    environment.set("SLURM_STEP_NODELIST", compress_hostlist(names));
-    environment.set("SLURM_STEP_NUM_NODES", names.size());
-    environment.set("SLURM_STEP_NUM_TASKS", tasks);
-    environment.set("SLURM_STEP_TASKS_PER_NODE", format_counts(counts));
-    environment.set("SLURM_LAUNCH_NODE_IPADDR", "127.0.0.1");
-    environment.set("SLURM_SRUN_COMM_HOST", "127.0.0.1");
-    environment.unset("SLURM_STEP_GPUS");
-    if (options.step.preserve_environment) return;
-    for (const char* name : {"SLURM_NTASKS", "SLURM_NPROCS"}) environment.set(name, tasks);
-    environment.set("SLURM_NNODES", names.size());
-    environment.set("SLURM_TASKS_PER_NODE", format_counts(counts));
+    return ranks;
 }
 
-/// The GPUs that the node's task number `local` sees.
-std::uint64_t bound_devices(const JobOptions& options, std::uint64_t devices, std::int32_t local) {
-    const std::string_view binding = options.step.gpu_bind;
-    const std::int32_t count = std::popcount(devices);
-    std::vector<std::int32_t> numbers;
-    for (const std::string_view text : split(binding.substr(binding.find(':') + 1), ',')) {
-        numbers.push_back(parse_number<std::int32_t>(text).value_or(1));
+fs::path find_program(const std::string& name, const fs::path& directory) {
+    const std::string places = name.find('/') == std::string::npos ? ".:" + variable("PATH") : ".";
+    for (const std::string_view place : split(places, ':')) {
+        fs::path file = directory / place / name;
+        if (access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file)) return file;
     }
-    if (binding.starts_with("map_gpu")) return pick_devices(devices, numbers[local % numbers.size()] % count, 1);
-    if (binding.starts_with("single")) return pick_devices(devices, local / numbers.front() % count, 1);
-    std::int32_t each = binding.empty() ? options.request.geometry.gpus_per_task : 0;
-    if (binding.starts_with("per_task")) each = numbers.front();
-    return each == 0 ? devices : pick_devices(devices, local * each % count, each);
+    throw SlurmError("Can not execute " + name, 1, SlurmError::Style::fatal);
 }
 
-/// The file for one of a task's streams; empty for `srun`'s own.
-std::string stream_file(const std::string& choice, const std::string& directory, const FileNameFacts& facts) {
-    if (choice.empty() || equal_ignoring_case(choice, "all")) return "";
-    if (equal_ignoring_case(choice, "none")) return "/dev/null";
-    if (const auto only = parse_number<std::int32_t>(choice)) return *only == facts.task ? "" : "/dev/null";
-    return std::filesystem::path(directory) / expand_file_pattern(choice, facts);
+/// Where the copy is on the node.
+std::string broadcast_program(const StepPart& part, std::string place, const std::string& node) {
+    const fs::path directory = part.options.launch.directory;
+    if (place.empty() || place.ends_with('/')) place += fmt::format("slurm_bcast_{}.{}_{}", index(part.step.job), part.step.id, node);
+    copy_to_node(part.client.folder(), part.news, node, {find_program(part.options.operands.front(), directory), directory / place, true});
+    return directory / place;
 }
 
-TaskLaunch plan_task(const JobOptions& options, const NodePart& node, std::int32_t local, const FileNameFacts& facts) {
-    const LaunchOptions& launch = options.launch;
-    const auto file = [&](const std::string& choice) {
-        return stream_file(options.step.pty ? "0" : choice, launch.directory, facts);
-    };
-    TaskLaunch task{.rank = facts.task,
-                    .variables = {fmt::format("SLURM_PROCID={}", facts.task), fmt::format("SLURM_LOCALID={}", local)},
-                    .input = file(launch.input),
-                    .output = file(launch.output),
-                    .error = file(launch.error.empty() ? launch.output : launch.error)};
-    if (node.gpu_devices == 0) return task;
-    task.variables.push_back("CUDA_VISIBLE_DEVICES=" + device_list(bound_devices(options, node.gpu_devices, local)));
-    task.variables.push_back("SLURM_STEP_GPUS=" + device_list(node.gpu_devices));
-    return task;
-}
+class Planner {
+public:
+    explicit Planner(std::span<const StepPart> parts) : parts_(parts) {
+        for (const StepPart& part : parts) tasks_ += task_count(part.step);
+        for (const StepPart& part : parts) add(part);
+    }
+
+    std::vector<NodePlan> plans;
+
+private:
+    void add(const StepPart& part) {
+        const JobOptions& options = part.options;
+        const auto ranks = ranks_by_node(part);
+        std::vector<std::vector<std::string>> programs(task_count(part.step));
+        if (options.step.multi_prog) programs = read_programs(options.operands, task_count(part.step));
+        Environment environment = step_environment(part, parts_);
+        const JobRequest& request = part.news.submission.request;
+        FileNameFacts facts{part.step.job, part.news.job.submission, part.news.job.task, part.step.id, 0, 0, "", request.user, request.name};
+        const auto held = node_parts(part.news.job);
+        for (const NodePart& node : part.step.nodes) {
+            std::vector<std::int32_t> own = ranks[facts.node_number];
+            for (std::int32_t& rank : own) rank += first_rank_;
+            describe_node(environment, node, plans.size());
+            environment.put(fmt::format("SLURM_GTIDS={}", fmt::join(own, ",")));
+            NodeLaunch launch = plan_node(part, node, environment);
+            launch.job_memory_mib = std::ranges::find(held, node.name, &NodePart::name)->memory_mib;
+            facts.node = node.name;
+            for (const std::int32_t rank : own) {
+                facts.task = rank;
+                TaskLaunch task = plan_streams(options, facts);
+                task.variables = task_variables(options, node, rank, static_cast<std::int32_t>(launch.tasks.size()));
+                task.command = std::move(programs[rank - first_rank_]);
+                launch.tasks.push_back(std::move(task));
+            }
+            plans.push_back({std::move(launch), static_cast<std::size_t>(&part - parts_.data()), first_rank_});
+            ++facts.node_number;
+        }
+        first_rank_ += task_count(part.step);
+    }
+
+    [[nodiscard]] NodeLaunch plan_node(const StepPart& part, const NodePart& node, const Environment& environment) const {
+        const StepOptions& step = part.options.step;
+        const bool label = (step.label || parts_.front().options.step.label) && !step.pty;
+        NodeLaunch launch{.command = part.options.operands,
+                          .environment = environment.entries,
+                          .directory = part.options.launch.directory,
+                          .append = true,
+                          .whole_lines = label || (tasks_ > 1 && !step.unbuffered),
+                          .label_width = label ? static_cast<std::int32_t>(std::to_string(tasks_ - 1).size()) : 0,
+                          .node = node.name,
+                          .step = fmt::format("{}.{}", index(part.step.job), part.step.id),
+                          .memory_mib = node.memory_mib,
+                          .task_prolog = step.task_prolog,
+                          .task_epilog = step.task_epilog,
+                          .gauges = gauge_folder(part.client.folder(), part.step.job, node.name),
+                          .relayed = !step.pty,
+                          .unbuffered = step.unbuffered};
+        if (step.bcast) launch.command.front() = broadcast_program(part, *step.bcast, node.name);
+        return launch;
+    }
+
+    TaskLaunch plan_streams(const JobOptions& options, const FileNameFacts& facts) {
+        const LaunchOptions& launch = options.launch;
+        const int writing = O_WRONLY | O_CREAT | (launch.append ? 0 : O_TRUNC);
+        const auto file = [&](const std::string& choice, const char* stream, int flags) {
+            return stream_file(options.step.pty ? "0" : choice, launch.directory, facts, stream, flags);
+        };
+        return {.rank = facts.task,
+                .input = file(launch.input, "stdin", O_RDONLY),
+                .output = file(launch.output, "stdout", writing),
+                .error = file(launch.error.empty() ? launch.output : launch.error, "stderr", writing)};
+    }
+
+    /// The file for one of a task's streams; empty for `srun`'s own.
+    std::string stream_file(const std::string& choice, const fs::path& directory, const FileNameFacts& facts, const char* stream, int flags) {
+        if (choice.empty() || equal_ignoring_case(choice, "all")) return "";
+        if (equal_ignoring_case(choice, "none")) return "/dev/null";
+        if (const auto only = parse_number<std::int32_t>(choice); only && *only >= 0 && *only < tasks_) {
+            return *only == facts.task ? "" : "/dev/null";
+        }
+        const std::string name = expand_file_pattern(choice, facts);
+        // `srun` itself opens a file that all tasks share, so `--chdir` does not move that one.
+        FileNameFacts other = facts;
+        other.task = other.node_number = -1;
+        other.node = "";
+        const bool common = expand_file_pattern(choice, other) == name;
+        std::string path = common ? fs::absolute(name) : directory / name;
+        // Once, for tasks on several nodes may share a file. A FIFO's other end must not see it opened twice.
+        std::error_code missing;
+        if (!opened_.insert(path).second || fs::is_fifo(path, missing) || Fd(open(path.c_str(), flags | O_CLOEXEC, 0666))) return path;
+        if (common) throw SlurmError(fmt::format("Could not open {} file: {}", stream, std::strerror(errno)));
+        throw SlurmError(fmt::format("task {} launch failed: Slurmd could not connect IO", facts.task));
+    }
+
+    std::span<const StepPart> parts_;
+    std::int32_t tasks_ = 0;
+    std::int32_t first_rank_ = 0;
+    std::set<std::string> opened_;
+};
 
 }  // namespace
 
-std::vector<NodeLaunch> plan_step(const JobOptions& options, const std::vector<std::string>& command,
-                                  Environment environment, const News& news, const Step& step) {
-    const auto ranks = assign_ranks(step.nodes, options.step.plane);
-    std::int32_t tasks = 0;
-    for (const NodePart& node : step.nodes) tasks += node.tasks;
-    // In its job, a step inherits the job's variables, as the script may have changed them.
-    if (environment.get("SLURM_JOB_ID") != std::to_string(index(step.job))) {
-        describe_job(environment, news.cluster, news.submission, news.job);
-    }
-    describe_step(environment, options, step, tasks);
-    const bool label = options.step.label && !options.step.pty;
-    const JobRequest& request = news.submission.request;
-    FileNameFacts facts{step.job, news.job.submission, news.job.task, step.id, 0, 0, "", request.user, request.name};
-
-    std::vector<NodeLaunch> launches;
-    for (const NodePart& node : step.nodes) {
-        const std::vector<std::int32_t>& own = ranks[launches.size()];
-        facts.node = node.name;
-        facts.node_number = static_cast<std::int32_t>(launches.size());
-        describe_node(environment, node, launches.size());
-        environment.put(fmt::format("SLURM_GTIDS={}", fmt::join(own, ",")));
-        NodeLaunch& launch = launches.emplace_back(
-            NodeLaunch{.command = command,
-                       .environment = environment.entries,
-                       .directory = options.launch.directory,
-                       .append = true,
-                       .whole_lines = label || (tasks > 1 && !options.step.unbuffered && !options.step.pty),
-                       .label_width = label ? static_cast<std::int32_t>(std::to_string(tasks - 1).size()) : 0});
-        for (const std::int32_t rank : own) {
-            facts.task = rank;
-            launch.tasks.push_back(plan_task(options, node, static_cast<std::int32_t>(launch.tasks.size()), facts));
-        }
-    }
-    return launches;
+std::vector<NodePlan> plan_step(std::span<const StepPart> parts) {
+    return Planner(parts).plans;
 }
 
 }  // namespace gemello

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "live/environment.h"
-#include "live/protocol.h"
+#include "slurm/step_request.h"
 
 namespace gemello {
 
-/// What the shepherd on each of a step's nodes is to run. A task that reads `srun`'s own input has an empty `input`.
-[[nodiscard]] std::vector<NodeLaunch> plan_step(const JobOptions& options, const std::vector<std::string>& command,
-                                                Environment environment, const News& news, const Step& step);
+/// What the shepherd on one of a step's nodes is to run. A task that reads `srun`'s own input has an empty `input`.
+struct NodePlan {
+    NodeLaunch launch;
+    std::size_t part = 0;
+    std::int32_t first_rank = 0;  ///< Of that part.
+};
+
+/// It also creates or empties the output files, and copies the program for `--bcast`. Throws `SlurmError`.
+[[nodiscard]] std::vector<NodePlan> plan_step(std::span<const StepPart> parts);
 
 }  // namespace gemello

@@ -1,118 +1,106 @@
 #include "slurm/step_run.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <climits>
 #include <csignal>
 #include <cstring>
-#include <set>
 
 #include "base/ids.h"
 #include "live/codec.h"
 #include "live/node_view.h"
 #include "live/process.h"
 #include "live/shepherd.h"
-#include "request/notation.h"
 #include "slurm/input_broadcast.h"
-#include "slurm/step_plan.h"
+#include "slurm/step_tally.h"
 
 namespace gemello {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Tasks that fail alike within this time share a line.
-constexpr std::chrono::milliseconds gathering{200};
-constexpr int failed_status = 1 << 8;
+constexpr Clock::time_point not_due = Clock::time_point::max();
+/// Tasks that fail alike within this time share a line. It is also how long they have to act on a last Ctrl-C, and
+/// how often a time limit is held against the twin's clock, which can jump.
+constexpr std::chrono::milliseconds moment{200};
 
-/// Once, for tasks on several nodes may share a file.
-void truncate_outputs(const std::vector<NodeLaunch>& launches, bool append) {
-    std::set<std::string> files;
-    for (const NodeLaunch& launch : launches) {
-        for (const TaskLaunch& task : launch.tasks) files.insert({task.output, task.error});
-    }
-    files.erase("");
-    for (const std::string& file : files) {
-        if (!Fd(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (append ? 0 : O_TRUNC), 0666))) {
-            throw system_error("Could not open output file " + file);
-        }
-    }
-}
-
-std::string describe_end(int status) {
-    if (!WIFSIGNALED(status)) return fmt::format("Exited with exit code {}", WEXITSTATUS(status));
-    return fmt::format("{}{}", strsignal(WTERMSIG(status)), WCOREDUMP(status) ? " (core dumped)" : "");
+/// What the part's tasks must see of the host's /tmp. A file that was sent to the node is not the host's.
+std::vector<std::string> shared_tmp_of(const Applicant& applicant, const StepPart& part, const std::string& node) {
+    const std::vector<std::string>& of_job = part.news.submission.shared_tmp;
+    std::vector<std::string> paths = applicant.needed_paths();
+    paths.push_back(part.options.operands.front());
+    std::erase_if(paths, [&](const std::string& path) {
+        const auto there = path_on_node(part.client.folder(), part.step.job, node, of_job, path);
+        return there != path && access(there.c_str(), F_OK) == 0 && !std::filesystem::is_empty(there);
+    });
+    std::vector<std::string> shared = shared_tmp_for(paths);
+    shared.insert(shared.end(), of_job.begin(), of_job.end());
+    return shared;
 }
 
 class StepRun {
 public:
-    StepRun(const Applicant& applicant, Client& client, const News& news, const Step& step)
-        : applicant_(applicant), options_(applicant.options), client_(client), step_(step), kill_wait_(news.kill_wait) {
-        // From the job's variable, `--export` only selects: the script may have changed the values since.
-        Environment environment =
-            exported(Environment::current(), options_.client.exported, !options_.step.job || options_.stated("export"));
-        enter_twin(environment, client.folder());
-        auto launches = plan_step(options_, applicant.operands(), std::move(environment), news, step);
-        truncate_outputs(launches, options_.launch.append);
-        start(launches, news);
+    StepRun(const Applicant& applicant, std::span<StepPart> parts)
+        : applicant_(applicant), options_(parts.front().options), parts_(parts), plans_(plan_step(parts)), tally_(parts, plans_), kill_wait_(parts.front().news.kill_wait) {
+        // A child that is waited for would count as used by the batch script, as well as by its step.
+        std::signal(SIGCHLD, SIG_IGN);
+        start();
         const Seconds limit = options_.request.time_limit.value_or(forever);
-        if (options_.step.job && limit < std::chrono::years(1)) time_limit_ = Clock::now() + limit;
+        if (!parts.front().own_job && limit < forever) time_limit_ = parts.front().step.start + limit;
     }
 
-    EndStep finish() {
+    std::vector<EndStep> finish() {
         for (bool open = true; open;) {
-            const auto wake = std::min(time_limit_, next_complaint_);
-            const auto left = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
-            const auto ready = wait_readable(std::array{reports_.get(), signals_.fd(), client_.fd()},
-                                             static_cast<int>(std::clamp<std::int64_t>(left, 0, INT_MAX)));
-            if (ready[2]) hear_daemon();
+            std::vector<int> fds{reports_.get(), signals_.fd()};
+            for (const StepPart& part : parts_) fds.push_back(part.client.fd());
+            const bool timed = time_limit_ != never || std::min({next_complaint_, stragglers_due_, abort_due_}) != not_due;
+            const auto ready = wait_readable(fds, timed ? static_cast<int>(moment.count()) / 4 : -1);
+            for (std::size_t part = 0; part < parts_.size(); ++part) {
+                if (ready[part + 2]) hear_daemon(parts_[part].client);
+            }
             if (ready[1]) take(signals_.next());
             if (ready[0]) open = hear_shepherd();
-            if (Clock::now() >= next_complaint_) complain();
-            if (Clock::now() >= time_limit_) terminate(JobState::timeout, SIGTERM);
+            keep_time();
         }
         complain();
         while (wait(nullptr) > 0) {
         }
-        if (!node_of_rank_.empty()) {
-            say(fmt::format("srun: error: {}: the node was lost", step_.nodes[node_of_rank_.begin()->second].name));
-            if (end_.status == 0) end_.status = failed_status;
+        std::signal(SIGCHLD, SIG_DFL);
+        if (tally_.any_terminated() && !aborted_) applicant_.inform("Force Terminated StepId=" + name());
+        if (const auto node = tally_.give_up()) {
+            say(fmt::format("srun: error: {}: the node was lost", *node));
+            kill_marked(marks_);
         }
-        return end_;
+        return tally_.ends();
     }
 
 private:
-    void start(std::vector<NodeLaunch>& launches, const News& news) {
+    void start() {
         std::size_t readers = 0;
-        for (const NodeLaunch& launch : launches) readers += std::ranges::count(launch.tasks, "", &TaskLaunch::input);
-        allow_open_files(3 * readers + launches.size());
-        std::vector<std::string> shared = shared_tmp_for(applicant_.needed_paths());
-        shared.insert(shared.end(), news.submission.shared_tmp.begin(), news.submission.shared_tmp.end());
+        for (const NodePlan& plan : plans_) readers += std::ranges::count(plan.launch.tasks, "", &TaskLaunch::input);
+        allow_open_files(3 * readers + plans_.size());
+        for (const std::string& entry : plans_.front().launch.environment) {
+            if (entry.starts_with("GEMELLO_STATE=") || entry.starts_with("SLURM_JOB_ID=") || entry.starts_with("SLURM_STEP_ID=")) marks_.push_back(entry);
+        }
         Pipe reports;
         std::vector<Fd> input_writers;
-        for (NodeLaunch& launch : launches) {
+        for (NodePlan& plan : plans_) {
+            const StepPart& part = parts_[plan.part];
             Pipe orders;
-            ShepherdFiles files{{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-                                orders.reader.get(),
-                                reports.writer.get(),
-                                {},
-                                !options_.step.pty};
+            ShepherdFiles files{{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, orders.reader.get(), reports.writer.get(), {}, !options_.step.pty};
             std::vector<Fd> input_readers;
-            for (TaskLaunch& task : launch.tasks) {
-                node_of_rank_[task.rank] = orders_.size();
-                if (readers < 2 || !task.input.empty()) continue;
+            for (TaskLaunch& task : plan.launch.tasks) {
+                if (options_.step.pty || !task.input.empty()) continue;
                 Pipe input;
                 task.input_fd = first_task_input + static_cast<int>(files.inputs.size());
                 files.inputs.push_back(input_readers.emplace_back(std::move(input.reader)).get());
                 input_writers.push_back(std::move(input.writer));
             }
-            const std::string& node = step_.nodes[orders_.size()].name;
-            auto view =
-                news.node_views ? node_view(client_.folder(), step_.job, node, shared) : std::vector<std::string>();
-            start_shepherd(client_.folder(), std::move(view), launch, files);
+            const std::string& node = plan.launch.node;
+            std::vector<std::string> view;
+            if (part.news.node_views) view = node_view(part.client.folder(), part.step.job, node, shared_tmp_of(applicant_, part, node));
+            start_shepherd(part.client.folder(), std::move(view), plan.launch, files);
             orders_.push_back(std::move(orders.writer));
         }
         reports_ = std::move(reports.reader);
@@ -123,57 +111,106 @@ private:
     bool hear_shepherd() {
         const auto report = receive_message<Report>(reports_.get());
         if (!report || !report->rank) return report.has_value();
-        const std::size_t node = node_of_rank_.extract(*report->rank).mapped();
-        end_.usage.add(report->usage);
-        if (exit_code(report->status) > exit_code(end_.status)) end_.status = report->status;
-        if (options_.step.wait_after_first > Seconds(0)) {
-            time_limit_ = std::min(time_limit_, Clock::now() + options_.step.wait_after_first);
+        tally_.note(*report);
+        if (options_.step.wait_after_first > Seconds(0) && !ending_) {
+            stragglers_due_ = std::min(stragglers_due_, Clock::now() + options_.step.wait_after_first);
         }
         if (report->status == 0) return true;
-        failures_[{node, report->status}].push_back(*report->rank);
-        next_complaint_ = std::min(next_complaint_, Clock::now() + gathering);
-        if (options_.step.kill_on_bad_exit && !node_of_rank_.empty() && !ending_) {
+        next_complaint_ = std::min(next_complaint_, Clock::now() + moment);
+        if (options_.step.kill_on_bad_exit && !ending_) {
             complain();
-            applicant_.inform(fmt::format("launch/slurm: _step_signal: Terminating StepId={}", name()));
-            terminate(JobState::cancelled, SIGTERM);
+            announce_termination();
+            if (tally_.any_running()) terminate(JobState::cancelled, SIGTERM);
         }
         return true;
     }
 
-    void hear_daemon() {
+    void hear_daemon(Client& client) {
         try {
-            const News news = std::get<News>(client_.receive());
+            const News news = std::get<News>(client.receive());
             kill_wait_ = news.kill_wait;
-            if (news.signal != 0) order({news.signal, false});
-            if (news.job.state == JobState::running && !news.step_cancelled) return;
-            if (!ending_) {
-                applicant_.inform(fmt::format("Job step aborted: Waiting up to {} seconds for job step to finish.",
-                                              kill_wait_.count() + 2));
-            }
-            terminate(news.job.state, news.step_cancelled ? SIGKILL : SIGTERM);
+            if (!news.message.empty()) say("srun: " + news.message);
+            if (news.out_of_memory) order({.out_of_memory = true});
+            if (news.signal != 0) order({news.signal, true, {}, news.signal == SIGTERM ? notice(JobState::cancelled) : ""});
+            if (!news.job.is_active() || news.step_cancelled) abort(news.job.state, news.step_cancelled ? SIGKILL : SIGTERM);
         } catch (const Error& error) {
             say(fmt::format("srun: error: {}", error.what()));
+            aborted_ = true;
             terminate(JobState::cancelled, SIGKILL);
         }
     }
 
     void take(SignalReader::Caught caught) {
         const int number = caught.number;
-        if (number == SIGPIPE || number == SIGTTIN || (options_.step.pty && caught.from_terminal)) return;
-        if (number == SIGTERM || number == SIGHUP || (number == SIGINT && std::exchange(interrupted_, true))) {
-            applicant_.inform("forcing job termination");
-            terminate(JobState::cancelled, SIGKILL);
-            return;
+        if (number == SIGPIPE || number == SIGTTIN || number == SIGALRM || (options_.step.pty && caught.from_terminal && number != SIGHUP)) return;
+        if (number == SIGINT) return interrupt();
+        if (number == SIGUSR1 || number == SIGUSR2) return order({number});
+        if (number == SIGQUIT) applicant_.inform("Quit");
+        applicant_.inform("forcing job termination");
+        abort(JobState::cancelled, SIGKILL);
+    }
+
+    void interrupt() {
+        const auto now = Clock::now();
+        const bool second = now < std::exchange(interrupted_, now) + Seconds(1);
+        const StepOptions& step = options_.step;
+        if (!second && !step.quit_on_interrupt && !step.disable_status) {
+            applicant_.inform("interrupt (one more within 1 sec to abort)");
+            return show_states();
         }
-        if (number == SIGINT) applicant_.inform(fmt::format("sending Ctrl-C to StepId={}", name()));
-        order({number});
+        applicant_.inform("sending Ctrl-C to StepId=" + name());
+        order({SIGINT});
+        if (!second && !step.quit_on_interrupt) return;
+        applicant_.inform("forcing job termination");
+        announce_abort();
+        order({.notice = notice(JobState::cancelled)});
+        silent_ = true;
+        abort_due_ = std::min(abort_due_, now + moment);
+    }
+
+    void keep_time() {
+        const auto now = Clock::now();
+        if (now >= next_complaint_) complain();
+        if (now >= abort_due_) {
+            abort_due_ = not_due;
+            order({SIGKILL, true, Seconds(0)});
+        }
+        if (now >= stragglers_due_ && tally_.any_running()) {
+            applicant_.inform(fmt::format("First task exited {}s ago", options_.step.wait_after_first.count()));
+            show_states();
+            announce_termination();
+            abort(JobState::cancelled, SIGKILL);
+        }
+        if (time_limit_ == never || twin_time() < time_limit_) return;
+        const bool warned = ending_;
+        terminate(JobState::timeout, warned ? SIGKILL : SIGTERM);
+        time_limit_ = warned ? never : twin_time() + std::max(kill_wait_, Seconds(1));
+    }
+
+    void show_states() const {
+        for (const std::string& line : tally_.states()) applicant_.inform(fmt::format("StepId={} {}", name(), line));
+    }
+
+    void announce_termination() {
+        ending_ = true;
+        applicant_.inform("launch/slurm: _step_signal: Terminating StepId=" + name());
+    }
+
+    void announce_abort() {
+        ending_ = true;
+        if (std::exchange(aborted_, true)) return;
+        applicant_.inform(fmt::format("Job step aborted: Waiting up to {} seconds for job step to finish.", parts_.front().news.kill_wait.count() + 2));
+    }
+
+    void abort(JobState cause, int signal) {
+        announce_abort();
+        terminate(cause, signal);
     }
 
     void terminate(JobState cause, int signal) {
         ending_ = true;
-        time_limit_ = Clock::time_point::max();
-        order({signal, true, signal == SIGKILL ? Seconds(0) : kill_wait_,
-               cancellation_notice("STEP " + name(), step_.nodes.front().name, cause)});
+        stragglers_due_ = not_due;
+        order({signal, true, signal == SIGKILL ? Seconds(0) : kill_wait_, notice(cause)});
     }
 
     void order(Order order) {
@@ -183,38 +220,42 @@ private:
     }
 
     void complain() {
-        for (auto& [where, ranks] : std::exchange(failures_, {})) {
-            std::ranges::sort(ranks);
-            say(fmt::format("srun: error: {}: task{} {}: {}", step_.nodes[where.first].name,
-                            ranks.size() > 1 ? "s" : "", format_ranges(ranks), describe_end(where.second)));
+        for (const std::string& line : tally_.take_complaints()) {
+            if (!silent_) say("srun: error: " + line);
         }
-        next_complaint_ = Clock::time_point::max();
+        next_complaint_ = not_due;
     }
 
-    [[nodiscard]] std::string name() const { return fmt::format("{}.{}", index(step_.job), step_.id); }
+    [[nodiscard]] const std::string& name() const { return plans_.front().launch.step; }
+    [[nodiscard]] std::string notice(JobState cause) const {
+        return cancellation_notice("STEP " + name(), plans_.front().launch.node, cause);
+    }
 
     const Applicant& applicant_;
     const JobOptions& options_;
-    Client& client_;
-    const Step& step_;
+    std::span<StepPart> parts_;
+    std::vector<NodePlan> plans_;
+    StepTally tally_;
     Seconds kill_wait_;
     // With SIGTTIN blocked, a `srun` in the background finds the terminal at its end, rather than being stopped.
-    SignalReader signals_{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGTTIN};
+    SignalReader signals_{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGTTIN, SIGALRM};
     Fd reports_;
-    std::vector<Fd> orders_;                                                     ///< For each node.
-    std::map<std::int32_t, std::size_t> node_of_rank_;                           ///< Of the tasks that have not ended.
-    std::map<std::pair<std::size_t, int>, std::vector<std::int32_t>> failures_;  ///< Untold, by node and status.
-    Clock::time_point next_complaint_ = Clock::time_point::max();
-    Clock::time_point time_limit_ = Clock::time_point::max();
-    EndStep end_{step_.job, step_.id};
+    std::vector<Fd> orders_;          ///< For each node.
+    std::vector<std::string> marks_;  ///< The variables that tell this step's processes from all others.
+    Instant time_limit_ = never;
+    Clock::time_point next_complaint_ = not_due;
+    Clock::time_point stragglers_due_ = not_due;
+    Clock::time_point abort_due_ = not_due;
+    Clock::time_point interrupted_;
     bool ending_ = false;
-    bool interrupted_ = false;
+    bool aborted_ = false;
+    bool silent_ = false;  ///< The user has ended the tasks, and needs no word of each.
 };
 
 }  // namespace
 
-EndStep run_tasks(const Applicant& applicant, Client& client, const News& news, const Step& step) {
-    return StepRun(applicant, client, news, step).finish();
+std::vector<EndStep> run_tasks(const Applicant& applicant, std::span<StepPart> parts) {
+    return StepRun(applicant, parts).finish();
 }
 
 }  // namespace gemello
