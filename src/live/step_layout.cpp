@@ -40,7 +40,9 @@ bool asks_for_memory(const Geometry& geometry) {
 
 std::int64_t step_memory(const Geometry& geometry, const NodePart& part, const NodePart& whole) {
     if (!asks_for_memory(geometry)) return whole.memory_mib;
-    const std::int64_t units = geometry.memory_per == MemoryPer::cpu ? part.cpus : geometry.memory_per == MemoryPer::gpu ? std::popcount(part.gpu_devices) : 1;
+    const std::int64_t units = geometry.memory_per == MemoryPer::cpu   ? part.cpus
+                               : geometry.memory_per == MemoryPer::gpu ? std::popcount(part.gpu_devices)
+                                                                       : 1;
     return units == 0 ? part.memory_mib : std::min(part.memory_mib, units * geometry.memory_mib);
 }
 
@@ -92,7 +94,8 @@ std::int64_t total_room(std::span<const Candidate> nodes) {
                            [](std::int64_t sum, const Candidate& node) { return sum + node.room; });
 }
 
-std::vector<std::int32_t> count_tasks(const StepRequest& request, std::span<const Candidate> nodes, std::int32_t tasks) {
+std::vector<std::int32_t> count_tasks(const StepRequest& request, std::span<const Candidate> nodes,
+                                      std::int32_t tasks) {
     std::vector<std::int32_t> counts;
     std::int32_t left = tasks;
     const bool packs = request.pack && total_room(nodes) >= tasks;
@@ -141,7 +144,8 @@ Layout share_out(const StepRequest& request, std::span<const Candidate> nodes, s
         NodePart& part = parts.emplace_back(nodes[position].free);
         part.tasks = counts[position];
         const std::int64_t used = std::int64_t{part.tasks} * std::max(geometry.cpus_per_task, 1);
-        if (request.exact) part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
+        if (request.exact && total_room(nodes) >= tasks)
+            part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
         const std::int32_t each = std::max(geometry.gpus_per_node, geometry.gpus_per_task * part.tasks);
         part.gpu_devices = request.no_gpus ? 0 : pick_devices(part.gpu_devices, 0, each > 0 ? each : gpus[position]);
         part.memory_mib = step_memory(geometry, part, *nodes[position].whole);
@@ -169,7 +173,9 @@ Layout place(const StepRequest& request, const std::vector<NodePart>& job, std::
         std::ranges::stable_sort(nodes, std::greater(),
                                  [](const Candidate& node) { return std::pair(node.named, node.room); });
     }
-    if ((total_room(chosen) < tasks && !may_crowd(geometry, chosen, tasks)) || tasks > std::numeric_limits<std::int32_t>::max()) return Code::too_many_cpus;
+    if ((total_room(chosen) < tasks && !may_crowd(geometry, chosen, tasks)) ||
+        tasks > std::numeric_limits<std::int32_t>::max())
+        return Code::too_many_cpus;
     std::ranges::sort(chosen, {}, &Candidate::whole);
     return share_out(request, chosen, static_cast<std::int32_t>(tasks));
 }
@@ -190,8 +196,12 @@ std::optional<Refused> check(const Geometry& geometry, const std::vector<NodePar
     if (!has_memory) return Refused{"Memory required by task is not available"};
     if (!named.empty()) return Refused{std::string(Refusal{Code::node_configuration}.message())};
     if (std::max({geometry.gpus_per_node, geometry.gpus_per_task, std::min(geometry.gpus, 1)}) > most_gpus) {
-        const std::string detail = most_gpus == 0 ? "Step requested GRES but job doesn't have GRES"
-            : geometry.gpus_per_node > most_gpus ? fmt::format("Step requested gres_per_node=gpu:{} is more than the job's gres_per_node=gpu:{}", geometry.gpus_per_node, most_gpus) : "";
+        const std::string detail =
+            most_gpus == 0 ? "Step requested GRES but job doesn't have GRES"
+            : geometry.gpus_per_node > most_gpus
+                ? fmt::format("Step requested gres_per_node=gpu:{} is more than the job's gres_per_node=gpu:{}",
+                              geometry.gpus_per_node, most_gpus)
+                : "";
         return Refused{std::string(Refusal{Code::invalid_gres}.message()), detail};
     }
     return std::nullopt;
@@ -251,7 +261,7 @@ std::variant<Step, StepWaits, Refused> lay_out_step(const StepRequest& request, 
         return Step{.nodes = std::move(*nodes),
                     .holds_cpus = !request.overlap,
                     .holds_gpus = !request.overlap,
-.holds_memory = !request.overlap && asks_for_memory(request.geometry)};
+                    .holds_memory = !request.overlap && asks_for_memory(request.geometry)};
     }
     const Layout alone = place(request, job, {});
     if (const Code* code = std::get_if<Code>(&alone)) return Refused{std::string(Refusal{*code}.message())};

@@ -30,7 +30,9 @@ void prepare_component(JobOptions& options) {
     if (options.client.test_only) return;
     if (options.operands.empty()) throw SlurmError("No command given to execute.", 1, SlurmError::Style::fatal);
     if (options.step.pty && isatty(STDIN_FILENO) == 0) {
-        say(fmt::format("srun: error: ioctl(TIOCGWINSZ): {}\nsrun: error: Not using a pseudo-terminal, disregarding --pty option", std::strerror(errno)));
+        say(fmt::format(
+            "srun: error: ioctl(TIOCGWINSZ): {}\nsrun: error: Not using a pseudo-terminal, disregarding --pty option",
+            std::strerror(errno)));
         options.step.pty = false;
     }
     if (!options.step.multi_prog) return;
@@ -43,16 +45,20 @@ StepPart part_in(JobOptions options, Client client, JobId id, bool own_job) {
     client.follow({.job = id, .owns_job = own_job});
     Reply reply = client.receive();
     auto* news = std::get_if<News>(&reply);
-    if (news != nullptr && !news->job.is_over()) return {std::move(options), std::move(client), std::move(*news), own_job};
-    say(fmt::format("srun: error: Unable to confirm allocation for job {}: {}", index(id), news != nullptr ? step_is_late : "Invalid job id specified"));
-    throw SlurmError(fmt::format("Check SLURM_JOB_ID environment variable. Expired or invalid job {}", index(id)), 1, SlurmError::Style::usage);
+    if (news != nullptr && !news->job.is_over())
+        return {std::move(options), std::move(client), std::move(*news), own_job};
+    say(fmt::format("srun: error: Unable to confirm allocation for job {}: {}", index(id),
+                    news != nullptr ? step_is_late : "Invalid job id specified"));
+    throw SlurmError(fmt::format("srun: Check SLURM_JOB_ID environment variable. Expired or invalid job {}", index(id)),
+                     1, SlurmError::Style::bare);
 }
 
 /// A part for each component of the command line and each of its `--het-group`s.
 std::vector<StepPart> find_parts(const std::vector<JobOptions>& components, JobId job, bool own_job) {
     std::vector<StepPart> parts;
     const auto add = [&](const JobOptions& options, std::int32_t offset) {
-        parts.push_back(part_in(options, Client::enclosing(), JobId{static_cast<std::uint32_t>(index(job) + offset)}, own_job));
+        parts.push_back(
+            part_in(options, Client::enclosing(), JobId{static_cast<std::uint32_t>(index(job) + offset)}, own_job));
     };
     add(components.front(), 0);
     if (components.size() == 1 && components.front().step.het_groups.empty()) return parts;
@@ -67,11 +73,17 @@ std::vector<StepPart> find_parts(const std::vector<JobOptions>& components, JobI
             continue;
         }
         if (options.step.het_groups.empty() && position > last) {
-            throw SlurmError(fmt::format("Attempt to run a job step with het group value of {}, but the job allocation has maximum value of {}", position, last));
+            throw SlurmError(fmt::format(
+                "Attempt to run a job step with het group value of {}, but the job allocation has maximum value of {}",
+                position, last));
         }
-        for (const std::int32_t group : options.step.het_groups.empty() ? std::vector{position} : options.step.het_groups) {
-            if (group > last) throw SlurmError(fmt::format("Requested het-group offset exceeds highest hetjob index ({} > {})", group, last));
-            if (!used.insert(group).second) throw SlurmError("Duplicate het groups in single srun not supported", 1, SlurmError::Style::fatal);
+        for (const std::int32_t group :
+             options.step.het_groups.empty() ? std::vector{position} : options.step.het_groups) {
+            if (group > last)
+                throw SlurmError(
+                    fmt::format("Requested het-group offset exceeds highest hetjob index ({} > {})", group, last));
+            if (!used.insert(group).second)
+                throw SlurmError("Duplicate het groups in single srun not supported", 1, SlurmError::Style::fatal);
             add(options, group);
         }
     }
@@ -89,7 +101,8 @@ StepDetails step_details(const StepPart& part, Words words) {
             .host = host.data(),
             .pid = getpid(),
             .tres_per_step = launch.tres_per_job,
-            .tres_per_node = launch.tres_per_node.empty() ? part.news.submission.launch.tres_per_node : launch.tres_per_node,
+            .tres_per_node =
+                launch.tres_per_node.empty() ? part.news.submission.launch.tres_per_node : launch.tres_per_node,
             .tres_per_task = launch.tres_per_task};
 }
 
@@ -100,10 +113,15 @@ SlurmError step_failure(JobId job, std::string_view cause) {
 Reply await_room(const Applicant& applicant, StepPart& part) {
     const JobId job = part.news.job.id;
     const std::optional<Seconds>& patience = part.options.client.immediate;
-    if (!patience) applicant.inform(fmt::format("Job {} step creation temporarily disabled, retrying (Requested nodes are busy)", index(job)));
+    if (!patience)
+        applicant.inform(
+            fmt::format("Job {} step creation temporarily disabled, retrying (Requested nodes are busy)", index(job)));
     SignalReader signals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     // A bare `--immediate` reads as one second.
-    const int timeout_ms = !patience ? -1 : *patience <= Seconds(1) ? 0 : static_cast<int>(std::min(*patience, Seconds(INT_MAX / 1000)).count()) * 1000;
+    const int timeout_ms = !patience ? -1
+                           : *patience <= Seconds(1)
+                               ? 0
+                               : static_cast<int>(std::min(*patience, Seconds(INT_MAX / 1000)).count()) * 1000;
     for (;;) {
         const auto ready = wait_readable(std::array{part.client.fd(), signals.fd()}, timeout_ms);
         if (ready[1]) {
@@ -112,7 +130,8 @@ Reply await_room(const Applicant& applicant, StepPart& part) {
         }
         if (!ready[0]) throw step_failure(job, "Requested nodes are busy");
         Reply reply = part.client.receive();
-        if (std::holds_alternative<Step>(reply) && !patience) applicant.inform(fmt::format("Step created for job {}", index(job)));
+        if (std::holds_alternative<Step>(reply) && !patience)
+            applicant.inform(fmt::format("Step created for job {}", index(job)));
         if (std::holds_alternative<Step>(reply) || std::holds_alternative<Refused>(reply)) return reply;
     }
 }
@@ -121,7 +140,8 @@ void start_parts(const Applicant& applicant, std::vector<StepPart>& parts, Words
     std::vector<std::string> taken;
     for (StepPart& part : parts) {
         const JobId job = part.news.job.id;
-        StartStep request{job, fresh_token(), step_name(part.options), step_request(part, taken), step_details(part, words)};
+        StartStep request{job, fresh_token(), step_name(part.options), step_request(part, taken),
+                          step_details(part, words)};
         if (job != parts.front().news.job.id) request.id = parts.front().step.id;
         Reply reply = part.client.call(request);
         if (std::holds_alternative<StepWaits>(reply)) reply = await_room(applicant, part);
@@ -137,7 +157,8 @@ void start_parts(const Applicant& applicant, std::vector<StepPart>& parts, Words
 }
 
 /// `--prolog` or `--epilog`, which gets the step's command as its arguments. Returns its exit code.
-int run_srun_script(const Applicant& applicant, const std::vector<StepPart>& parts, const std::string& program, std::string_view context) {
+int run_srun_script(const Applicant& applicant, const std::vector<StepPart>& parts, const std::string& program,
+                    std::string_view context) {
     if (program.empty() || equal_ignoring_case(program, "none")) return 0;
     if (access(program.c_str(), R_OK | X_OK) != 0) {
         applicant.inform(fmt::format("Access denied for {}: {}", program, std::strerror(errno)));

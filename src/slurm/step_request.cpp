@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/hostlist.h"
+#include "base/ids.h"
 #include "base/text.h"
 #include "request/command_line.h"
 #include "slurm/commands.h"
@@ -40,7 +41,8 @@ void inherit_from_component(Geometry& geometry, const StepPart& part) {
     if (!options.stated("gpus-per-task")) geometry.gpus_per_task = job.gpus_per_task;
     if (!options.stated("gres") && !options.stated("gpus-per-node")) geometry.gpus_per_node = job.gpus_per_node;
     if (!options.stated("nodes")) {
-        geometry.min_nodes = geometry.max_nodes = geometry.tasks > 0 ? std::min(geometry.tasks, job_node_count(part)) : job_node_count(part);
+        geometry.min_nodes = geometry.max_nodes =
+            geometry.tasks > 0 ? std::min(geometry.tasks, job_node_count(part)) : job_node_count(part);
     }
     if (options.stated("mem") || options.stated("mem-per-cpu")) return;
     geometry.memory_per = job.memory_per;
@@ -57,6 +59,14 @@ Geometry part_of_job(const StepPart& part) {
     if (!gpus_per_node_stated && (geometry.gpus > 0 || options.stated("gpus-per-task"))) geometry.gpus_per_node = 0;
     if (!options.stated("gpus-per-task") && (geometry.gpus > 0 || gpus_per_node_stated)) geometry.gpus_per_task = 0;
     return geometry;
+}
+
+void check_gpu_type(const StepPart& part, const Geometry& geometry) {
+    const std::string& of_job = part.news.submission.request.geometry.gpu_type;
+    if (geometry.gpu_type.empty() || of_job.empty() || geometry.gpu_type == of_job) return;
+    throw SlurmError(
+        fmt::format("Step requested GRES (gpu:{}) not found in the job\nUnable to create step for job {}: {}",
+                    geometry.gpu_type, index(part.news.job.id), Refusal{Refusal::Code::invalid_gres}.message()));
 }
 
 void check_relative(const StepPart& part, const Geometry& geometry) {
@@ -77,14 +87,17 @@ void exclude_nodes(const StepPart& part, Geometry& geometry, const std::vector<s
     excluded.insert(excluded.end(), taken.begin(), taken.end());
     geometry.exclude = compress_hostlist(excluded);
     const std::set<std::string> barred(excluded.begin(), excluded.end());
-    const auto left = std::ranges::count_if(node_parts(part.news.job), [&](const NodePart& node) { return !barred.contains(node.name); });
+    const auto left = std::ranges::count_if(node_parts(part.news.job),
+                                            [&](const NodePart& node) { return !barred.contains(node.name); });
     if (left >= std::max(geometry.min_nodes, 1)) return;
     if (!taken.empty()) {
-        throw SlurmError(fmt::format("Allocation failure of {} nodes: job size of {}, already allocated {} nodes to previous components.",
+        throw SlurmError(fmt::format(
+            "Allocation failure of {} nodes: job size of {}, already allocated {} nodes to previous components.",
             std::max(geometry.min_nodes, 1), job_node_count(part), taken.size()));
     }
     if (left == 0) throw SlurmError("Hostlist is empty!  Can't run job.");
-    throw SlurmError(fmt::format("Only allocated {} nodes asked for {}\nAre required nodes explicitly excluded?", left, geometry.min_nodes));
+    throw SlurmError(fmt::format("Only allocated {} nodes asked for {}\nAre required nodes explicitly excluded?", left,
+                                 geometry.min_nodes));
 }
 
 void fit_node_list(const StepPart& part, Geometry& geometry) {
@@ -99,8 +112,10 @@ void fit_node_list(const StepPart& part, Geometry& geometry) {
     }
     auto named = expand_hostlist(geometry.nodelist);
     if (geometry.max_nodes == 0 || std::ssize(named) <= geometry.max_nodes) return;
-    say(fmt::format("srun: error: Required nodelist includes more nodes than permitted by max-node count ({} > {}). "
-                    "Eliminating nodes from the nodelist.", named.size(), geometry.max_nodes));
+    say(
+        fmt::format("srun: error: Required nodelist includes more nodes than permitted by max-node count ({} > {}). "
+                    "Eliminating nodes from the nodelist.",
+                    named.size(), geometry.max_nodes));
     named.resize(geometry.max_nodes);
     geometry.nodelist = compress_hostlist(named);
 }
@@ -110,7 +125,9 @@ void fit_node_list(const StepPart& part, Geometry& geometry) {
 StepRequest step_request(const StepPart& part, const std::vector<std::string>& taken) {
     const Geometry& asked = part.options.request.geometry;
     const StepOptions& step = part.options.step;
-    StepRequest request{.geometry = part.own_job ? whole_job(part) : part_of_job(part), .pack = step.pack, .arbitrary_nodes = step.arbitrary_nodes};
+    StepRequest request{.geometry = part.own_job ? whole_job(part) : part_of_job(part),
+                        .pack = step.pack,
+                        .arbitrary_nodes = step.arbitrary_nodes};
     Geometry& geometry = request.geometry;
     if (geometry.tasks == 0 && asked.tasks_per_gpu > 0) {
         const std::int64_t gpus = geometry.gpus > 0 ? geometry.gpus : amount(part.news.job.tres, "gres/gpu");
@@ -119,6 +136,7 @@ StepRequest step_request(const StepPart& part, const std::vector<std::string>& t
     const std::int32_t most_nodes = geometry.max_nodes > 0 ? geometry.max_nodes : job_node_count(part);
     if (geometry.tasks > std::int64_t{geometry.tasks_per_node} * most_nodes) geometry.tasks_per_node = 0;
     if (!part.own_job) {
+        check_gpu_type(part, geometry);
         check_relative(part, geometry);
         exclude_nodes(part, geometry, taken);
         request.relative = step.relative;
