@@ -8,6 +8,7 @@
 namespace gemello {
 
 void Twin::serve(PeerId peer, const Administer& request) {
+    constexpr const char* not_allowed = "Invalid user id";
     std::vector<const JobRecord*> active;
     bool in_use = false;
     for (const auto& [id, live] : jobs_) {
@@ -25,13 +26,14 @@ void Twin::serve(PeerId peer, const Administer& request) {
             case Administer::Entity::partition: administer_partition(request, context, changed); break;
             case Administer::Entity::reservation: done.name = administer_reservation(request, context, changed); break;
         }
-        if (!caller_.may_administer()) throw SlurmError("Invalid user id");
+        if (!caller_.may_administer()) throw SlurmError(not_allowed);
         if (request.verb == Administer::Verb::remove && in_use) throw SlurmError("Requested reservation is in use");
         adopt(std::move(changed));
         evict_from_down_nodes(request.on_demand);
         outbox_.emplace_back(peer, std::move(done));
     } catch (const SlurmError& error) {
-        outbox_.emplace_back(peer, Refused{error.what(), "", error.style == SlurmError::Style::bare});
+        const bool by_client = error.style == SlurmError::Style::bare;
+        outbox_.emplace_back(peer, Refused{by_client || caller_.may_administer() ? error.what() : not_allowed, "", by_client});
     } catch (const Error& error) {
         outbox_.emplace_back(peer, Refused{error.what()});
     }

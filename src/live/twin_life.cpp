@@ -110,6 +110,8 @@ void Twin::terminate(LiveJob& live, JobState outcome, Seconds grace) {
 
 void Twin::order_end(LiveJob& live, Seconds grace) {
     if (live.orders) {
+        // The notice tells the time.
+        if (operations_changed_) operations_.clock.publish(folder_);
         const auto notice = cancellation_notice(fmt::format("JOB {}", index(live.job.id)),
                                                 node_parts(live.job).front().name, live.job.state);
         to_order_.emplace_back(live.job.id, Order{SIGTERM, true, grace, notice});
