@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(gemello VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GEMELLO_TESTS "Build the tests" OFF)
+option(GEMELLO_STATIC "Link the libraries in, as Debian 12 has them, for a faster start" OFF)
 option(GEMELLO_WERROR "Treat the compiler's warnings on src/ as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,6 +28,11 @@ find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+
+set(fmt_library fmt::fmt)
+if(GEMELLO_STATIC)
+    include(cmake/static.cmake)
+endif()
 
 include(cmake/layer.cmake)
 foreach(folder base machine request sched trace replay live slurm cli)
