@@ -1,6 +1,7 @@
 #include "live/store.h"
 
 #include <gtest/gtest.h>
+#include <sqlite3.h>
 
 #include <fstream>
 
@@ -61,10 +62,42 @@ TEST_F(StoreTest, ARestartRemembersWhatEndedShortlyBeforeTheOldestWaitingJob) {
 TEST_F(StoreTest, ALaterFormatOrADamagedFileIsRefused) {
     static_cast<void>(Store(file));
     constexpr int user_version_last_byte = 63;
-    std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(user_version_last_byte).put(2);
+    std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(user_version_last_byte).put(100);
     EXPECT_THROW(Store{file}, Error);
     std::ofstream(file) << std::string(4096, 'x');
     EXPECT_THROW(Store{file}, Error);
+}
+
+TEST_F(StoreTest, AFileOfTheFirstFormatOpensWithItsJobsAndCanKeepEarlierRuns) {
+    {
+        Store store(file);
+        add(store, 1, Instant(), Instant(5s));
+        store.put(Step{.job = JobId{1}});
+        store.commit();
+    }
+    sqlite3* database = nullptr;
+    sqlite3_open(file.c_str(), &database);
+    ASSERT_EQ(sqlite3_exec(database, "DROP TABLE earlier_runs; PRAGMA user_version = 1", nullptr, nullptr, nullptr), SQLITE_OK);
+    sqlite3_close(database);
+
+    Store store(file);
+    store.archive(store.history({}).jobs.at(0));
+    store.put(JobRecord{.id = JobId{1}, .submission = JobId{1}, .restarts = 1});
+    const Listing listing = store.history({});
+    EXPECT_TRUE(listing.steps.empty());
+    ASSERT_EQ(listing.earlier.size(), 1U);
+    EXPECT_EQ(listing.earlier[0].job.end, Instant(5s));
+    EXPECT_EQ(listing.earlier[0].steps.size(), 1U);
+}
+
+TEST(TwinClock, RunsOnFromAJumpAtItsSpeedAndNeverGoesBack) {
+    const WallTime wall(1000s);
+    TwinClock clock;
+    clock.jump_to(Instant(5000s), wall);
+    clock.set_speed(60, wall + 1s);
+    clock.jump_to(Instant(10s), wall + 2s);
+    EXPECT_EQ(clock.at(wall + 3s), Instant(5121s));
+    EXPECT_EQ(clock.at(clock.reaches(Instant(6000s), wall + 3s)), Instant(6000s));
 }
 
 TEST(Codec, ARecordOfTheFirstFormatStillReadsAndUnknownFieldsAreSkipped) {
@@ -88,7 +121,7 @@ TEST(Codec, AValueThatIsZeroButNotTheDefaultSurvives) {
 }
 
 TEST(Codec, GarbageIsAnError) {
-    for (const auto& bytes : {""s, "\xc1"s, "\x92\x7f\xc0"s, "\x92\x01\x81\xa6script\x81\xa4text\x01"s}) {
+    for (const auto& bytes : {""s, std::string(100'000, '\x91'), "\xdd\xff\xff\xff\xff"s, "\xc1"s, "\x92\x7f\xc0"s, "\x92\x01\x81\xa6script\x81\xa4text\x01"s}) {
         EXPECT_THROW(static_cast<void>(decode<Envelope>(bytes)), Error);
     }
 }
