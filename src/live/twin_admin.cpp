@@ -100,8 +100,19 @@ void Twin::evict_from_down_nodes(bool at_once) {
 }
 
 void Twin::drop_ended_reservations() {
-    if (std::erase_if(operations_.reservations, [&](const Reservation& one) { return one.end <= now_; }) > 0)
-        operations_changed_ = true;
+    std::erase_if(operations_.reservations, [&](const Reservation& reservation) {
+        if (reservation.end > now_) return false;
+        for (auto& [id, live] : jobs_) {
+            if (live.submission().request.reservation != reservation.name) continue;
+            if (live.job.is_active()) terminate(live, JobState::timeout, machine_.scheduling.kill_wait);
+            if (live.job.state != JobState::pending) continue;
+            live.job.held = true;
+            live.job.hold_reason = "ReservationDeleted";
+            controller_->set_held(id, true);
+            changed_.insert(id);
+        }
+        return operations_changed_ = true;
+    });
 }
 
 }  // namespace gemello

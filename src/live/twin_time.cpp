@@ -45,7 +45,8 @@ void Twin::pass_to(Instant now) {
 }
 
 Instant Twin::next_event() const {
-    const Instant alarm = alarms_.empty() ? never : alarms_.begin()->first;
+    Instant alarm = alarms_.empty() ? never : alarms_.begin()->first;
+    for (const Reservation& reservation : operations_.reservations) alarm = std::min(alarm, reservation.end);
     return stopping_ ? alarm : std::min({alarm, controller_->next_wake(), feed_ ? feed_->next_time() : never});
 }
 

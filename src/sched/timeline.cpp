@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "base/search.h"
 
@@ -11,13 +12,17 @@ namespace {
 
 /// Searches test so many steps at once, with the vector instructions that every 64-bit processor has.
 constexpr std::size_t block = 16;
-using Four = NodeCount __attribute__((vector_size(16), aligned(4), may_alias));
+using Four = NodeCount __attribute__((vector_size(16)));
 
 template <class Test>
 inline bool any_in_block(const NodeCount* first, Test test) {
-    const auto* fours = reinterpret_cast<const Four*>(first);
+    const auto four = [&](std::size_t which) {
+        Four values;
+        std::memcpy(&values, first + 4 * which, sizeof values);
+        return test(values);
+    };
     const auto found =
-        std::bit_cast<std::array<std::uint64_t, 2>>(test(fours[0]) | test(fours[1]) | test(fours[2]) | test(fours[3]));
+        std::bit_cast<std::array<std::uint64_t, 2>>(four(0) | four(1) | four(2) | four(3));
     return (found[0] | found[1]) != 0;
 }
 

@@ -165,12 +165,15 @@ test_stop_cancels_running_jobs_and_keeps_pending_ones() {
     assert_equal "$(submit -H --wrap true)" $((held + 1))
 }
 
-test_a_pending_job_that_the_changed_machine_refuses_is_cancelled() {
+test_a_pending_job_that_the_changed_machine_cannot_hold_is_cancelled() {
     start_booster
-    sbatch -QH -t 10:00:00 --wrap true
+    sbatch -Q --begin=now+1day -t 10:00:00 --wrap true
+    sbatch -QH -w lrdn0100 --wrap true
     gemello stop --state "$twin"
-    start_twin --set partitions.boost_usr_prod.max_time=1h
-    assert_equal "$(squeue -h -t all -o '%T %r')" "CANCELLED BadConstraints"
+    start_twin --set partitions.boost_usr_prod.max_time=1h --set 'partitions.boost_usr_prod.nodes=lrdn[0001-0099]'
+    scontrol update job=7000001 starttime=now timelimit=5
+    eventually in_state 7000001 COMPLETED
+    assert_equal "$(squeue -h -t all -j 7000002 -o '%T %r')" "CANCELLED BadConstraints"
 }
 
 test_a_folder_with_another_twin_or_other_files_is_refused() {

@@ -128,7 +128,7 @@ test_a_suspended_job_stops_and_its_limit_waits() {
     job=$(submit -t 60 --wrap 'srun sh -c "echo \$\$ > pid; exec sleep 1000"')
     eventually test -s pid
     scontrol suspend "$job"
-    eventually grep -q 'T (stopped)' "/proc/$(cat pid)/status"
+    eventually grep -qs 'T (stopped)' "/proc/$(cat pid)/status"
     kill_daemon
     squeue > /dev/null
     gemello advance 2h
@@ -168,14 +168,14 @@ test_a_reservation_is_for_its_users_while_it_lasts() {
         'Reservation created: r'
     assert_fails 1 'overlaps with another' scontrol create res=s nodes='wcwn[007-008]' start=now duration=90 users=bob
     assert_fails 1 'Access denied to requested reservation' as bob sbatch --reservation=r --wrap true
-    member=$(as alice sbatch --parsable --reservation=r --wrap true)
+    member=$(as alice sbatch --parsable --reservation=r --wrap 'sleep 1000')
     outsider=$(submit -w wcwn007 --wrap true)
     assert_equal "$(shown "$member" %r)" Reservation
     assert_fails 1 'reservation is in use' scontrol delete res=r
     gemello advance 61m
-    assert_equal "$(accounted "$member,$outsider" State,NodeList)" 'COMPLETED|wcwn007 PENDING|None assigned'
+    assert_equal "$(accounted "$member,$outsider" State,NodeList)" 'RUNNING|wcwn007 PENDING|None assigned'
     gemello advance 1h
-    assert_equal "$(accounted "$outsider" State)" COMPLETED
+    assert_equal "$(accounted "$member,$outsider" State)" 'TIMEOUT COMPLETED'
     assert_fails 1 'reservation is invalid' as alice sbatch --reservation=r --wrap true
 }
 

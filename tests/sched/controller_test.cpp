@@ -147,12 +147,12 @@ TEST_F(ControllerTest, ADependencyOnAnArrayWaitsForEveryTask) {
     const JobId array = submit({.array = {{3, 5}, 1}});
     const JobId whole = submit({.dependencies = {{Kind::after_ok, array}}});
     const JobId paired = submit({.dependencies = {{Kind::after_corresponding, array}}, .array = {{3, 5}}});
-    EXPECT_EQ(start(), Ids{array});
-    EXPECT_EQ(reason(after(array)), "JobArrayTaskLimit");
-    finish(array);
-    EXPECT_EQ(start(), (Ids{after(array), paired}));
+    EXPECT_EQ(start(), Ids{after(array)});
+    EXPECT_EQ(reason(array), "JobArrayTaskLimit");
     finish(after(array));
-    EXPECT_EQ(start(), (Ids{whole, after(paired)}));
+    EXPECT_EQ(start(), (Ids{array, after(paired)}));
+    finish(array);
+    EXPECT_EQ(start(), (Ids{whole, paired}));
 }
 
 TEST_F(ControllerTest, ASingletonWaitsForItsNamesakes) {
