@@ -1,12 +1,16 @@
 #include "slurm/cluster.h"
 
 #include <fmt/core.h>
+#include <pwd.h>
 
+#include <algorithm>
 #include <bit>
 
+#include "base/hostlist.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "request/notation.h"
+#include "slurm/columns.h"
 
 namespace gemello {
 namespace {
@@ -25,34 +29,87 @@ std::string gres_text(const Machine& machine, const Allocatable& node, const Res
     return join(items, ",");
 }
 
+std::string device_indices(std::uint64_t devices) {
+    std::vector<std::int32_t> numbers;
+    for (; devices != 0; devices &= devices - 1) numbers.push_back(std::countr_zero(devices));
+    return "IDX:" + (numbers.empty() ? "N/A" : format_ranges(numbers));
+}
+
 }  // namespace
+
+int NodeState::rank() const {
+    return static_cast<int>(base) + (reserved ? 4 : 0) + (drain ? 8 : 0) + (completing ? 16 : 0) +
+           (maintenance ? 32 : 0);
+}
+
+std::string NodeState::word(bool compact) const {
+    const auto either = [&](const char* full, const char* brief) {
+        return std::string(compact ? brief : full) + (maintenance ? "$" : "");
+    };
+    if (drain) return is_busy() ? either("draining", "drng") : either("drained", "drain");
+    if (base == Base::down) return either("down", "down");
+    if (base == Base::allocated) return either("allocated", "alloc") + (completing && !maintenance ? "+" : "");
+    if (base == Base::idle && maintenance) return "maint";
+    if (completing) return either("completing", "comp");
+    if (base == Base::mixed) return either("mixed", "mix");
+    return reserved ? either("reserved", "resv") : "idle";
+}
+
+std::string NodeState::with_flags() const {
+    constexpr std::array<const char*, 4> bases{"down", "idle", "allocated", "mixed"};
+    return fmt::format("{}{}{}{}{}", bases[index(base)], completing ? "+completing" : "", drain ? "+drain" : "",
+                       maintenance ? "+maintenance" : "", reserved ? "+reserved" : "");
+}
 
 ClusterView::ClusterView(Client& client)
     : status(client.ask<Status>(Describe{})),
-      machine(parse_machine(status.settings.source)),
+      machine(machine_of(status.settings, status.operations)),
       used(machine.nodes.size()),
-      used_gpus(used.size()) {
+      used_gpus(used.size()),
+      states(used.size()) {
     const auto listing = client.ask<Listing>(ListJobs{.only_running = true});
-    for (const JobRecord& job : listing.jobs) {
-        for (const NodePart& part : node_parts(job)) {
-            const auto node = machine.nodes.find(part.name);
-            if (!node) continue;
-            Resources& held = used[*node];
-            held[Tres::cpu] += part.cpus;
-            held[Tres::memory] += part.memory_mib;
-            held[Tres::gpu] += std::popcount(part.gpu_devices);
-            used_gpus[*node] |= part.gpu_devices;
-            for (std::size_t tres = Tres::first_gres; tres < Tres::first_gres + machine.gres.size(); ++tres) {
-                held[tres] += amount(job.tres, tres_name(machine, tres)) / amount(job.tres, "node");
-            }
+    for (const JobRecord& job : listing.jobs) book(job);
+    note_operations();
+}
+
+void ClusterView::book(const JobRecord& job) {
+    for (const NodePart& part : node_parts(job)) {
+        const auto node = machine.nodes.find(part.name);
+        if (!node) continue;
+        if (job.completing) {
+            states[*node].completing = true;
+            continue;
         }
+        Resources& held = used[*node];
+        held[Tres::memory] += part.memory_mib;
+        held[Tres::gpu] += std::popcount(part.gpu_devices);
+        used_gpus[*node] |= part.gpu_devices;
+        for (std::size_t tres = Tres::first_gres; tres < Tres::first_gres + machine.gres.size(); ++tres) {
+            held[tres] += amount(job.tres, tres_name(machine, tres)) / amount(job.tres, "node");
+        }
+        if (job.state == JobState::suspended) continue;
+        held[Tres::cpu] += part.cpus;
+        const bool full = held[Tres::cpu] >= parts(*node).tres[Tres::cpu];
+        states[*node].base = full ? NodeState::Base::allocated : NodeState::Base::mixed;
     }
 }
 
-NodeState ClusterView::state(NodeIndex node) const {
-    const std::int64_t cpus = used[node][Tres::cpu];
-    if (cpus == 0) return NodeState::idle;
-    return cpus < parts(node).tres[Tres::cpu] ? NodeState::mixed : NodeState::allocated;
+void ClusterView::note_operations() {
+    for (const auto& [name, written] : status.operations.nodes) {
+        const auto node = machine.nodes.find(name);
+        if (!node) continue;
+        states[*node].drain = written.drain;
+        if (written.down) states[*node].base = NodeState::Base::down;
+    }
+    for (const Reservation& reservation : status.operations.reservations) {
+        if (!is_active(reservation)) continue;
+        for (const std::string& name : expand_hostlist(reservation.nodes)) {
+            const auto node = machine.nodes.find(name);
+            if (!node) continue;
+            states[*node].reserved = true;
+            if (reservation.flags.find("MAINT") != std::string::npos) states[*node].maintenance = true;
+        }
+    }
 }
 
 std::string ClusterView::gres(NodeIndex node) const {
@@ -60,10 +117,9 @@ std::string ClusterView::gres(NodeIndex node) const {
 }
 
 std::string ClusterView::gres_used(NodeIndex node) const {
-    std::vector<std::int32_t> devices;
-    for (std::uint64_t rest = used_gpus[node]; rest != 0; rest &= rest - 1) devices.push_back(std::countr_zero(rest));
-    return gres_text(machine, parts(node), used[node],
-                     fmt::format("(IDX:{})", devices.empty() ? "N/A" : format_ranges(devices)));
+    const std::string text = gres_text(machine, parts(node), used[node], '(' + device_indices(used_gpus[node]) + ')');
+    const auto has_gpus = [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; };
+    return text.empty() && std::ranges::any_of(machine.node_types, has_gpus) ? "gpu:0" : text;
 }
 
 std::vector<std::string> ClusterView::partitions_of(NodeIndex node) const {
@@ -74,9 +130,87 @@ std::vector<std::string> ClusterView::partitions_of(NodeIndex node) const {
     return names;
 }
 
-std::string state_word(NodeState state) {
-    constexpr std::array<const char*, 3> words{"mixed", "allocated", "idle"};
-    return words[index(state)];
+const NodeNote* ClusterView::note(NodeIndex node) const {
+    return states[node].is_closed() ? &status.operations.nodes.at(machine.nodes[node]) : nullptr;
+}
+
+std::string ClusterView::state_of(const Partition& partition) const {
+    const auto found = status.operations.partition_states.find(partition.name);
+    return found == status.operations.partition_states.end() ? "UP" : found->second;
+}
+
+std::vector<NodeIndex> ClusterView::by_name(const NodeSet& nodes) const {
+    std::vector<NodeIndex> list;
+    for (const NodeRange range : nodes.ranges()) {
+        for (NodeIndex node = range.first; node < range.end; ++node) list.push_back(node);
+    }
+    sort_by_name(list);
+    return list;
+}
+
+void ClusterView::sort_by_name(std::vector<NodeIndex>& nodes) const {
+    sort_by(nodes, false, [&](NodeIndex node) {
+        const HostName name(machine.nodes[node]);
+        return std::pair(name.prefix, name.number);
+    });
+}
+
+std::string ClusterView::hostlist(std::vector<NodeIndex> nodes) const {
+    sort_by_name(nodes);
+    std::vector<std::string> names;
+    names.reserve(nodes.size());
+    for (const NodeIndex node : nodes) names.push_back(machine.nodes[node]);
+    return compress_hostlist(names);
+}
+
+TresCounts ClusterView::configured_tres(NodeIndex node) const {
+    TresCounts counts = counts_of(machine, parts(node).tres);
+    counts.erase("node");
+    for (const Partition& partition : machine.partitions) {
+        if (!partition.nodes.contains(node)) continue;
+        counts["billing"] =
+            std::max(counts["billing"], static_cast<std::int64_t>(billing(machine, partition, parts(node).tres)));
+    }
+    return counts;
+}
+
+TresCounts counts_of(const Machine& machine, const Resources& resources) {
+    TresCounts counts;
+    for (std::size_t tres = 0; tres < Tres::first_gres + machine.gres.size(); ++tres) {
+        counts[tres_name(machine, tres)] = resources[tres];
+    }
+    return counts;
+}
+
+std::string gpu_name(const Machine& machine, const std::string& node) {
+    const auto found = machine.nodes.find(node);
+    const std::string type = found ? machine.type_of(*found).slurm.gpu_type : "";
+    return type.empty() ? "gpu" : "gpu:" + type;
+}
+
+std::string held_gpus(const Machine& machine, const std::string& node, std::uint64_t devices) {
+    return devices == 0
+               ? ""
+               : fmt::format("{}:{}({})", gpu_name(machine, node), std::popcount(devices), device_indices(devices));
+}
+
+bool is_known_user(Client& client, const Listing& listing, const std::string& user) {
+    if (user == user_name() || parse_number<std::uint32_t>(user) || getpwnam(user.c_str()) != nullptr) return true;
+    if (std::ranges::any_of(listing.submissions, [&](const Submission& one) { return one.request.user == user; }))
+        return true;
+    const auto status = client.ask<Status>(Describe{});
+    return std::ranges::count(machine_of(status.settings, status.operations).accounting.memberships, user,
+                              &Membership::user) > 0;
+}
+
+Listing list_with_due_forecasts(Client& client, ListJobs query) {
+    auto listing = client.ask<Listing>(query);
+    const Instant seen = twin_time() - Scheduling().backfill_interval;
+    query.forecast = std::ranges::any_of(listing.jobs, [&](const JobRecord& job) {
+        return job.state == JobState::pending && !job.held && listing.submission_of(job).time <= seen;
+    });
+    if (query.forecast) return client.ask<Listing>(query);
+    return listing;
 }
 
 }  // namespace gemello

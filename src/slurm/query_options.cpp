@@ -8,24 +8,29 @@
 #include "live/client.h"
 
 namespace gemello {
-namespace {
 
 std::string check_cluster(const std::vector<std::string>& names) {
     std::string cluster = Client::enclosing().ask<Status>(Describe{}).settings.name;
     for (const std::string& name : names) {
         if (name == "all" || equal_ignoring_case(name, cluster)) continue;
-        throw SlurmError(fmt::format("No cluster '{}' known by database.", name));
+        throw SlurmError(
+            fmt::format("No cluster '{0}' known by database.\n'{0}' can't be reached now, or it is an "
+                        "invalid entry for --cluster.  Use 'sacctmgr list clusters' to see available clusters.",
+                        name));
     }
     return cluster;
 }
-
-}  // namespace
 
 QueryOptions::QueryOptions(std::string_view usage, std::span<const QueryOption> table, Words words) : usage_(usage) {
     for (const QueryOption& option : table) {
         syntax_.push_back(option.syntax);
         const char* text = option.variable != nullptr ? std::getenv(option.variable) : nullptr;
-        if (text != nullptr && *text != '\0') values_[option.syntax.name] = {text, 1};
+        if (text == nullptr || *text == '\0') continue;
+        const bool denied = equal_ignoring_case(text, "false") || equal_ignoring_case(text, "f");
+        if (!denied || !option.syntax.value.empty()) values_[option.syntax.name] = {text, 1};
+    }
+    if (const char* names = std::getenv("SLURM_CLUSTERS"); names != nullptr && *names != '\0') {
+        values_["clusters"] = {names, 1};
     }
     syntax_.insert(syntax_.end(), {{"clusters", 'M', "NAMES", "must name this machine"},
                                    {"local", 0, "", "no effect: the twin is in no federation"},
@@ -38,7 +43,8 @@ QueryOptions::QueryOptions(std::string_view usage, std::span<const QueryOption> 
     for (OptionUse& use : parsed.options) {
         const OptionSyntax& option = syntax_[use.option];
         if (option.help.empty()) throw unsupported(fmt::format("--{}", option.name));
-        values_[option.name] = {std::move(use.value), ++order};
+        std::string earlier = stated(option.name) ? joined(option.name) + ',' : "";
+        values_[option.name] = {std::move(use.value), ++order, std::move(earlier)};
     }
     operands = std::move(parsed.operands);
     if (has("clusters")) cluster_ = check_cluster(list("clusters"));
@@ -58,6 +64,11 @@ bool QueryOptions::answered_help() const {
 std::optional<std::string> QueryOptions::value(std::string_view name) const {
     const auto found = values_.find(name);
     return found == values_.end() ? std::nullopt : std::optional(found->second.text);
+}
+
+std::string QueryOptions::joined(std::string_view name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? "" : found->second.earlier + found->second.text;
 }
 
 std::vector<std::string> QueryOptions::list(std::string_view name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,7 +26,11 @@ public:
     /// Prints what `--help` or `--version` asks for, if either was given.
     [[nodiscard]] bool answered_help() const;
     [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
+    /// Whether it is on the command line, and not only in a variable.
+    [[nodiscard]] bool stated(std::string_view name) const { return has(name) && values_.at(name).order > 1; }
     [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
+    /// All the values that the command line gives it, joined by commas; else its variable's.
+    [[nodiscard]] std::string joined(std::string_view name) const;
     /// The parts between its commas.
     [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
     /// Whether the option is absent, or its list has a part of the list `text`.
@@ -36,6 +41,8 @@ public:
     [[nodiscard]] const std::string& cluster() const { return cluster_; }
     /// Lets one option stand for another.
     void alias(std::string_view spelling, std::string_view name);
+    /// As if it had been given last. `name` must outlive the options.
+    void set(std::string_view name, std::string text) { values_[name] = {std::move(text), SIZE_MAX}; }
     /// For a command that takes none.
     void refuse_operands() const;
 
@@ -45,6 +52,7 @@ private:
     struct Value {
         std::string text;
         std::size_t order = 0;
+        std::string earlier;  ///< The values before it, each with a comma.
     };
 
     std::string_view usage_;
@@ -52,5 +60,8 @@ private:
     std::vector<OptionSyntax> syntax_;
     std::map<std::string_view, Value> values_;
 };
+
+/// Throws `SlurmError` unless each name is `all` or the machine's, which it returns.
+std::string check_cluster(const std::vector<std::string>& names);
 
 }  // namespace gemello

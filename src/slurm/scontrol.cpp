@@ -1,181 +1,224 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
+#include <cstdio>
+#include <fstream>
+#include <iostream>
 
-#include "base/hostlist.h"
+#include "base/ids.h"
 #include "base/text.h"
-#include "live/environment.h"
+#include "live/complaints.h"
 #include "slurm/scontrol_change.h"
 #include "slurm/scontrol_records.h"
+#include "slurm/scontrol_show.h"
 
 namespace gemello {
 namespace {
 
-constexpr std::string_view scontrol_usage = R"(scontrol [OPTION...] COMMAND
+constexpr std::string_view scontrol_usage = R"(scontrol [OPTION...] [COMMAND]
 
-  show job [JOB] | node [NODES] | partition [NAME] | config
-  show hostnames [HOSTLIST] | hostlist NAMES | hostlistsorted NAMES
-  hold JOBS | release JOBS | ping | version)";
+Without a command, it reads commands from standard input.
+
+  show job | step | node | partition | reservation | topology [NAME]
+  show config | licenses | hostnames [HOSTLIST] | hostlist NAMES | hostlistsorted NAMES
+  hold | uhold | release | requeue | requeuehold | suspend | resume | top JOBS
+  update | create | delete KEY=VALUE...
+  notify JOB MESSAGE | wait_job JOB | write batch_script JOB [FILE]
+  listpids [JOB[.STEP]] [NODE] | pidinfo PID | completing | ping | version)";
 
 constexpr QueryOption scontrol_options[] = {
     {{"all", 'a', "", "no effect: no partition is hidden"}},
+    {{"details", 'd', "", "more of each job or node"}},
+    {{"federation", 0, "", "no effect: the twin is in no federation"}},
+    {{"future", 'F', "", "no effect: no node is in the state FUTURE"}},
     {{"hide", 0, "", "no effect: no partition is hidden"}},
     {{"oneliner", 'o', "", "a line for each record"}},
-    {{"quiet", 'Q', "", "no effect"}},
+    {{"quiet", 'Q', "", "say nothing of what is not found"}},
+    {{"sibling", 0, "", "no effect: the twin is in no federation"}},
     {{"verbose", 'v', "", "no effect"}},
-    {{"details", 'd'}},
-    {{"federation"}},
-    {{"future", 'F'}},
     {{"json"}},
-    {{"sibling"}},
     {{"uid", 'u', "X"}},
     {{"yaml"}},
 };
 
-SlurmError bare(const std::string& text) {
-    return SlurmError(text, 1, SlurmError::Style::bare);
-}
-
-bool abbreviates(std::string_view word, std::string_view keyword, std::size_t least) {
-    return word.size() >= least && equal_ignoring_case(word, keyword.substr(0, word.size()));
-}
-
-bool abbreviates_any(std::string_view word, std::initializer_list<std::string_view> keywords) {
-    return std::ranges::any_of(keywords, [&](std::string_view keyword) { return abbreviates(word, keyword, 3); });
-}
-
-void print_record(const Record& record, const QueryOptions& options) {
-    print(options.has("oneliner") ? join(record, " ") + '\n' : join(record, "\n   ") + "\n\n");
-}
-
-int show_jobs(const std::string& which, const QueryOptions& options) {
-    const auto name = JobName::parse(which);
-    const auto names = name ? std::vector{*name} : std::vector<JobName>();
-    const auto listing = Client::enclosing().ask<Listing>(query_for(names));
-    auto views = select_jobs(listing, names, options);
-    if (!which.empty() && (!name || views.empty())) throw bare("slurm_load_jobs error: Invalid job id specified");
-    if (views.empty()) print("No jobs in the system\n");
-    if (!name || name->tasks.size() != 1) fold_arrays(views);
-    for (const JobView& view : views) print_record(job_record(view), options);
+int list_completing() {
+    const auto listing = Client::enclosing().ask<Listing>(ListJobs{.only_running = true});
+    for (const JobView& view : select_jobs(listing, {})) {
+        if (!view.job->completing) continue;
+        const Instant end = view.end().value_or(view.now);
+        print(fmt::format("JobId={} EndTime={} CompletingTime={} Nodes(COMPLETING)={} \n", view.raw_id(),
+                          format_time(end, ""), format_duration(view.now - end), view.nodelist()));
+    }
     return 0;
 }
 
-int show_nodes(const std::string& which, const QueryOptions& options) {
+/// Nodes never boot, so a running job's are ready.
+int wait_for_nodes(const std::string& word) {
+    const auto name = JobName::parse(word);
+    if (!name) throw SlurmError("Invalid job_id " + word, 1, SlurmError::Style::bare);
+    const auto listing = Client::enclosing().ask<Listing>(ListJobs{{name->id}});
+    const auto views = select_jobs(listing, {&*name, 1});
+    const bool ready = !views.empty() && views.front().job->is_active();
+    say(ready           ? "scontrol: Nodes are ready for job " + word
+        : views.empty() ? "scontrol: Problem running job " + word
+                        : fmt::format("scontrol: Job {} no longer running", word));
+    return ready ? 0 : 1;
+}
+
+/// As in Slurm, a script that cannot be had does not change the exit status.
+int write_script(Words words) {
+    if (abbreviates(words[0], "config", 1)) throw unsupported("write config");
+    if (!abbreviates(words[0], "batch_script", 5))
+        throw SlurmError("invalid write argument:" + words[0], 1, SlurmError::Style::bare);
+    if (words.size() < 2) return 0;
+    const auto name = JobName::parse(words[1]);
     Client client = Client::enclosing();
-    const ClusterView cluster(client);
-    const NodeNames& names = cluster.machine.nodes;
-    for (NodeIndex node = 0; which.empty() && node < names.size(); ++node) {
-        if (!cluster.partitions_of(node).empty()) print_record(node_record(cluster, node), options);
-    }
-    int status = 0;
-    for (const std::string& name : expand_hostlist(which)) {
-        if (const auto node = names.find(name); node && !cluster.partitions_of(*node).empty()) {
-            print_record(node_record(cluster, *node), options);
-        } else {
-            print(fmt::format("Node {} not found\n", name));
-            status = 1;
-        }
-    }
-    return status;
-}
-
-int show_partitions(const std::string& which, const QueryOptions& options) {
-    const auto status = Client::enclosing().ask<Status>(Describe{});
-    const Machine machine = machine_of(status.settings, status.operations);
-    if (!which.empty() && !machine.partitions.find(which)) {
-        print(fmt::format("Partition {} not found\n", which));
-        return 1;
-    }
-    for (const Partition& partition : machine.partitions) {
-        if (which.empty() || which == partition.name) print_record(partition_record(machine, partition), options);
-    }
-    return 0;
-}
-
-int show_hosts(std::string_view entity, const std::string& which) {
-    const bool expands = abbreviates(entity, "hostnames", 5);
-    auto names = expand_hostlist(which.empty() && expands ? variable("SLURM_JOB_NODELIST") : which);
-    if (names.empty()) throw SlurmError("host list is empty", expands ? 0 : 1);
-    if (abbreviates(entity, "hostlistsorted", 9)) {
-        std::ranges::sort(names, [](const auto& a, const auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
-    }
-    print((expands ? join(names, "\n") : compress_hostlist(names)) + '\n');
-    return 0;
-}
-
-int show(Words words, const QueryOptions& options) {
-    if (words.empty()) throw bare("too few arguments for keyword:show");
-    if (words.size() > 2) throw bare("too many arguments for keyword:show");
-    const std::size_t equals = words[0].find('=');
-    const std::string entity = words[0].substr(0, equals);
-    const std::string which = equals != std::string::npos ? words[0].substr(equals + 1)
-                              : words.size() > 1          ? words[1]
-                                                          : "";
-    if (abbreviates(entity, "jobs", 1) || abbreviates(entity, "jobid", 1)) return show_jobs(which, options);
-    if (abbreviates(entity, "nodes", 1) || abbreviates(entity, "nodename", 1)) return show_nodes(which, options);
-    if (abbreviates(entity, "partitions", 1) || abbreviates(entity, "partitionname", 1))
-        return show_partitions(which, options);
-    if (abbreviates(entity, "hostnames", 5) || abbreviates(entity, "hostlistsorted", 5))
-        return show_hosts(entity, which);
-    if (abbreviates(entity, "config", 1)) {
-        Client client = Client::enclosing();
-        print(configuration_text(ClusterView(client)));
+    const Reply reply = name ? client.call(GetScript{name->id}) : Refused{std::string(complaint::no_such_job)};
+    if (const auto* refusal = std::get_if<Refused>(&reply)) {
+        say("job script retrieval failed: " + refusal->message);
         return 0;
     }
-    if (abbreviates_any(entity, {"aliases", "assoc_mgr", "burstbuffer", "daemons", "federation", "frontend", "licenses",
-                                 "reservations", "slurmd", "steps", "topology"})) {
-        throw unsupported("show " + entity);
+    const std::string& text = std::get<Script>(reply).text;
+    const std::size_t id = index(name.value_or(JobName()).id);
+    const std::string path = words.size() > 2 ? words[2] : fmt::format("slurm-{}.sh", id);
+    if (path == "-") {
+        print(text);
+        return 0;
     }
-    throw bare(fmt::format("invalid entity:{} for keyword:show ", entity));
+    std::ofstream file(path, std::ios::binary);
+    if (!(file << text).flush()) throw system_error("failed to write " + path);
+    print(fmt::format("batch script for job {} written to {}\n", id, path));
+    return 0;
 }
 
-int hold(Words words, bool held, const QueryOptions& options) {
-    const auto names = parse_job_names(words, "Invalid job id specified for job ");
-    if (names.empty()) throw bare(fmt::format("too few arguments for keyword:{}", held ? "hold" : "release"));
-    Client client = Client::enclosing();
-    const auto listing = client.ask<Listing>(query_for(names));
-    ActOnJobs request{{}, held ? ActOnJobs::Action::hold : ActOnJobs::Action::release};
-    int status = 0;
-    for (const JobName& name : names) {
-        const auto views = select_jobs(listing, {&name, 1}, options);
-        for (const JobView& view : views) request.jobs.push_back(view.job->id);
-        if (!std::ranges::all_of(views, [](const JobView& view) { return view.job->is_over(); })) continue;
-        say(fmt::format("{0} for job {1}\nslurm_suspend error: {0}",
-                        views.empty() ? "Invalid job id specified" : "Job has already finished", index(name.id)));
-        status = 1;
+/// Splits at blanks outside quotes, which stay in the words.
+std::vector<std::string> typed_words(const std::string& line) {
+    std::vector<std::string> words(1);
+    char quote = 0;
+    for (const char letter : line) {
+        if (quote == 0 && (letter == ' ' || letter == '\t')) {
+            words.emplace_back();
+            continue;
+        }
+        if (letter == '"' || letter == '\'') quote = quote == 0 ? letter : quote == letter ? '\0' : quote;
+        words.back() += letter;
     }
-    client.ask<Outcomes>(request);
+    std::erase(words, "");
+    return words;
+}
+
+/// `scontrol`, from one command to the next.
+struct ControlSession {
+    ShowStyle style;
+    bool finished = false;
+
+    int run(Words words);
+    int converse();
+};
+
+struct ControlCommand {
+    std::string_view name;
+    std::size_t least;  ///< Letters of its name.
+    std::size_t min_words;
+    std::size_t max_words;
+    int (*run)(ControlSession&, Words);  ///< Null for what the twin refuses.
+};
+
+template <bool ShowStyle::*Flag, bool Value>
+int set_style(ControlSession& session, Words /*words*/) {
+    session.style.*Flag = Value;
+    return 0;
+}
+
+int end_session(ControlSession& session, Words /*words*/) {
+    session.finished = true;
+    return 0;
+}
+
+int change_nothing(ControlSession& /*session*/, Words /*words*/) {
+    return 0;
+}
+
+// clang-format off
+constexpr ControlCommand control_commands[] = {
+    {"abort", 5, 0, 0, nullptr},
+    {"all", 2, 0, 0, change_nothing},
+    {"cancel_reboot", 3, 0, 0, nullptr},
+    {"cluster", 2, 0, 1, [](ControlSession&, Words words) { check_cluster({words.begin(), words.end()}); return 0; }},
+    {"completing", 2, 0, 0, [](ControlSession&, Words) { return list_completing(); }},
+    {"details", 3, 0, 0, set_style<&ShowStyle::details, true>},
+    {"errnumstr", 2, 0, 0, nullptr},
+    {"exit", 2, 0, 0, end_session},
+    {"fsdampeningfactor", 3, 0, 0, nullptr},
+    {"help", 2, 0, 0, [](ControlSession&, Words) { return run_scontrol(std::vector<std::string>{"--help"}); }},
+    {"hide", 2, 0, 0, change_nothing},
+    {"listpids", 1, 0, 2, [](ControlSession&, Words words) { return run_scontrol_listpids(words); }},
+    {"oneliner", 1, 0, 0, set_style<&ShowStyle::one_line, true>},
+    {"pidinfo", 3, 1, 1, [](ControlSession&, Words words) { return run_scontrol_pidinfo(words); }},
+    {"ping", 3, 0, 0, [](ControlSession&, Words) {
+         Client::enclosing().ask<Status>(Describe{});
+         print(fmt::format("Slurmctld(primary) at {} is UP\n", controller_host));
+         return 0;
+     }},
+    {"quiet", 4, 0, 0, set_style<&ShowStyle::quiet, true>},
+    {"quit", 1, 0, 0, end_session},
+    {"reboot_nodes", 3, 0, 0, nullptr},
+    {"schedloglevel", 3, 0, 0, nullptr},
+    {"setdebugflags", 2, 0, 0, nullptr},
+    {"show", 3, 0, SIZE_MAX, [](ControlSession& session, Words words) { return run_scontrol_show(words, session.style); }},
+    {"shutdown", 8, 0, 0, nullptr},
+    {"takeover", 8, 0, 0, nullptr},
+    {"token", 3, 0, 0, nullptr},
+    {"verbose", 4, 0, 0, set_style<&ShowStyle::quiet, false>},
+    {"version", 4, 0, 0, [](ControlSession&, Words) { return run_scontrol(std::vector<std::string>{"--version"}); }},
+    {"wait_job", 2, 1, 1, [](ControlSession&, Words words) { return wait_for_nodes(words[0]); }},
+    {"write", 5, 1, 3, [](ControlSession&, Words words) { return write_script(words); }},
+};
+// clang-format on
+
+int ControlSession::run(Words words) {
+    const std::string& word = words.front();
+    const Words rest = words.subspan(1);
+    for (const ControlCommand& command : control_commands) {
+        if (!abbreviates(word, command.name, command.least)) continue;
+        if (command.run == nullptr) throw unsupported(word);
+        if (rest.size() >= command.min_words && rest.size() <= command.max_words) return command.run(*this, rest);
+        say(fmt::format("too {} arguments for keyword:{}", rest.size() < command.min_words ? "few" : "many", word));
+        return 1;
+    }
+    if (const auto status = run_scontrol_change(words, style.quiet)) return *status;
+    say("invalid keyword: " + word);
+    return 1;
+}
+
+int ControlSession::converse() {
+    int status = 0;
+    for (std::string line; !finished;) {
+        print("scontrol: ");
+        std::fflush(stdout);
+        if (!std::getline(std::cin, line)) break;
+        // Slurm's line editor echoes what a terminal would have shown.
+        if (isatty(STDIN_FILENO) == 0) print(line + '\n');
+        try {
+            if (const auto words = typed_words(line); !words.empty()) status = std::max(status, run(words));
+        } catch (const SlurmError& error) {
+            say(trim(error.render("scontrol")));
+            status = std::max(status, error.status);
+        }
+    }
     return status;
 }
 
 }  // namespace
 
 int run_scontrol(Words words) {
-    const QueryOptions options(scontrol_usage, scontrol_options, words);
+    std::vector<std::string> spelled(words.begin(), words.end());
+    std::ranges::replace(spelled, "-h", "--help");
+    const QueryOptions options(scontrol_usage, scontrol_options, spelled);
     if (options.answered_help()) return 0;
-    if (options.operands.empty()) throw unsupported("scontrol without a command");
-    const std::string& command = options.operands.front();
-    const Words rest = Words(options.operands).subspan(1);
-    if (abbreviates(command, "show", 3)) return show(rest, options);
-    if (const auto status = run_scontrol_change(options.operands, options.has("quiet"))) return *status;
-    if (abbreviates_any(command, {"hold", "uhold"})) return hold(rest, true, options);
-    if (abbreviates(command, "release", 3)) return hold(rest, false, options);
-    if (abbreviates(command, "version", 4)) {
-        print(fmt::format("slurm {}\n", slurm_version));
-        return 0;
-    }
-    if (abbreviates(command, "ping", 3)) {
-        print(
-            fmt::format("Slurmctld(primary) at {} is UP\n", Client::enclosing().ask<Status>(Describe{}).settings.name));
-        return 0;
-    }
-    if (abbreviates_any(command,
-                        {"completing", "create", "delete", "listpids", "notify", "pidinfo", "reboot", "reconfigure",
-                         "requeuehold", "resume", "shutdown", "suspend", "top", "update", "wait_job", "write"})) {
-        throw unsupported(command);
-    }
-    throw bare("invalid keyword: " + command);
+    ControlSession session{{options.has("oneliner"), options.has("details"), options.has("quiet")}};
+    return options.operands.empty() ? session.converse() : session.run(options.operands);
 }
 
 }  // namespace gemello

@@ -47,7 +47,9 @@ std::vector<JobFailure> serve_jobs(Client& client, const JobChoice& choice,
     for (const std::string& item : choice.name.empty() ? job_list_items(choice.ids) : ids_by_name(client, choice)) {
         const auto name = JobName::parse(item);
         Listing listing = name && !name->step ? client.ask<Listing>(ListJobs{{name->id}}) : Listing();
-        std::erase_if(listing.jobs, [&](const JobRecord& job) { return !name->names(job); });
+        std::erase_if(listing.jobs, [&](const JobRecord& job) {
+            return !name->names(JobView{&listing.submission_of(job), &job});
+        });
         if (listing.jobs.empty()) {
             failures.push_back({item, complaint::no_such_job, name && !name->tasks.empty()});
             continue;

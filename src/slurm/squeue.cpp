@@ -1,217 +1,293 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
 
+#include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
-#include "base/units.h"
-#include "live/batch_run.h"
-#include "live/client.h"
-#include "live/environment.h"
-#include "slurm/columns.h"
-#include "slurm/job_view.h"
+#include "slurm/cluster.h"
+#include "slurm/queue_order.h"
+#include "slurm/rest_json.h"
+#include "slurm/squeue_fields.h"
 
 namespace gemello {
 namespace {
-
-using Text = std::string;
-using V = const JobView&;
-using std::to_string;
 
 constexpr QueryOption squeue_options[] = {
     {{"account", 'A', "NAMES", "only jobs of these accounts"}, "SQUEUE_ACCOUNT"},
     {{"all", 'a', "", "no effect: no partition is hidden"}},
     {{"array", 'r', "", "a line for each task of an array"}, "SQUEUE_ARRAY"},
+    {{"array-unique", 0, "", "no effect: tasks that differ have their own lines"}},
+    {{"federation", 0, "", "no effect: the twin is in no federation"}},
     {{"Format", 'O', "FIELDS", "fields by name, such as JobID:12,Name"}, "SQUEUE_FORMAT2"},
     {{"format", 'o', "FORMAT", "fields by letter, such as '%.18i %j'"}, "SQUEUE_FORMAT"},
     {{"hide", 0, "", "no effect: no partition is hidden"}},
+    {{"iterate", 'i', "SECONDS", "report again and again"}},
     {{"jobs", 'j', "[JOBS]", "only these jobs"}},
+    {{"json", 0, "", "all jobs, as JSON"}},
+    {{"licenses", 'L', "NAMES", "only jobs that ask for these licenses"}, "SQUEUE_LICENSES"},
     {{"long", 'l', "", "more fields"}},
     {{"me", 0, "", "only your jobs"}},
     {{"name", 'n', "NAMES", "only jobs of these names"}, "SQUEUE_NAMES"},
+    {{"noconvert", 0, "", "print memory in MiB"}},
     {{"nodelist", 'w', "NODES", "only jobs on these nodes"}},
     {{"noheader", 'h', "", "no line of titles"}},
     {{"partition", 'p', "NAMES", "only jobs in these partitions"}, "SQUEUE_PARTITION"},
+    {{"priority", 'P', "", "a line for each partition of a pending job"}, "SQUEUE_PRIORITY"},
     {{"qos", 'q', "NAMES", "only jobs of these QOS"}, "SQUEUE_QOS"},
     {{"reservation", 'R', "NAME", "only jobs in this reservation"}},
+    {{"sibling", 0, "", "no effect: the twin is in no federation"}},
     {{"sort", 'S', "FIELDS", "the order, such as P,-i"}, "SQUEUE_SORT"},
-    {{"start", 0, "", "pending jobs, with their --begin times"}},
+    {{"start", 0, "", "pending jobs, with when and where they are expected to start"}},
     {{"states", 't', "STATES", "only jobs in these states, or all"}, "SQUEUE_STATES"},
     {{"steps", 's', "[STEPS]", "steps in place of jobs"}},
     {{"user", 'u', "NAMES", "only jobs of these users"}, "SQUEUE_USERS"},
-    {{"verbose", 'v', "", "no effect"}},
-    {{"array-unique"}},
-    {{"federation"}},
-    {{"iterate", 'i', "X"}},
-    {{"json"}},
-    {{"licenses", 'L', "X"}},
-    {{"noconvert"}},
-    {{"priority", 'P'}},
-    {{"sibling"}},
+    {{"verbose", 'v', "", "print the date first"}},
     {{"yaml"}},
 };
 
-Text reason_or_nodes(V v) {
-    const JobState state = v.job->state;
-    const bool explained = state == JobState::pending || state == JobState::failed || state == JobState::timeout;
-    return explained && !v.job->completing ? '(' + v.reason() + ')' : v.nodelist();
+constexpr std::string_view squeue_synopsis = R"(Usage: squeue [-A account] [--clusters names] [-i seconds] [--job jobid]
+              [-n name] [-o format] [-p partitions] [--qos qos]
+              [--reservation reservation] [--sort fields] [--start]
+              [--step step_id] [-t states] [-u user_name] [--usage]
+              [-L licenses] [-w nodes] [--federation] [--local] [--sibling]
+	      [-ahjlrsv])";
+
+/// Slurm has these second spellings. In the table, they would make every abbreviation of the first ambiguous.
+std::vector<std::string> respelled(Words words) {
+    constexpr std::pair<std::string_view, std::string_view> spellings[] = {
+        {"--accounts", "--account"}, {"--nodes", "--nodelist"}, {"--partitions", "--partition"}, {"--users", "--user"}};
+    std::vector<std::string> result(words.begin(), words.end());
+    for (std::string& word : result) {
+        for (const auto& [second, first] : spellings) {
+            if (word.substr(0, word.find('=')) == second) word.replace(0, second.size(), first);
+        }
+    }
+    return result;
 }
 
-Text time_left(V v) {
-    return format_short_duration(v.time_limit() >= forever ? forever
-                                                           : std::max(v.time_limit() - v.elapsed(), Seconds(0)));
-}
-
-Text count_or_any(std::int32_t count) {
-    return count > 0 ? to_string(count) : "*";
-}
-
-Text batch_host(V v) {
-    return v.job->start ? node_parts(*v.job).front().name : "n/a";
-}
-
-// clang-format off
-constexpr Field<JobView> squeue_fields[] = {
-    {{'a', "Account", "ACCOUNT"}, [](V v) { return v.terms().account; }},
-    {{'b', "tres-per-node", "TRES_PER_NODE"}, [](V v) { return or_else(v.submission->launch.tres_per_node, "N/A"); }},
-    {{'c', "MinCpus", "MIN_CPUS"}, [](V v) { return to_string(v.terms().min_cpus_per_node); }},
-    {{'d', "MinTmpDisk", "MIN_TMP_DISK"}, always<"0">},
-    {{'e', "EndTime", "END_TIME"}, [](V v) { return format_time(v.expected_end(), "N/A"); }},
-    {{'f', "Feature", "FEATURES"}, [](V v) { return or_else(v.request().geometry.constraint); }},
-    {{'g', "GroupName", "GROUP"}, [](V) { return group_name(); }},
-    {{'h', "OverSubscribe", "OVER_SUBSCRIBE"}, [](V v) { return Text(v.terms().exclusive ? "NO" : "OK"); }},
-    {{'i', "JobArrayID", "JOBID"}, [](V v) { return v.id(); }},
-    {{'j', "Name", "NAME"}, [](V v) { return v.name(); }},
-    {{'k', "Comment", "COMMENT"}, [](V v) { return or_else(v.submission->launch.comment); }},
-    {{'l', "TimeLimit", "TIME_LIMIT"}, [](V v) { return format_short_duration(v.time_limit()); }},
-    {{'m', "MinMemory", "MIN_MEMORY"}, [](V v) { return format_memory_mib(v.terms().memory_mib); }},
-    {{'n', "ReqNodes", "REQ_NODES"}, [](V v) { return v.request().geometry.nodelist; }},
-    {{'o', "Command", "COMMAND"}, [](V v) { return or_else(v.submission->command); }},
-    {{'p', "Priority", "PRIORITY"}, [](V v) { return fmt::format("{:.14f}", static_cast<double>(v.job->priority) / UINT32_MAX); }},
-    {{'q', "QOS", "QOS"}, [](V v) { return v.qos(); }},
-    {{'r', "Reason", "REASON"}, [](V v) { return v.reason(); }},
-    {{'t', "StateCompact", "ST"}, [](V v) { return Text(v.job->completing ? "CG" : state_code(v.job->state)); }},
-    {{'u', "UserName", "USER"}, [](V v) { return v.request().user; }},
-    {{'v', "Reservation", "RESERVATION"}, [](V v) { return or_else(v.request().reservation); }},
-    {{'w', "WCKey", "WCKEY"}, always<"(null)">},
-    {{'x', "ExcNodes", "EXC_NODES"}, [](V v) { return v.request().geometry.exclude; }},
-    {{'y', "Nice", "NICE"}, [](V v) { return to_string(v.request().nice); }},
-    {{'A', "JobID", "JOBID"}, [](V v) { return v.raw_id(); }},
-    {{'B', "BatchHost", "EXEC_HOST"}, batch_host},
-    {{'C', "NumCPUs", "CPUS"}, [](V v) { return to_string(v.count("cpu")); }},
-    {{'D', "NumNodes", "NODES"}, [](V v) { return to_string(v.count("node")); }},
-    {{'E', "Dependency", "DEPENDENCY"}, [](V v) { return or_else(v.job->dependencies); }},
-    {{'F', "ArrayJobID", "ARRAY_JOB_ID"}, [](V v) { return to_string(index(v.job->submission)); }},
-    {{'G', "GroupID", "GROUP"}, [](V) { return to_string(getegid()); }},
-    {{'H', "Sockets", "SOCKETS_PER_NODE"}, [](V v) { return count_or_any(v.request().geometry.sockets_per_node); }},
-    {{'I', "Cores", "CORES_PER_SOCKET"}, [](V v) { return count_or_any(v.request().geometry.cores_per_socket); }},
-    {{'J', "Threads", "THREADS_PER_CORE"}, [](V v) { return count_or_any(v.request().geometry.threads_per_core); }},
-    {{'K', "ArrayTaskID", "ARRAY_TASK_ID"}, [](V v) { return or_else(v.task_text(), "N/A"); }},
-    {{'L', "TimeLeft", "TIME_LEFT"}, time_left},
-    {{'M', "TimeUsed", "TIME"}, [](V v) { return format_short_duration(v.elapsed()); }},
-    {{'N', "NodeList", "NODELIST"}, [](V v) { return v.nodelist(); }},
-    {{'O', "Contiguous", "CONTIGUOUS"}, always<"0">},
-    {{'P', "Partition", "PARTITION"}, [](V v) { return v.partition(); }},
-    {{'Q', "PriorityLong", "PRIORITY"}, [](V v) { return to_string(v.job->priority); }},
-    {{'R', "ReasonList", "NODELIST(REASON)"}, reason_or_nodes},
-    {{'S', "StartTime", "START_TIME"}, [](V v) { return format_time(v.expected_start(), "N/A"); }},
-    {{'T', "State", "STATE"}, [](V v) { return v.state(); }},
-    {{'U', "UserID", "UID"}, [](V) { return to_string(geteuid()); }},
-    {{'V', "SubmitTime", "SUBMIT_TIME"}, [](V v) { return format_time(v.submission->time, ""); }},
-    {{'W', "Licenses", "LICENSES"}, [](V v) { return or_else(v.request().licenses); }},
-    {{'X', "CoreSpec", "CORE_SPEC"}, always<"N/A">},
-    {{'Y', "SchedNodes", "SCHEDNODES"}, always<"(null)">},
-    {{'Z', "WorkDir", "WORK_DIR"}, [](V v) { return v.submission->launch.directory; }},
-    {{0, "BatchFlag", "BATCH_FLAG"}, [](V v) { return Text(v.submission->batch ? "1" : "0"); }},
-    {{0, "cpus-per-task", "CPUS_PER_TASK"}, [](V v) { return to_string(v.terms().cpus_per_task); }},
-    {{0, "EligibleTime", "ELIGIBLE_TIME"}, [](V v) { return format_time(v.eligible(), "N/A"); }},
-    {{0, "exit_code", "EXIT_CODE"}, [](V v) { return to_string(v.job->status); }},
-    {{0, "Gres", "TRES_PER_NODE"}, [](V v) { return or_else(v.submission->launch.tres_per_node, "N/A"); }},
-    {{0, "NumTasks", "TASKS"}, [](V v) { return to_string(v.terms().tasks); }},
-    {{0, "RestartCnt", "RESTART_COUNT"}, always<"0">},
-    {{0, "STDERR", "STDERR"}, [](V v) { return batch_files(*v.submission, *v.job).error; }},
-    {{0, "STDIN", "STDIN"}, [](V v) { return batch_files(*v.submission, *v.job).input; }},
-    {{0, "STDOUT", "STDOUT"}, [](V v) { return batch_files(*v.submission, *v.job).output; }},
-    {{0, "StepID", "STEPID"}, [](V v) { return v.id(); }},
-    {{0, "tres-alloc", "TRES_ALLOC"}, [](V v) { return format_tres(v.tres()); }},
-    {{0, "tres-per-job", "TRES_PER_JOB"}, [](V v) { return or_else(v.submission->launch.tres_per_job, "N/A"); }},
-    {{0, "tres-per-task", "TRES_PER_TASK"}, [](V v) { return or_else(v.submission->launch.tres_per_task, "N/A"); }},
-};
-// clang-format on
-
-std::set<Text> wanted_states(const QueryOptions& options) {
-    if (!options.has("states"))
-        return options.has("start") ? std::set<Text>{"PENDING"} : std::set<Text>{"PENDING", "RUNNING", "COMPLETING"};
-    std::set<Text> states;
-    for (const Text& word : options.list("states")) {
-        if (equal_ignoring_case(word, "all")) return {};
-        const auto state = canonical_state(word);
-        if (!state) throw SlurmError("Invalid job state specified: " + word);
-        states.insert(*state);
+/// Nothing for all.
+std::optional<std::set<std::string>> wanted_states(const QueryOptions& options) {
+    if (!options.has("states")) {
+        if (options.has("start")) return {{"PENDING"}};
+        return {{"PENDING", "RUNNING", "SUSPENDED", "COMPLETING"}};
+    }
+    std::set<std::string> states;
+    for (const std::string& word : options.list("states")) {
+        if (equal_ignoring_case(word, "all")) return std::nullopt;
+        if (const auto state = canonical_state(word)) {
+            states.insert(*state);
+            continue;
+        }
+        throw SlurmError(
+            fmt::format("squeue: error: Invalid job state specified: {}\nsqueue: error: Valid job states include: "
+                        "PENDING,RUNNING,SUSPENDED,COMPLETED,CANCELLED,FAILED,TIMEOUT,NODE_FAIL,PREEMPTED,BOOT_FAIL,"
+                        "DEADLINE,OUT_OF_MEMORY,COMPLETING,CONFIGURING,RESIZING,RESV_DEL_HOLD,REQUEUED,REQUEUE_FED,"
+                        "REQUEUE_HOLD,REVOKED,SIGNALING,SPECIAL_EXIT,STAGE_OUT,STOPPED\n",
+                        word),
+            1, SlurmError::Style::bare);
     }
     return states;
 }
 
-std::string_view default_format(const QueryOptions& options) {
-    if (options.has("steps")) return "%.15i %.8j %.9P %.8u %.9M %N";
-    if (options.has("start")) return "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
-    if (options.has("long")) return "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
-    return "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
-}
-
-std::vector<JobView> step_views(const Listing& listing, const std::vector<JobView>& jobs,
-                                std::span<const JobName> names) {
-    std::vector<JobView> views;
-    for (JobView view : jobs) {
-        for (const Step& step : steps_of(listing, *view.job)) {
-            view.step = &step;
-            const auto names_it = [&](const JobName& name) {
-                return name.names(*view.job) && name.step.value_or(step.id) == step.id;
-            };
-            if (names.empty() || std::ranges::any_of(names, names_it)) views.push_back(view);
+/// The values of `--jobs` and `--steps`, of which the later may stand as a word of its own.
+std::vector<JobName> named_jobs(const QueryOptions& options) {
+    const std::string_view last = options.later_of("jobs", "steps");
+    const std::size_t taken = last.empty() ? 0 : 1;
+    if (options.operands.size() > taken) {
+        throw SlurmError(
+            fmt::format("squeue: error: Unrecognized option: {}\n{}", options.operands[taken], squeue_synopsis), 1,
+            SlurmError::Style::bare);
+    }
+    const auto words_of = [&](std::string_view name) {
+        return name == last && !options.operands.empty() ? options.operands : options.list(name);
+    };
+    std::vector<JobName> steps;
+    for (const std::string& word : words_of("steps")) {
+        for (const std::string_view part : split(word, ',')) {
+            const auto name = JobName::parse(part);
+            if (!name || !name->step) throw SlurmError(fmt::format("Invalid job_step id: {}.??", part));
+            steps.push_back(*name);
         }
     }
-    return views;
+    auto jobs = parse_job_names(std::vector{join(words_of("jobs"), ",")}, "Invalid job id: ");
+    // Slurm reads no further than a job's number and task.
+    for (JobName& job : jobs) job.step = job.het_offset = std::nullopt;
+    return steps.empty() ? jobs : steps;
 }
+
+Layout queue_layout(const QueryOptions& options, std::span<const Field<QueueRow>> fields) {
+    if (options.stated("format") && options.stated("Format"))
+        throw SlurmError("-O (--Format) is incompatible with -o (--format)");
+    if (options.stated("format") && options.has("long")) {
+        throw SlurmError("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.", 1,
+                         SlurmError::Style::fatal);
+    }
+    const bool steps = options.has("steps");
+    const auto holds = [&](std::string_view name) {
+        return options.stated(name) || (options.has(name) && !steps && !options.has("start") && !options.has("long"));
+    };
+    std::string format = steps                  ? "%.15i %.8j %.9P %.8u %.9M %N"
+                         : options.has("start") ? "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R"
+                         : options.has("long")  ? "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R"
+                                                : "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
+    const bool by_name = options.stated("Format") || (holds("Format") && !holds("format"));
+    if (by_name || holds("format")) format = options.value(by_name ? "Format" : "format").value_or("");
+    Layout layout = (by_name ? parse_long_format : parse_format)(names_of(fields), format);
+    if (steps && format == "%all") layout.columns.back().suffix = "|";
+    for (const std::string& name : layout.unknown) {
+        say(fmt::format("squeue: error: Invalid job {}format specification: {}", steps ? "step " : "", name));
+    }
+    return layout;
+}
+
+/// What `squeue` was asked to print.
+class QueueReport {
+public:
+    explicit QueueReport(const QueryOptions& options)
+        : options_(options),
+          fields_(options.has("steps") ? step_fields() : job_fields()),
+          names_(named_jobs(options)),
+          states_(wanted_states(options)),
+          layout_(queue_layout(options, fields_)),
+          order_(queue_order(options)) {
+        if (!options.has("nodelist") && !shows("Cluster")) return;
+        const auto status = client_.ask<Status>(Describe{});
+        cluster_ = status.settings.name;
+        nodes_ = expand_hostlist(options.value("nodelist").value_or(""));
+        if (nodes_.empty()) return;
+        const Machine machine = machine_of(status.settings, status.operations);
+        for (const std::string& node : nodes_) {
+            if (!machine.nodes.find(node)) throw SlurmError("Invalid node name " + node);
+        }
+        std::ranges::sort(nodes_);
+    }
+
+    void show() {
+        const Listing listing = fetch();
+        for (const std::string& user : options_.list("user")) {
+            if (!is_known_user(client_, listing, user)) say(fmt::format("squeue: error: Invalid user: {}\n", user));
+        }
+        const bool header = !options_.has("noheader");
+        if (header && (options_.has("long") || options_.has("iterate") || options_.has("verbose"))) print_date();
+        if (header && options_.has("clusters")) print(fmt::format("CLUSTER: {}\n", options_.cluster()));
+        const bool steps = options_.has("steps");
+        if (names_.size() == 1 && listing.jobs.empty() && !steps) {
+            throw SlurmError("slurm_load_jobs error: Invalid job id specified", 1, SlurmError::Style::bare);
+        }
+        QueueRows rows = steps ? step_rows(listing) : job_rows(listing);
+        sort_queue(rows, fields_, order_);
+        print_table(fields_, layout_, rows, header);
+        const auto is_held_back = [](const QueueRow& row) { return row.job->reason == "HostJobLimit"; };
+        if (header && isatty(STDOUT_FILENO) != 0 && std::ranges::any_of(rows, is_held_back)) say(host_limit_advice);
+    }
+
+private:
+    [[nodiscard]] bool shows(std::string_view name) const {
+        return std::ranges::any_of(layout_.columns,
+                                   [&](const Column& column) { return fields_[column.field].name.name == name; });
+    }
+
+    Listing fetch() {
+        ListJobs query = query_for(names_);
+        query.only_running = options_.has("steps");
+        query.forecast = options_.has("start");
+        const bool looks_ahead = shows("StartTime") || shows("EndTime") || shows("SchedNodes");
+        return looks_ahead && !query.forecast ? list_with_due_forecasts(client_, query) : client_.ask<Listing>(query);
+    }
+
+    [[nodiscard]] bool asks_for_license(const JobView& view) const {
+        return std::ranges::any_of(split(view.request().licenses, ','), [&](std::string_view license) {
+            return options_.admits("licenses", license.substr(0, license.find(':')));
+        });
+    }
+
+    [[nodiscard]] QueueRows job_rows(const Listing& listing) const {
+        auto views = select_jobs(listing, names_, options_);
+        const bool licensed = options_.has("licenses");
+        // As in Slurm, a list that is given as an empty word names no job.
+        if (names_.empty() && !options_.operands.empty()) views.clear();
+        std::erase_if(views, [&](const JobView& view) {
+            return (states_ && !states_->contains(view.state())) || (licensed && !asks_for_license(view));
+        });
+        drop_withdrawn_tasks(listing, views);
+        if (!options_.has("array")) fold_waiting_tasks(views);
+        const bool convert = !options_.has("noconvert");
+        const bool by_partition = options_.has("priority");
+        QueueRows rows;
+        rows.reserve(views.size());
+        for (JobView& view : views) {
+            if (view.tasks.size() == 1 && names_one_task(view)) view.tasks.clear();
+            const std::string_view partitions = view.partition();
+            if (!by_partition) {
+                rows.push_back({std::move(view), partitions, cluster_, convert});
+                continue;
+            }
+            for (const std::string_view one : split(partitions, ',')) {
+                if (options_.admits("partition", one)) rows.push_back({view, one, cluster_, convert});
+            }
+        }
+        return rows;
+    }
+
+    [[nodiscard]] bool names_one_task(const JobView& view) const {
+        return std::ranges::any_of(names_,
+                                   [&](const JobName& name) { return !name.tasks.empty() && name.names(view); });
+    }
+
+    /// Of the filters, Slurm applies only these to steps.
+    [[nodiscard]] QueueRows step_rows(const Listing& listing) const {
+        QueueRows rows;
+        for (JobView view : select_jobs(listing, names_)) {
+            const std::string& user = view.request().user;
+            if (!options_.admits("partition", view.partition()) ||
+                !options_.admits("user", fmt::format("{},{}", user, view.ids().uid))) {
+                continue;
+            }
+            for (const Step& step : steps_of(listing, *view.job)) {
+                view.step = &step;
+                const auto names_it = [&](const JobName& name) {
+                    return name.names(view) && name.step.value_or(step.id) == step.id;
+                };
+                if (step.end || (!names_.empty() && std::ranges::none_of(names_, names_it))) continue;
+                if (nodes_.empty() || has_any_host(view.nodelist(), nodes_))
+                    rows.push_back({view, view.partition(), cluster_});
+            }
+        }
+        return rows;
+    }
+
+    const QueryOptions& options_;
+    std::span<const Field<QueueRow>> fields_;
+    std::vector<JobName> names_;
+    std::optional<std::set<std::string>> states_;
+    Layout layout_;
+    std::vector<SortKey> order_;
+    Client client_ = Client::enclosing();
+    std::string cluster_;
+    std::vector<std::string> nodes_;  ///< Sorted.
+};
 
 }  // namespace
 
 int run_squeue(Words words) {
-    QueryOptions options("squeue [OPTION...]", squeue_options, words);
-    if (options.answered_help()) return 0;
-    const bool steps = options.has("steps");
-    if (!steps && !options.has("jobs")) options.refuse_operands();
-    options.operands.insert(options.operands.end(),
-                            {options.value("jobs").value_or(""), options.value("steps").value_or("")});
-    const auto names = parse_job_names(options.operands, "Invalid job id: ");
-    const auto states = wanted_states(options);
-
-    std::vector<Field<JobView>> fields(std::begin(squeue_fields), std::end(squeue_fields));
-    if (steps)
-        std::ranges::find(fields, 'i', [](const auto& field) { return field.name.letter; })->name.title = "STEPID";
-    const auto field_names = names_of<JobView>(fields);
-    Layout layout = options.later_of("format", "Format") == "Format"
-                        ? parse_long_format(field_names, options.value("Format").value_or(""))
-                        : parse_format(field_names, options.value("format").value_or(Text(default_format(options))));
-    layout.order = parse_sort(field_names, options.value("sort").value_or(steps                  ? "P,i"
-                                                                          : options.has("start") ? "S"
-                                                                                                 : "P,t,-Q"));
-
-    const auto listing = Client::enclosing().ask<Listing>(query_for(names));
-    if (names.size() == 1 && listing.jobs.empty() && !steps) {
-        throw SlurmError("slurm_load_jobs error: Invalid job id specified", 1, SlurmError::Style::bare);
+    QueryOptions options("squeue [OPTION...]", squeue_options, respelled(words));
+    if (options.has("usage")) {
+        print(fmt::format("{}\n", squeue_synopsis));
+        return 0;
     }
-    auto views = select_jobs(listing, names, options);
-    std::erase_if(views, [&](V view) { return !states.empty() && !states.contains(view.state()); });
-    if (steps) views = step_views(listing, views, names);
-    if (!options.has("array")) fold_arrays(views);
-    const bool header = !options.has("noheader");
-    if (header && options.has("long")) print_date();
-    if (header && options.has("clusters")) print(fmt::format("CLUSTER: {}\n", options.cluster()));
-    print_table<JobView>(fields, layout, views, header);
-    const bool held_back = std::ranges::any_of(views, [](V view) { return view.job->reason == "HostJobLimit"; });
-    if (held_back && header && isatty(STDOUT_FILENO) != 0) say(host_limit_advice);
+    if (options.answered_help()) return 0;
+    if (options.has("json")) return print_jobs_as_json();
+    if (options.later_of("user", "me") == "me") options.set("user", user_name());
+    const std::string interval = options.value("iterate").value_or("");
+    const unsigned seconds = parse_number<unsigned>(interval).value_or(0);
+    if (options.has("iterate") && seconds == 0) {
+        throw SlurmError(fmt::format("squeue: error: --iterate={}\n", interval), 1, SlurmError::Style::bare);
+    }
+    QueueReport report(options);
+    report_every(seconds, [&] { report.show(); });
     return 0;
 }
 

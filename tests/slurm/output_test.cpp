@@ -10,25 +10,31 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::array<FieldName, 2> fields{{{'j', "Name", "NAME"}, {'m', "Memory", "MEMORY"}}};
+constexpr Field<Words> fields[] = {{{'j', "Name", "NAME"}, [](const Words& row) { return row[0]; }},
+                                   {{'m', "Memory", "MEMORY"}, [](const Words& row) { return row[1]; }}};
 
-std::string table(const Layout& layout, const std::vector<Cells>& rows) {
+std::string table(const Layout& layout, const std::vector<Words>& rows) {
     testing::internal::CaptureStdout();
-    print_table(fields, layout, rows, true);
+    print_table<Words>(fields, layout, rows, true);
     return testing::internal::GetCapturedStdout();
 }
 
 TEST(Columns, WidthsCutAndPadAndADotAlignsRight) {
-    EXPECT_EQ(table(parse_format(fields, "> %3j|%.7m"), {{"longer", "2G"}}), "> NAM| MEMORY\n> lon|     2G\n");
-    EXPECT_EQ(table(parse_long_format(fields, "name:|,memory"), {}), "NAME|MEMORY              \n");
-    EXPECT_THROW(static_cast<void>(parse_format(fields, "%q")), SlurmError);
-    EXPECT_THROW(static_cast<void>(parse_format(fields, "%j %")), SlurmError);
+    const auto names = names_of<Words>(fields);
+    EXPECT_EQ(table(parse_format(names, "> %3j|%.7m"), {{"longer", "2G"}}), "> NAM| MEMORY\n> lon|     2G\n");
+    EXPECT_EQ(table(parse_long_format(names, "name:|,memory"), {}), "NAME|MEMORY              \n");
 }
 
-TEST(Columns, SizesSortByWhatTheyStandFor) {
-    Layout layout = parse_format(fields, "%j");
-    layout.order = parse_sort(fields, "-m");
-    EXPECT_EQ(table(layout, {{"a", "900M"}, {"b", "2G"}, {"c", "1T"}}), "NAME\nc\nb\na\n");
+TEST(Columns, AnUnknownLetterIsNotedAndStaysAsText) {
+    const Layout layout = parse_format(names_of<Words>(fields), "%j %5q|");
+    EXPECT_EQ(layout.unknown, Words{"q"});
+    EXPECT_EQ(table(layout, {}), "NAME %5q|\n");
+}
+
+TEST(Columns, HostListsSortByTheNumberOfTheirFirstName) {
+    Words lists{"", "n[10-12]", "n9", "gpu[1,20]"};
+    sort_by(lists, false, host_order);
+    EXPECT_EQ(lists, (Words{"gpu[1,20]", "n9", "n[10-12]", ""}));
 }
 
 TEST(JobView, PendingTasksThatWaitAlikeShareALine) {
