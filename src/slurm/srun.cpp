@@ -42,7 +42,7 @@ void prepare_component(JobOptions& options) {
 }
 
 StepPart part_in(JobOptions options, Client client, JobId id, bool own_job) {
-    client.follow({.job = id, .owns_job = own_job});
+    client.follow({id});
     Reply reply = client.receive();
     auto* news = std::get_if<News>(&reply);
     if (news != nullptr && !news->job.is_over())

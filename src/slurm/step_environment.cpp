@@ -77,6 +77,20 @@ void describe_step(Environment& environment, const JobOptions& options, std::spa
     environment.set("SLURM_TASKS_PER_NODE", format_counts(counts));
 }
 
+/// No task is bound, but programs read how they would be.
+void describe_cpu_binding(Environment& environment, std::string_view binding) {
+    if (binding.empty()) return;
+    const std::string_view first = binding.substr(0, binding.find(','));
+    const bool verbose = first == "v" || first == "verbose";
+    if (verbose || first == "q" || first == "quiet") binding.remove_prefix(std::min(first.size() + 1, binding.size()));
+    const std::string_view type = binding.substr(0, binding.find(':') == std::string_view::npos ? binding.size() : binding.find(':') + 1);
+    const std::string_view mode = verbose ? "verbose" : "quiet";
+    environment.set("SLURM_CPU_BIND", fmt::format("{}{}{}", mode, binding.empty() ? "" : ",", binding));
+    environment.set("SLURM_CPU_BIND_VERBOSE", mode);
+    environment.set("SLURM_CPU_BIND_TYPE", type);
+    environment.set("SLURM_CPU_BIND_LIST", binding.substr(type.size()));
+}
+
 void describe_srun(Environment& environment, const JobOptions& options) {
     for (const std::string& entry : option_variables(options)) {
         if (is_repeated_to_tasks(entry)) environment.put(entry);
@@ -88,6 +102,7 @@ void describe_srun(Environment& environment, const JobOptions& options) {
     environment.set("SLURM_UMASK", fmt::format("{:04o}", mask));
     if (options.stated("job-name")) environment.set("SLURM_JOB_NAME", options.request.name);
     if (options.step.label) environment.set("SLURM_LABELIO", 1);
+    describe_cpu_binding(environment, options.step.cpu_bind);
     propagate_limits(environment, options.launch.propagate);
     if (!options.step.pty) return;
     environment.set("SLURM_PTY_PORT", pretended_port() + 1);
@@ -141,7 +156,8 @@ Environment step_environment(const StepPart& part, std::span<const StepPart> par
     }
     describe_host(environment, news.cluster, news.submission.request.user);
     describe_step(environment, options, parts);
-    if (!part.own_job || heterogeneous) environment.set("SLURM_DISTRIBUTION", distribution_of(part));
+    // For a job of its own, Slurm's `srun` learns the default distribution only if it asked for memory.
+    if (!part.own_job || heterogeneous || options.request.geometry.memory_per != MemoryPer::unset) environment.set("SLURM_DISTRIBUTION", distribution_of(part));
     if (!part.own_job && !heterogeneous) {
         environment.set("SLURM_JOB_CPUS_PER_NODE_PACK_GROUP_0", environment.get("SLURM_JOB_CPUS_PER_NODE").value_or(""));
     }

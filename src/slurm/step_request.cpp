@@ -157,7 +157,8 @@ std::string distribution_of(const StepPart& part) {
     }
     const Geometry& geometry = options.request.geometry;
     const std::int32_t nodes = geometry.min_nodes > 0 ? geometry.min_nodes : job_node_count(part);
-    return !part.own_job && geometry.tasks > 0 && geometry.tasks <= nodes ? "cyclic" : "block";
+    const bool one_each = geometry.tasks > 0 ? geometry.tasks <= nodes : geometry.tasks_per_node <= 1;
+    return one_each && (!part.own_job || geometry.memory_per != MemoryPer::unset) ? "cyclic" : "block";
 }
 
 }  // namespace gemello
