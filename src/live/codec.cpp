@@ -5,10 +5,12 @@
 #include <msgpack.h>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstring>
 
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/text.h"
 #include "live/protocol.h"
 
@@ -24,6 +26,23 @@ template <class T>
 void pack(msgpack_packer* out, const T& value);
 template <class T>
 void unpack(const msgpack_object& from, T& value);
+
+constexpr std::size_t most_members = 128;
+
+/// A message as a tree that points into its bytes. The library refuses more than 32 levels.
+struct Unpacked {
+    msgpack_unpacked tree{};
+
+    explicit Unpacked(std::string_view bytes) {
+        std::size_t used = 0;
+        if (msgpack_unpack_next(&tree, bytes.data(), bytes.size(), &used) == MSGPACK_UNPACK_SUCCESS) return;
+        msgpack_unpacked_destroy(&tree);
+        throw Error("a record is damaged: it is no MessagePack");
+    }
+    Unpacked(const Unpacked&) = delete;
+    Unpacked& operator=(const Unpacked&) = delete;
+    ~Unpacked() { msgpack_unpacked_destroy(&tree); }
+};
 
 void expect_type(const msgpack_object& from, msgpack_object_type type) {
     if (from.type != type) throw Error("a record is damaged: a field has the wrong type");
@@ -111,20 +130,30 @@ std::span<const CodedMember> members_of() {
 }
 
 void pack_record(msgpack_packer* out, std::span<const CodedMember> members, const char* record) {
-    const auto differs = [&](const CodedMember& member) {
-        return !member.is_default(record + member.offset, member.preset);
-    };
-    msgpack_pack_map(out, std::ranges::count_if(members, differs));
+    std::array<const CodedMember*, most_members> given;
+    std::size_t count = 0;
     for (const CodedMember& member : members) {
-        if (!differs(member)) continue;
-        pack_text(out, member.name);
-        member.pack(out, record + member.offset);
+        if (!member.is_default(record + member.offset, member.preset)) given.at(count++) = &member;
+    }
+    msgpack_pack_map(out, count);
+    for (const CodedMember* member : std::span(given).first(count)) {
+        pack_text(out, member->name);
+        member->pack(out, record + member->offset);
     }
 }
 
 void unpack_record(const msgpack_object& from, std::span<const CodedMember> members, char* record) {
+    if (from.type == MSGPACK_OBJECT_BIN) {
+        const Unpacked inner({from.via.bin.ptr, from.via.bin.size});
+        expect_type(inner.tree.data, MSGPACK_OBJECT_MAP);
+        return unpack_record(inner.tree.data, members, record);
+    }
+    // The fields come in the members' order, unless another release wrote them.
+    auto member = members.begin();
     for (const auto& [key, value] : pairs_of(from)) {
-        const auto member = std::ranges::find(members, text_of(key), &CodedMember::name);
+        const std::string_view name = text_of(key);
+        member = std::ranges::find(member, members.end(), name, &CodedMember::name);
+        if (member == members.end()) member = std::ranges::find(members, name, &CodedMember::name);
         if (member != members.end()) member->unpack(value, record + member->offset);
     }
 }
@@ -210,21 +239,6 @@ int append_packed(void* bytes, const char* more, std::size_t size) {
     return 0;
 }
 
-/// A message as a tree that points into its bytes. The library refuses more than 32 levels.
-struct Unpacked {
-    msgpack_unpacked tree{};
-
-    explicit Unpacked(std::string_view bytes) {
-        std::size_t used = 0;
-        if (msgpack_unpack_next(&tree, bytes.data(), bytes.size(), &used) == MSGPACK_UNPACK_SUCCESS) return;
-        msgpack_unpacked_destroy(&tree);
-        throw Error("a record is damaged: it is no MessagePack");
-    }
-    Unpacked(const Unpacked&) = delete;
-    Unpacked& operator=(const Unpacked&) = delete;
-    ~Unpacked() { msgpack_unpacked_destroy(&tree); }
-};
-
 }  // namespace
 
 template <class T>
@@ -261,9 +275,48 @@ CODEC(NodeLaunch)
 CODEC(Order)
 CODEC(Report)
 
-std::string frame(std::string_view bytes) {
+void ListingWriter::add_job(const JobRecord& job, std::span<const Step> steps) {
+    scratch_.clear();
+    msgpack_packer inner{&scratch_, append_packed};
+    pack(&inner, job);
+    msgpack_packer outer{&jobs_, append_packed};
+    msgpack_pack_bin_with_body(&outer, scratch_.data(), scratch_.size());
+    ++job_count_;
+    for (const Step& step : steps) steps_.push_back(&step);
+}
+
+EncodedReply ListingWriter::finish() const {
+    constexpr std::size_t header_bytes = 8;
+    std::size_t size = jobs_.size() + 8 * header_bytes;
+    for (const std::string_view submission : submissions_) size += submission.size() + header_bytes;
+    EncodedReply reply;
+    reply.bytes.reserve(size);
+    msgpack_packer out{&reply.bytes, append_packed};
+    msgpack_pack_array(&out, 2);
+    pack(&out, Reply(Listing()).index());
+    msgpack_pack_map(&out, 3);
+    pack_text(&out, "steps");
+    msgpack_pack_array(&out, steps_.size());
+    for (const Step* step : steps_) pack(&out, *step);
+    pack_text(&out, "submissions");
+    msgpack_pack_array(&out, submissions_.size());
+    for (const std::string_view submission : submissions_)
+        msgpack_pack_bin_with_body(&out, submission.data(), submission.size());
+    pack_text(&out, "jobs");
+    msgpack_pack_array(&out, job_count_);
+    reply.bytes += jobs_;
+    return reply;
+}
+
+void append_frame(std::string& stream, std::string_view bytes) {
     const std::uint32_t size = htonl(static_cast<std::uint32_t>(bytes.size()));
-    return std::string(reinterpret_cast<const char*>(&size), sizeof size).append(bytes);
+    stream.append(reinterpret_cast<const char*>(&size), sizeof size).append(bytes);
+}
+
+std::string frame(std::string_view bytes) {
+    std::string stream;
+    append_frame(stream, bytes);
+    return stream;
 }
 
 std::size_t frame_size(std::string_view header) {
@@ -275,6 +328,8 @@ std::size_t frame_size(std::string_view header) {
 std::optional<std::string> read_frame(int fd) {
     const std::string header = read_up_to(fd, frame_header_bytes);
     if (header.size() < frame_header_bytes) return std::nullopt;
+    // Decoded, a message is several times as large.
+    expect_allocations(frame_size(header) * 16);
     std::string bytes = read_up_to(fd, frame_size(header));
     if (bytes.size() < frame_size(header)) return std::nullopt;
     return bytes;

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/fd.h"
 
@@ -18,9 +20,35 @@ template <class T>
 template <class T>
 [[nodiscard]] T decode(std::string_view bytes);
 
+/// What `encode` would make of a `Reply`.
+struct EncodedReply {
+    std::string bytes;
+};
+
+struct JobRecord;
+struct Step;
+
+/// Encodes a `Listing` without one being made. Each record is a message within it, so that the reader needs a tree of
+/// only one at a time.
+class ListingWriter {
+public:
+    /// The bytes must last until `finish`.
+    void add_submission(std::string_view encoded) { submissions_.push_back(encoded); }
+    void add_job(const JobRecord& job, std::span<const Step> steps);
+    [[nodiscard]] EncodedReply finish() const;
+
+private:
+    std::vector<std::string_view> submissions_;
+    std::string jobs_;
+    std::size_t job_count_ = 0;
+    std::vector<const Step*> steps_;
+    std::string scratch_;
+};
+
 /// On a stream, each message follows its size.
 inline constexpr std::size_t frame_header_bytes = 4;
 
+void append_frame(std::string& stream, std::string_view bytes);
 [[nodiscard]] std::string frame(std::string_view bytes);
 [[nodiscard]] std::size_t frame_size(std::string_view header);
 

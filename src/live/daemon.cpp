@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "base/heap.h"
 #include "live/process.h"
 #include "live/server.h"
 #include "live/shepherd.h"
@@ -32,6 +33,7 @@ pid_t fork_daemon(const StateFolder& folder) {
     sigprocmask(SIG_SETMASK, &none, nullptr);
     // Shepherds report through files, so their statuses are of no use.
     std::signal(SIGCHLD, SIG_IGN);
+    keep_freed_memory();
     try {
         serve_twin(folder, listener_fd);
     } catch (const std::exception& error) {

@@ -61,7 +61,8 @@ private:
     void settle() {
         twin_.advance(precise_wall_clock());
         for (const auto& [id, reply] : twin_.settle()) {
-            if (const auto found = peers_.find(id); found != peers_.end()) send(found->second, reply);
+            if (const auto found = peers_.find(id); found != peers_.end())
+                std::visit([&](const auto& held) { send(found->second, held); }, reply);
         }
         const auto wake = twin_.next_wake();
         if (wake == std::exchange(wake_, wake)) return;
@@ -124,8 +125,10 @@ private:
         if (!std::exchange(accepting_, true)) accept();
     }
 
-    void send(const Peer& peer, const Reply& reply) {
-        peer->queued += frame(encode(reply));
+    void send(const Peer& peer, const Reply& reply) { send(peer, EncodedReply{encode(reply)}); }
+
+    void send(const Peer& peer, const EncodedReply& reply) {
+        append_frame(peer->queued, reply.bytes);
         if (peer->sending.empty()) flush(peer);
     }
 

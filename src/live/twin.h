@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "live/codec.h"
 #include "live/protocol.h"
 #include "live/state_folder.h"
 #include "live/store.h"
@@ -24,7 +25,7 @@ class Twin {
 public:
     /// Asks for a call of `shepherd_ended` when the descriptor shows an error.
     using Watch = std::function<void(JobId, int fd)>;
-    using Outbox = std::vector<std::pair<PeerId, Reply>>;
+    using Outbox = std::vector<std::pair<PeerId, std::variant<Reply, EncodedReply>>>;
 
     /// Takes up where the folder's last daemon left off.
     Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall);
@@ -48,6 +49,7 @@ private:
         Submission submission;
         std::int32_t unfinished = 0;
         std::int32_t remembered = 0;
+        std::string encoded;  ///< The submission, once it has been listed.
     };
 
     struct LiveJob {
@@ -126,7 +128,7 @@ private:
     void serve(PeerId peer, Submit& request);
     [[nodiscard]] Reply admit(Submit& request);
     [[nodiscard]] std::variant<JobId, Refusal> enter(Submission submission, const Script& script);
-    [[nodiscard]] Reply rehearse(const JobRequest& request);
+    [[nodiscard]] Reply rehearse(JobRequest request);
     [[nodiscard]] Accepted acceptance(const JobRecord& job, const JobRequest& request,
                                       const std::string& account) const;
 
@@ -137,7 +139,7 @@ private:
     void serve(PeerId peer, const ListShares& request);
     void serve(PeerId peer, const ListPriorities& request);
     [[nodiscard]] Status status(bool probe_host);
-    [[nodiscard]] Listing list_remembered(const ListJobs& request);
+    [[nodiscard]] std::vector<LiveJob*> remembered(const ListJobs& request);
     void note_standing(JobRecord& job) const;
 
     // twin_actions.cpp: what users do to jobs.

@@ -28,6 +28,9 @@ std::string reason_for_end(const JobRecord& job) {
 void Twin::start(const Run& run) {
     LiveJob& live = jobs_.at(run.id);
     note_run(machine_, run, live.job);
+    live.job.reason.clear();
+    live.job.dependencies.clear();
+    live.job.expected_start.reset();
     live.job.priority = controller_->priority(run.id);
     live.job.eligible = controller_->eligible_since(run.id);
     changed_.insert(run.id);
@@ -63,7 +66,10 @@ void Twin::shepherd_ended(JobId id) {
     live->orders = Fd();
     Report report = last_report(folder_, id).value_or(Report{});
     const bool lost = !report.rank;
-    if (lost) report = {.status = SIGKILL, .time = now_};
+    if (lost) {
+        kill_strays(folder_, id);
+        report = {.status = SIGKILL, .time = now_};
+    }
     JobRecord& job = live->job;
     // Slurm does not take the script's status for that of a run which it has cut short to no fault of the job's.
     if (!job.next_run && job.state != JobState::node_fail) job.status = report.status;

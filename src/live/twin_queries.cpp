@@ -20,41 +20,50 @@ void Twin::note_standing(JobRecord& job) const {
     job.eligible = controller_->eligible_since(job.id);
 }
 
-Listing Twin::list_remembered(const ListJobs& request) {
-    std::vector<const LiveJob*> chosen;
+std::vector<Twin::LiveJob*> Twin::remembered(const ListJobs& request) {
+    std::vector<LiveJob*> chosen;
     if (request.ids.empty()) {
-        for (const auto& [id, live] : jobs_) chosen.push_back(&live);
+        for (auto& [id, live] : jobs_) chosen.push_back(&live);
     }
     for (const JobId id : std::set(request.ids.begin(), request.ids.end())) {
         for (auto entry = jobs_.lower_bound(id); entry != jobs_.end(); ++entry) {
-            const LiveJob& live = entry->second;
+            LiveJob& live = entry->second;
             if (entry->first != id && live.job.submission != id && live.submission().het_leader() != id) break;
             if (chosen.empty() || entry->first > chosen.back()->job.id) chosen.push_back(&live);
         }
     }
     if (request.only_running) std::erase_if(chosen, [](const LiveJob* live) { return !live->job.holds_nodes(); });
-    Listing listing;
-    listing.jobs.reserve(chosen.size());
-    listing.submissions.reserve(chosen.size());
-    for (const LiveJob* live : chosen) {
-        if (listing.jobs.empty() || listing.jobs.back().submission != live->job.submission)
-            listing.submissions.push_back(live->family->submission);
-        listing.jobs.push_back(live->job);
-        listing.steps.insert(listing.steps.end(), live->steps.begin(), live->steps.end());
-    }
-    return listing;
+    return chosen;
 }
 
 void Twin::serve(PeerId peer, const ListJobs& request) {
     schedule();
-    if (request.history) save();
-    Listing listing = request.history ? store_.history(request) : list_remembered(request);
-    for (JobRecord& job : listing.jobs) note_standing(job);
-    for (const auto& [id, start] : request.forecast ? controller_->forecast() : std::vector<Forecast>()) {
-        const auto job = std::ranges::lower_bound(listing.jobs, id, {}, &JobRecord::id);
-        if (job != listing.jobs.end() && job->id == id) job->expected_start = start;
+    std::map<JobId, Instant> starts;
+    for (const auto& [id, start] : request.forecast ? controller_->forecast() : std::vector<Forecast>())
+        starts[id] = start;
+    const auto bring_up_to_date = [&](JobRecord& job) {
+        note_standing(job);
+        const auto start = starts.find(job.id);
+        job.expected_start = start != starts.end() ? std::optional(start->second) : std::nullopt;
+    };
+    if (request.history) {
+        save();
+        Listing listing = store_.history(request);
+        std::ranges::for_each(listing.jobs, bring_up_to_date);
+        outbox_.emplace_back(peer, std::move(listing));
+        return;
     }
-    outbox_.emplace_back(peer, std::move(listing));
+    ListingWriter writer;
+    const Family* last = nullptr;
+    for (LiveJob* live : remembered(request)) {
+        if (Family& family = *live->family; std::exchange(last, &family) != &family) {
+            if (family.encoded.empty()) family.encoded = encode(family.submission);
+            writer.add_submission(family.encoded);
+        }
+        bring_up_to_date(live->job);
+        writer.add_job(live->job, live->steps);
+    }
+    outbox_.emplace_back(peer, writer.finish());
 }
 
 void Twin::serve(PeerId peer, const GetScript& request) {

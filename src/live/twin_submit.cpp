@@ -49,6 +49,7 @@ Reply Twin::admit(Submit& request) {
         Submission& part = parts[offset];
         part.request.privileged = caller_.role == Caller::Role::administrator;
         if (part.request.priority > 0 && !part.request.privileged) return Refused{"Access/permission denied"};
+        if (!part.request.privileged) part.request.user = caller_.user;
         if (size == 1) continue;
         part.het_size = size;
         part.het_offset = offset;
@@ -79,7 +80,7 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
     const auto submitted = std::get<Submitted>(result);
     submission.id = submitted.first;
     submission.time = now_;
-    submission.terms = terms_of(machine_, controller_->admitted(submitted.first));
+    submission.terms = terms_of(machine_, controller_->admitted(submitted.first), submission.request.held);
     store_.put(submission, script);
     const auto family = std::make_shared<Family>(Family{std::move(submission), submitted.count, submitted.count});
     const JobRequest& asked = family->submission.request;
@@ -96,7 +97,10 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
     return submitted.first;
 }
 
-Reply Twin::rehearse(const JobRequest& request) {
+Reply Twin::rehearse(JobRequest request) {
+    // Slurm's trial takes no notice of these two.
+    request.held = false;
+    request.geometry.prefer.clear();
     const auto admitted = controller_->check(request);
     if (const auto* refusal = std::get_if<Refusal>(&admitted)) return refused(*refusal);
     const auto result = controller_->rehearse(request);

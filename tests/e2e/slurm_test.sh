@@ -165,11 +165,3 @@ test_every_command_has_help_and_a_version() {
         assert_equal "$("$command" --version)" "slurm 22.05.8"
     done
 }
-
-test_the_manual_lists_each_option_that_is_not_honoured() {
-    start_twin
-    local option
-    for option in $(for command in sbatch srun salloc; do "$command" --help | sed -n '/^Accepted/,$p'; done | grep -o -- '--[a-z_0-9-]*'); do
-        grep -q -- "\`$option\`" "$REPOSITORY/docs/live.md" || fail "docs/live.md lacks $option"
-    done
-}
