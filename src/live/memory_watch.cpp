@@ -143,11 +143,8 @@ void MemoryWatch::condemn_all() {
 
 Gauge MemoryWatch::close(const Reaped& task) {
     Gauge& gauge = *std::ranges::find(gauges_, task.id, [](const Gauge& each) { return each.most.id; });
-    ProcessReading used = task.used;
-    // The kernel's peak covers the moment before `exec` too, when the task was a copy of this process.
-    if (gauge.most.rss_kib > 0 && used.rss_kib <= labelled_number(read_process_file(getpid(), "status"), "VmRSS:")) used.rss_kib = 0;
-    gauge.take({used});
-    if (!gauge.out_of_memory && used.rss_kib - gauge.most_file_kib - slack_kib > limit_kib_) {
+    gauge.take({task.used});
+    if (!gauge.out_of_memory && task.used.rss_kib - gauge.most_file_kib - slack_kib > limit_kib_) {
         gauge.out_of_memory = true;
         ++kills_;
     }

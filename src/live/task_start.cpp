@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -69,6 +71,24 @@ pid_t fork_as_task(const NodeLaunch& launch, const TaskLaunch& task, const std::
     return 0;
 }
 
+/// The kernel's peak of a task's memory covers the time before `exec` too, when the task is a copy of its shepherd. So
+/// it gives back the pages of its code, which are read again as needed, and has the peak start anew.
+void forget_shepherds_memory() {
+    const Fd peak(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC));
+    dl_iterate_phdr([](dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
+        const auto page = static_cast<std::uintptr_t>(getpagesize());
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+            if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
+            const std::uintptr_t start = (object->dlpi_addr + segment.p_vaddr + page - 1) / page * page;
+            const std::uintptr_t end = (object->dlpi_addr + segment.p_vaddr + segment.p_memsz) / page * page;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+            if (end > start) madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+        }
+        return 0;
+    }, nullptr);
+    write_all(peak.get(), "5");
+}
+
 void obey_prolog_line(std::string_view line) {
     const std::size_t blank = std::min(line.find(' '), line.size());
     const std::string_view verb = line.substr(0, blank);
@@ -127,6 +147,7 @@ pid_t start_task(const NodeLaunch& launch, const TaskLaunch& task, const std::ar
     std::string& program = command.front();
     if (program.starts_with('.')) program = launch.directory + '/' + program;
     const auto argv = c_strings(command);
+    forget_shepherds_memory();
     execvp(program.c_str(), argv.data());
     const std::string here = "./" + program;
     if (errno == ENOENT && program.find('/') == std::string::npos) execv(here.c_str(), argv.data());
