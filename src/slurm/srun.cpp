@@ -29,6 +29,7 @@ std::string step_name(const JobOptions& options) {
 void prepare_component(JobOptions& options) {
     if (options.client.test_only) return;
     if (options.operands.empty()) throw SlurmError("No command given to execute.", 1, SlurmError::Style::fatal);
+    if (!options.step.mpi.empty() && options.step.mpi != "none") throw unsupported("--mpi=" + options.step.mpi);
     if (options.step.pty && isatty(STDIN_FILENO) == 0) {
         say(fmt::format(
             "srun: error: ioctl(TIOCGWINSZ): {}\nsrun: error: Not using a pseudo-terminal, disregarding --pty option",

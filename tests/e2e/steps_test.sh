@@ -126,3 +126,9 @@ test_a_killed_shepherd_leaves_no_process() {
     eventually in_state "$job" NODE_FAIL
     eventually has_died
 }
+
+test_an_mpi_bootstrap_is_refused_by_name() {
+    start_twin -m wilson
+    srun --mpi=none true
+    assert_fails 1 "--mpi=pmix is not supported" srun --mpi=pmix true
+}

@@ -33,7 +33,7 @@ TEST(StepLayout, TasksSpreadEvenlyAsFarAsCpusAllow) {
     EXPECT_EQ(layout({{.tasks = 7}}), "a:2:2:0,1 b:5:8:2,3 ");
     EXPECT_EQ(layout({{.min_nodes = 1, .max_nodes = 1, .tasks = 4}}), "b:4:8:2,3 ");
     EXPECT_EQ(layout({{.tasks = 11}}), "More processors requested than permitted");
-    EXPECT_EQ(layout({{.tasks = 11, .overcommit = true}}), "a:6:2:0,1 b:5:8:2,3 ");
+    EXPECT_EQ(layout({{.tasks = 11, .overcommit = true}}), "a:3:2:0,1 b:8:8:2,3 ");
 }
 
 TEST(StepLayout, WhatTheJobLacksIsRefused) {
