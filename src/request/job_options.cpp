@@ -127,17 +127,24 @@ JobOptions resolve_options(Submitter submitter, std::vector<GivenOption> given, 
         std::erase_if(options.given, [&](const GivenOption& earlier) { return earlier.name == option.name; });
         options.given.push_back(std::move(option));
     }
-    drop_overridden(options.given);
-    for (const GivenOption& option : options.given) apply_option(submitter, option, options, now);
     try {
+        drop_overridden(options);
+        for (const GivenOption& option : options.given) apply_option(submitter, option, options, now);
         if (!options.client.text) reconcile(submitter, options);
     } catch (SlurmError& error) {
-        for (const std::string& warning : options.warnings) {
-            if (!options.client.quiet) error.preamble += fmt::format("{}: {}\n", submitter_name(submitter), warning);
-        }
+        error.preamble.insert(0, printed_warnings(submitter, options));
         throw;
     }
     return options;
+}
+
+std::string printed_warnings(Submitter submitter, const JobOptions& options) {
+    std::string text;
+    for (const std::string& warning : options.warnings) {
+        if (options.client.quiet && !warning.starts_with("error: ")) continue;
+        text += fmt::format("{}: {}\n", submitter_name(submitter), warning);
+    }
+    return text;
 }
 
 std::vector<JobOptions> resolve_components(Submitter submitter, const CommandLine& line,

@@ -16,6 +16,10 @@ bool is_variable(const GivenOption& option) {
     return option.origin == GivenOption::Origin::environment;
 }
 
+std::int32_t saturated(std::int64_t count) {
+    return static_cast<std::int32_t>(std::min<std::int64_t>(count, std::numeric_limits<std::int32_t>::max()));
+}
+
 SlurmError fatal_conflict(const std::string& text) {
     return SlurmError(text, 1, SlurmError::Style::fatal);
 }
@@ -58,18 +62,14 @@ void settle_hint(std::vector<GivenOption>& given) {
 void check_exclusions(const JobOptions& options) {
     const auto both = [&](std::string_view a, std::string_view b) { return options.stated(a) && options.stated(b); };
     const Geometry& geometry = options.request.geometry;
-    if (options.find("core-spec") != nullptr && options.find("thread-spec") != nullptr) {
-        throw fatal_conflict("-S/--core-spec and --thred-spec options are mutually exclusive");
-    }
-    if (geometry.tasks_per_gpu > 0) {
-        const char* rival = geometry.gpus_per_task > 0     ? "gpus-per-task"
-                            : geometry.gpus_per_socket > 0 ? "gpus-per-socket"
-                            : geometry.tasks_per_node > 0  ? "ntasks-per-node"
-                                                           : nullptr;
-        if (rival != nullptr) {
-            throw fatal_conflict(
-                fmt::format("--{} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival));
-        }
+    for (const auto& [name, count] :
+         {std::pair{"gpus-per-task", geometry.gpus_per_task}, std::pair{"gpus-per-socket", geometry.gpus_per_socket},
+          std::pair{"ntasks-per-node", geometry.tasks_per_node}}) {
+        if (geometry.tasks_per_gpu == 0 || count == 0) continue;
+        std::string variable = "SLURM_" + to_upper(name);
+        std::ranges::replace(variable, '-', '_');
+        throw fatal_conflict(fmt::format("{} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU",
+                                         options.stated(name) ? fmt::format("--{}", name) : variable));
     }
     if (options.client.quiet && options.client.verbosity > 0) {
         throw SlurmError("don't specify both --verbose (-v) and --quiet (-Q)");
@@ -81,19 +81,6 @@ void check_exclusions(const JobOptions& options) {
     }
     if (options.stated("relative") && !options.step.job) {
         throw fatal_conflict("--relative option invalid for job allocation request");
-    }
-    const JobRequest& request = options.request;
-    if (request.begin && request.deadline && *request.begin > *request.deadline) {
-        throw SlurmError("Incompatible begin and deadline time specification");
-    }
-}
-
-/// No machine of the twin lets jobs set cores aside.
-void ignore_specialised_cores(JobOptions& options) {
-    for (const auto& [name, spelt] : {std::pair{"core-spec", "-S"}, std::pair{"thread-spec", "--thread-spec"}}) {
-        if (options.find(name) == nullptr) continue;
-        options.warnings.push_back(fmt::format(
-            "error: Ignoring {} since it's not allowed by configuration (AllowSpecResourcesUsage = No)", spelt));
     }
 }
 
@@ -120,6 +107,9 @@ void settle_distribution(Submitter submitter, JobOptions& options) {
     if (const GivenOption* file = options.find("hostfile"); file != nullptr && geometry.nodelist.empty()) {
         geometry.nodelist = node_list(setting(file->name, file->value));
         options.launch.distribution = "arbitrary";
+        if (options.stated("ntasks") && geometry.tasks > std::ssize(expand_hostlist(geometry.nodelist))) {
+            throw SlurmError("Too few NodeNames in Slurm Hostfile\nFailure getting NodeNames from hostfile");
+        }
     }
     if (is_one_of(options.launch.distribution, {"plane"})) {
         const GivenOption* size = options.find("plane-size");
@@ -143,27 +133,49 @@ void settle_distribution(Submitter submitter, JobOptions& options) {
     geometry.nodelist = compress_hostlist(nodes);
 }
 
+/// Each node must get a task.
+void check_plane(const JobOptions& options, std::int32_t nodes) {
+    const Geometry& geometry = options.request.geometry;
+    if (!to_lower(options.launch.distribution).starts_with("plane") || nodes < 2) return;
+    const std::int64_t tasks =
+        geometry.tasks > 0 ? geometry.tasks : std::int64_t{nodes} * std::max(geometry.tasks_per_node, 1);
+    if (tasks > std::int64_t{nodes - 1} * options.step.plane) return;
+    throw SlurmError("Too few processes for the requested {plane,node} distribution");
+}
+
+void shorten_nodelist(Geometry& geometry, std::int32_t count) {
+    const auto names = listed_nodes(geometry);
+    if (std::ssize(names) > count) geometry.nodelist = compress_hostlist(std::span(names).first(count));
+}
+
+/// Returns whether the list of nodes fits their number. Slurm goes on to its other checks even if not.
+bool reconcile_nodelist(Submitter submitter, JobOptions& options) {
+    Geometry& geometry = options.request.geometry;
+    const auto listed = std::ssize(listed_nodes(geometry));
+    if (geometry.max_nodes == 0 || listed <= geometry.max_nodes || options.step.job) return true;
+    if (submitter != Submitter::srun) {
+        options.warnings.push_back(
+            fmt::format("error: invalid number of nodes (-N {}-{})", listed, geometry.max_nodes));
+        return false;
+    }
+    options.warnings.push_back(fmt::format(
+        "error: Required nodelist includes more nodes than permitted by max-node count ({} > {}). Eliminating "
+        "nodes from the nodelist.",
+        listed, geometry.max_nodes));
+    shorten_nodelist(geometry, geometry.max_nodes);
+    return true;
+}
+
+std::int32_t least_nodes(const JobOptions& options) {
+    const Geometry& geometry = options.request.geometry;
+    if (options.step.job && geometry.min_nodes > 0) return geometry.min_nodes;
+    return std::max(geometry.min_nodes, saturated(std::ssize(listed_nodes(geometry))));
+}
+
 void reconcile_nodes(Submitter submitter, JobOptions& options) {
     Geometry& geometry = options.request.geometry;
-    auto names = expand_hostlist(geometry.nodelist);
-    std::ranges::sort(names);
-    auto listed = static_cast<std::int32_t>(std::unique(names.begin(), names.end()) - names.begin());
-    const auto keep_first = [&](std::int32_t count) {
-        listed = count;
-        geometry.nodelist = compress_hostlist(std::span(names).first(count));
-    };
-    if (geometry.max_nodes > 0 && listed > geometry.max_nodes && !options.step.job) {
-        if (submitter != Submitter::srun) {
-            throw SlurmError(fmt::format("invalid number of nodes (-N {}-{})", listed, geometry.max_nodes));
-        }
-        options.warnings.push_back(fmt::format(
-            "error: Required nodelist includes more nodes than permitted by max-node count ({} > {}). Eliminating "
-            "nodes from the nodelist.",
-            listed, geometry.max_nodes));
-        keep_first(geometry.max_nodes);
-    }
-    const std::int32_t least =
-        options.step.job && geometry.min_nodes > 0 ? geometry.min_nodes : std::max(geometry.min_nodes, listed);
+    const std::int32_t least = least_nodes(options);
+    if (submitter != Submitter::srun) check_plane(options, least);
     if (least == 0 && geometry.tasks == 0 && options.find("nodes") != nullptr) {
         if (submitter == Submitter::sbatch) throw unsupported("a job of no nodes");
         foresee(options, Refusal::Code::invalid_node_count);
@@ -173,62 +185,90 @@ void reconcile_nodes(Submitter submitter, JobOptions& options) {
     options.warnings.push_back(
         fmt::format("Warning: can't run {0} processes on {1} nodes, setting nnodes to {0}", geometry.tasks, least));
     geometry.min_nodes = geometry.max_nodes = geometry.tasks;
-    if (listed > geometry.tasks) keep_first(geometry.tasks);
+    shorten_nodelist(geometry, geometry.tasks);
 }
 
 /// On a known number of nodes, each thread that was asked for gets a task.
-void imply_tasks(JobOptions& options) {
+void imply_tasks(Submitter submitter, JobOptions& options) {
     Geometry& geometry = options.request.geometry;
-    if (geometry.tasks > 0 || geometry.tasks_per_node > 0 || geometry.tasks_per_gpu > 0) return;
+    if (geometry.tasks > 0 || geometry.tasks_per_gpu > 0) return;
+    std::int64_t tasks = least_nodes(options);
+    if (geometry.tasks_per_node > 0) {
+        if (submitter != Submitter::sbatch)
+            geometry.tasks = saturated(std::max<std::int64_t>(tasks, 1) * geometry.tasks_per_node);
+        return;
+    }
     if (geometry.sockets_per_node == 0 && geometry.cores_per_socket == 0 && geometry.threads_per_core == 0) return;
-    const auto listed = static_cast<std::int64_t>(expand_hostlist(geometry.nodelist).size());
-    std::int64_t tasks = std::max<std::int64_t>(geometry.min_nodes, listed);
-    if (geometry.max_nodes > tasks || (tasks == 0 && options.find("extra-node-info") == nullptr)) return;
+    const bool shaped = options.find("extra-node-info") != nullptr;
+    if (submitter == Submitter::srun ? !shaped || geometry.min_nodes == 0 : !shaped && tasks == 0) return;
+    if (geometry.max_nodes > tasks) return;
     for (const std::int32_t each : {geometry.sockets_per_node, geometry.cores_per_socket, geometry.threads_per_core}) {
-        tasks = std::min<std::int64_t>(std::max<std::int64_t>(tasks, 1) * std::max(each, 1),
-                                       std::numeric_limits<std::int32_t>::max());
+        tasks = saturated(std::max<std::int64_t>(tasks, 1) * std::max(each, 1));
     }
     geometry.tasks = static_cast<std::int32_t>(tasks);
 }
 
-/// A step's count of tasks wins over the count for each node, even if it has the first only from its job.
+/// For `srun`, the count of tasks wins over the count for each node, even if it has the first only from its job.
 void reconcile_tasks(JobOptions& options) {
     Geometry& geometry = options.request.geometry;
     const std::int32_t each = geometry.tasks_per_node;
-    if (each == 0 || geometry.tasks <= each || geometry.min_nodes == 0) return;
-    const std::int64_t room = std::int64_t{each} * geometry.min_nodes;
-    if (geometry.tasks == room || (geometry.tasks > room && !options.step.job)) return;
+    const std::int32_t nodes = least_nodes(options);
+    if (each == 0 || geometry.tasks == 0 || nodes == 0) return;
+    const bool agrees = geometry.tasks / nodes == each;
+    if (!agrees || (options.step.job && geometry.tasks % nodes != 0)) geometry.tasks_per_node = 0;
+    if (agrees || geometry.tasks <= each) return;
     options.warnings.push_back(fmt::format(
         "Warning: can't honor --ntasks-per-node set to {} which doesn't match the requested tasks {} with the "
         "number of requested nodes {}. Ignoring --ntasks-per-node.",
-        each, geometry.tasks, geometry.min_nodes));
-    if (options.step.job) geometry.tasks_per_node = 0;
+        each, geometry.tasks, nodes));
 }
 
 }  // namespace
 
-void drop_overridden(std::vector<GivenOption>& given) {
-    keep_one_memory_option(given);
-    settle_hint(given);
-    // Whatever their order, `--gres` has the last word on the GPUs of a node, unless it is only a variable.
-    const auto gres = std::ranges::find(given, "gres", &GivenOption::name);
-    if (gres != given.end() && !is_variable(*gres)) std::rotate(gres, gres + 1, given.end());
+void drop_overridden(JobOptions& options) {
+    // No machine of the twin lets jobs set cores aside.
+    if (options.find("core-spec") != nullptr && options.find("thread-spec") != nullptr) {
+        throw fatal_conflict("-S/--core-spec and --thred-spec options are mutually exclusive");
+    }
+    if (options.find("core-spec") != nullptr || options.find("thread-spec") != nullptr) {
+        options.warnings.push_back(
+            fmt::format("error: Ignoring {} since it's not allowed by configuration (AllowSpecResourcesUsage = No)",
+                        options.find("core-spec") != nullptr ? "-S" : "--thread-spec"));
+    }
+    keep_one_memory_option(options.given);
+    settle_hint(options.given);
+    // Whatever their order, a hint has the last word on sockets and cores, and `--gres` on the GPUs of a node.
+    std::stable_partition(options.given.begin(), options.given.end(), [](const GivenOption& option) {
+        return option.name != "hint" && (option.name != "gres" || is_variable(option));
+    });
 }
 
 void reconcile(Submitter submitter, JobOptions& options) {
     check_exclusions(options);
-    ignore_specialised_cores(options);
     check_batch_features(options);
     settle_distribution(submitter, options);
+    const bool nodes_fit = reconcile_nodelist(submitter, options);
     reconcile_nodes(submitter, options);
-    const std::int32_t tasks_per_gpu = options.request.geometry.tasks_per_gpu;
-    if (tasks_per_gpu > 0 && options.step.gpu_bind.empty())
-        options.step.gpu_bind = fmt::format("single:{}", tasks_per_gpu);
-    if (options.stated("whole")) options.step.exact = false;
     if (submitter == Submitter::srun) reconcile_tasks(options);
+    const JobRequest& request = options.request;
+    if (request.begin && request.deadline && *request.begin > *request.deadline) {
+        throw SlurmError("Incompatible begin and deadline time specification");
+    }
+    if (!nodes_fit) throw SlurmError("invalid number of nodes", 1, SlurmError::Style::silent);
+    if (request.geometry.tasks_per_gpu > 0 && options.step.gpu_bind.empty()) {
+        options.step.gpu_bind = fmt::format("single:{}", request.geometry.tasks_per_gpu);
+    }
+    if (options.stated("whole")) options.step.exact = false;
     if (options.step.job) return;
-    if (submitter != Submitter::srun || options.find("extra-node-info") != nullptr) imply_tasks(options);
+    imply_tasks(submitter, options);
     check_gpu_counts(options);
+}
+
+std::vector<std::string> listed_nodes(const Geometry& geometry) {
+    auto names = expand_hostlist(geometry.nodelist);
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return names;
 }
 
 }  // namespace gemello

@@ -8,12 +8,18 @@ namespace gemello {
 // What Slurm's commands make of options that bear on one another. These throw `SlurmError`.
 
 /// Drops the options that others override, before any is applied.
-void drop_overridden(std::vector<GivenOption>& given);
+void drop_overridden(JobOptions& options);
 
 /// Fills in what the applied options imply, and refuses those that contradict one another.
 void reconcile(Submitter submitter, JobOptions& options);
 
 /// Refuses a job's counts of GPUs, nodes and tasks if they do not fit together.
 void check_gpu_counts(const JobOptions& options);
+
+/// The lines for `warnings`.
+[[nodiscard]] std::string printed_warnings(Submitter submitter, const JobOptions& options);
+
+/// Those of `--nodelist`, sorted and without repeats.
+[[nodiscard]] std::vector<std::string> listed_nodes(const Geometry& geometry);
 
 }  // namespace gemello

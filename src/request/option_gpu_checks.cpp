@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/hostlist.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "request/option_checks.h"
 
 namespace gemello {
@@ -26,14 +26,18 @@ void require_ratio(std::int64_t whole, std::int64_t part, std::int64_t& ratio, s
 /// What Slurm's commands know of a job's size when they check its GPUs; 0 is unknown.
 struct KnownCounts {
     explicit KnownCounts(const Geometry& asked)
-        : least_nodes(std::max<std::int64_t>(asked.min_nodes, std::ssize(expand_hostlist(asked.nodelist)))),
+        : least_nodes(std::max<std::int64_t>(asked.min_nodes, std::ssize(listed_nodes(asked)))),
           most_nodes(asked.max_nodes),
           tasks(asked.tasks),
           tasks_per_node(asked.tasks_per_node),
           tasks_per_socket(asked.tasks_per_socket),
           sockets(asked.sockets_per_node) {
         if (tasks > 0 || most_nodes > least_nodes) return;
-        tasks = tasks_per_node > 0 ? tasks_per_node * std::max<std::int64_t>(least_nodes, 1) : least_nodes;
+        if (tasks_per_node > 0) {
+            tasks = tasks_per_node * std::max<std::int64_t>(least_nodes, 1);
+        } else if (asked.min_nodes > 0 && asked.cpus_per_task == 0) {
+            tasks = least_nodes;
+        }
     }
 
     std::int64_t least_nodes;
@@ -44,22 +48,47 @@ struct KnownCounts {
     std::int64_t sockets;
 };
 
-void check_gpu_types(const LaunchOptions& launch) {
-    bool typed = false;
-    bool untyped = false;
-    for (const std::string* list :
-         {&launch.tres_per_job, &launch.tres_per_node, &launch.tres_per_socket, &launch.tres_per_task}) {
-        for (const std::string_view item : split(*list, ',')) {
+/// The counts that were given for one type of GPU, or for none. Slurm checks each type's by themselves.
+struct GpuCounts {
+    std::string_view type;
+    std::int64_t gpus = 0;
+    std::int64_t gpus_per_node = 0;
+    std::int64_t gpus_per_socket = 0;
+    std::int64_t gpus_per_task = 0;
+};
+
+std::vector<GpuCounts> gpus_by_type(const LaunchOptions& launch) {
+    std::vector<GpuCounts> types;
+    const auto add = [&](std::string_view list, std::int64_t GpuCounts::*field) {
+        for (const std::string_view item : split(list, ',')) {
             const auto parts = split(item, ':');
-            if (parts.size() < 2 || parts[1] != "gpu" || parts.back() == "0") continue;
-            (parts.size() > 3 || (parts.size() == 3 && parts[2].find_first_of("0123456789") != 0) ? typed : untyped) =
-                true;
+            if (parts.size() < 2 || parts[1] != "gpu") continue;
+            const auto count = parse_count(parts.back());
+            if (count == 0) continue;
+            const std::string_view type = parts.size() > (count ? 3 : 2) ? parts[2] : "";
+            auto known = std::ranges::find(types, type, &GpuCounts::type);
+            if (known == types.end()) known = types.insert(known, {type});
+            (*known).*field = count.value_or(1);
         }
-    }
-    if (typed && untyped) throw SlurmError("Invalid GRES specification (with and without type identification)");
+    };
+    add(launch.tres_per_job, &GpuCounts::gpus);
+    add(launch.tres_per_node, &GpuCounts::gpus_per_node);
+    add(launch.tres_per_socket, &GpuCounts::gpus_per_socket);
+    add(launch.tres_per_task, &GpuCounts::gpus_per_task);
+    return types;
 }
 
-void check_gpu_nodes(const Geometry& asked, KnownCounts& known) {
+void check_gpu_order(const GpuCounts& asked, const KnownCounts& known) {
+    const std::int64_t smaller = std::max(asked.gpus_per_socket, asked.gpus_per_task);
+    require_of_gpus(asked.gpus == 0 || asked.gpus >= std::max(asked.gpus_per_node, smaller),
+                    "Failed to ensure --gpus >= --gres=gpu/--gpus-per-node >= --gpus-per-socket");
+    require_of_gpus(asked.gpus_per_node == 0 || asked.gpus_per_node >= smaller,
+                    "Failed to ensure --gpus >= --gpus-per-task");
+    require_of_gpus(asked.gpus_per_socket == 0 || known.sockets > 0,
+                    "--gpus-per-socket option requires --sockets-per-node specification");
+}
+
+void check_gpu_nodes(const GpuCounts& asked, KnownCounts& known) {
     if (asked.gpus == 0 || asked.gpus_per_node == 0) return;
     require_of_gpus(asked.gpus % asked.gpus_per_node == 0,
                     "Failed to validate job spec, --gpus is not multiple of --gres=gpu/--gpus-per-node");
@@ -73,7 +102,7 @@ void check_gpu_nodes(const Geometry& asked, KnownCounts& known) {
     known.least_nodes = nodes;
 }
 
-void check_gpu_ratios(const Geometry& asked, KnownCounts& known) {
+void check_gpu_ratios(const GpuCounts& asked, KnownCounts& known) {
     require_ratio(
         asked.gpus_per_node, asked.gpus_per_socket, known.sockets,
         "--gres=gpu/--gpus-per-node not multiple of --gpus-per-socket.",
@@ -98,29 +127,30 @@ void check_gpu_ratios(const Geometry& asked, KnownCounts& known) {
 void check_gpu_counts(const JobOptions& options) {
     const Geometry& asked = options.request.geometry;
     KnownCounts known(asked);
-    const std::int32_t smaller = std::max(asked.gpus_per_socket, asked.gpus_per_task);
-    const bool has_gpus = std::max({asked.gpus, asked.gpus_per_node, smaller}) > 0;
-    if (asked.tasks_per_gpu > 0 && !has_gpus) {
+    std::vector<GpuCounts> types = gpus_by_type(options.launch);
+    if (asked.tasks_per_gpu > 0 && types.empty()) {
         require_of_gpus(known.tasks > 0,
                         "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a "
                         "node/ntask specification");
         require_of_gpus(asked.tasks % asked.tasks_per_gpu == 0,
                         "Failed to validate job spec, -n/--ntasks has to be a multiple of --ntasks-per-gpu.");
+        types.push_back({.gpus = asked.tasks / asked.tasks_per_gpu});
     }
-    require_of_gpus(asked.memory_per != MemoryPer::gpu || has_gpus || asked.tasks_per_gpu > 0,
+    require_of_gpus(asked.memory_per != MemoryPer::gpu || asked.memory_mib == 0 || !types.empty(),
                     fmt::format("Requested mem_per_tres={} but did not request any GPU.", options.launch.mem_per_tres));
-    check_gpu_types(options.launch);
-    require_of_gpus(asked.gpus == 0 || asked.gpus >= std::max(asked.gpus_per_node, smaller),
-                    "Failed to ensure --gpus >= --gres=gpu/--gpus-per-node >= --gpus-per-socket");
-    require_of_gpus(asked.gpus_per_node == 0 || asked.gpus_per_node >= smaller,
-                    "Failed to ensure --gpus >= --gpus-per-task");
-    require_of_gpus(asked.gpus_per_socket == 0 || known.sockets > 0,
-                    "--gpus-per-socket option requires --sockets-per-node specification");
-    check_gpu_nodes(asked, known);
-    check_gpu_ratios(asked, known);
-    require_of_gpus(asked.gpus == 0 || asked.gpus >= known.least_nodes, "Failed to validate job spec, --gpus < -N");
+    if (!types.empty()) check_gpu_order(types.front(), known);
     require_of_gpus(asked.cpus_per_gpu == 0 || asked.cpus_per_task == 0,
                     "--cpus-per-gpu is mutually exclusive with --cpus-per-task");
+    for (const GpuCounts& counts : types) {
+        check_gpu_order(counts, known);
+        check_gpu_nodes(counts, known);
+        check_gpu_ratios(counts, known);
+        require_of_gpus(counts.gpus == 0 || counts.gpus >= known.least_nodes,
+                        "Failed to validate job spec, --gpus < -N");
+    }
+    if (types.size() > 1 && std::ranges::any_of(types, [](const GpuCounts& counts) { return counts.type.empty(); })) {
+        throw SlurmError("Invalid GRES specification (with and without type identification)");
+    }
 }
 
 }  // namespace gemello

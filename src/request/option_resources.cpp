@@ -197,7 +197,8 @@ void set_hint(const Setting& setting) {
             throw SlurmError(fmt::format("unrecognized --hint argument \"{}\", see --hint=help", hint));
         }
         geometry.threads_per_core = is_one_of(hint, {"multithread"}) ? 0 : 1;
-        if (is_one_of(hint, {"memory_bound"})) geometry.cores_per_socket = 1;
+        geometry.cores_per_socket = is_one_of(hint, {"memory_bound"}) ? 1 : 0;
+        if (geometry.cores_per_socket == 0) geometry.sockets_per_node = 0;
     }
 }
 

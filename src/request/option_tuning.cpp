@@ -58,15 +58,15 @@ std::vector<std::string> binding_words(std::string_view text) {
     return words;
 }
 
-/// `0x3*2,f` as `3,3,15`.
-std::optional<std::string> device_numbers(std::string_view list, int base) {
+/// `0x3*2,f,12` as `3,3,15,12`. As in Slurm, a mask of plain digits is decimal.
+std::optional<std::string> device_numbers(std::string_view list, bool masks) {
     constexpr std::size_t most_numbers = 4096;
     std::vector<std::string> numbers;
     for (const std::string_view item : split(list, ',')) {
         const std::size_t star = item.find('*');
         const std::string digits(item.substr(0, star));
         char* end = nullptr;
-        const auto number = std::strtoull(digits.c_str(), &end, base);
+        const auto number = std::strtoull(digits.c_str(), &end, masks && !parse_number(digits) ? 16 : 10);
         const auto repeats = star == item.npos ? 1 : parse_number<std::uint16_t>(item.substr(star + 1)).value_or(0);
         if (digits.empty() || *end != '\0' || repeats == 0 || numbers.size() > most_numbers) return std::nullopt;
         numbers.insert(numbers.end(), repeats, std::to_string(number));
@@ -82,7 +82,7 @@ void bind_gpus(JobOptions& options, std::string_view given) {
     if (text == "none" || text == "closest") return;
     const std::size_t colon = text.find(':');
     const std::string kind = text.substr(0, colon + 1);
-    const auto numbers = device_numbers(std::string_view(text).substr(colon + 1), kind == "mask_gpu:" ? 16 : 10);
+    const auto numbers = device_numbers(std::string_view(text).substr(colon + 1), kind == "mask_gpu:");
     const bool single = numbers && numbers->find(',') == std::string::npos && is_one_of(kind, {"single:", "per_task:"});
     if (!single && !(numbers && is_one_of(kind, {"map_gpu:", "mask_gpu:"}))) {
         throw SlurmError("Invalid --gpu-bind argument: " + options.launch.tres_bind, bad_value_status);
@@ -216,7 +216,7 @@ void set_memory_binding(const Setting& setting) {
             parts[3] = is_one_of(word, {"no"}) ? "none" : to_lower(word);
         } else if (!is_one_of(kind, {"map_mem", "mask_mem"})) {
             throw SlurmError(fmt::format("unrecognized --mem-bind argument \"{}\"", word), bad_value_status);
-        } else if (word.size() <= kind.size() + 1 || !device_numbers(word.substr(kind.size() + 1), 16)) {
+        } else if (word.size() <= kind.size() + 1 || !device_numbers(word.substr(kind.size() + 1), true)) {
             throw SlurmError(fmt::format("missing list for \"--mem-bind={}:<list>\"", kind), bad_value_status);
         } else {
             parts[3] = word;
@@ -231,7 +231,9 @@ void set_mpi(const Setting& setting) {
     setting.to.step.mpi = type;
     if (type == "list") {
         setting.to.client.text = "MPI plugin types are...\n\tnone\n";
-    } else if (!is_one_of(type, {"none", "pmi2", "pmix", "cray_shasta"}) && !type.starts_with("pmix_v")) {
+    } else if (is_one_of(type, {"pmi2", "pmix", "cray_shasta"}) || type.starts_with("pmix_v")) {
+        throw unsupported("--mpi=" + type);
+    } else if (type != "none") {
         throw SlurmError(
             fmt::format("Couldn't find the specified plugin name for mpi/{0} looking at all files\n"
                         "cannot find mpi plugin for mpi/{0}\nMPI: Cannot create context for mpi/{0}\n"

@@ -80,6 +80,7 @@ std::int64_t fixed_priority(const Setting& setting) {
 
 std::int64_t memory_size(const Setting& setting) {
     const std::string_view text = setting.value;
+    if (text.find_first_of("Pp") != text.npos) throw invalid_value(setting);
     return valid(setting, parse_memory_mib(text.substr(std::min(text.find_first_not_of(" +"), text.size()))));
 }
 
@@ -88,8 +89,10 @@ bool nonzero(const Setting& setting) {
 }
 
 bool on_or_off(const Setting& setting) {
-    if (!is_one_of(setting.value, {"", "set", "yes", "y", "off", "no", "n"})) throw invalid_value(setting);
-    return !is_one_of(setting.value, {"off", "no", "n"});
+    const bool on =
+        setting.name == "no-kill" ? is_one_of(setting.value, {"", "set"}) : is_one_of(setting.value, {"", "yes", "y"});
+    if (!on && !is_one_of(setting.value, {"off", "no", "n"})) throw invalid_value(setting);
+    return on;
 }
 
 bool appends(const Setting& setting) {

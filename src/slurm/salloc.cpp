@@ -54,7 +54,7 @@ public:
             if (!ready[0]) continue;
             const SignalReader::Caught caught = signals.next();
             if (caught.number == SIGHUP) {
-                if (isatty(STDIN_FILENO) != 0 || caught.from_terminal) caught.pass_to(*child);
+                caught.pass_to(*child);
                 release(0);
                 return 1;
             }
@@ -135,6 +135,7 @@ int run_salloc(Words words) {
 
     Environment environment = Environment::current();
     describe_job(environment, news.cluster, news.submission, news.job);
+    describe_components(environment, news.cluster, news.components);
     environment.install();
     std::filesystem::current_path(directory);
     const auto& command = applicant.operands();

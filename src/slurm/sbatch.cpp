@@ -7,6 +7,7 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "live/environment.h"
+#include "live/task_start.h"
 #include "request/batch_script.h"
 #include "slurm/submission.h"
 
@@ -61,10 +62,18 @@ void add_exported_file(Environment& environment, const std::string& source) {
 }
 
 Environment job_environment(const JobOptions& options) {
-    const bool from_file = options.find("export-file") != nullptr;
-    const bool only_file = from_file && options.find("export") == nullptr;
-    Environment environment = exported(Environment::current(), only_file ? "NONE" : options.client.exported);
-    if (from_file) add_exported_file(environment, options.client.export_file);
+    const std::string& selection = options.client.exported;
+    Environment environment;
+    if (options.find("export-file") != nullptr) {
+        environment =
+            exported_to_tasks(Environment::current(), options.find("export") != nullptr ? selection : "NONE", true);
+        add_exported_file(environment, options.client.export_file);
+    } else {
+        environment = exported(Environment::current(), selection);
+        if ((',' + to_upper(selection) + ',').find(",ALL,") == std::string::npos)
+            environment.set("SLURM_GET_USER_ENV", 1);
+    }
+    propagate_limits(environment, options.launch.propagate);
     return environment;
 }
 
@@ -97,9 +106,11 @@ int run_sbatch(Words words) {
     if (!accepted) return 0;
     const JobId id = accepted->job.id;
     const bool with_cluster = !applicant.options.launch.cluster.empty();
-    if (options.parsable && !options.quiet) {
+    // In a directive, `--quiet` does not hide the id.
+    const bool quiet = applicant.command_line_value("quiet").has_value();
+    if (options.parsable && !quiet) {
         print(fmt::format("{}{}\n", index(id), with_cluster ? ';' + accepted->cluster : ""));
-    } else if (!options.quiet) {
+    } else if (!quiet) {
         print(fmt::format("Submitted batch job {}{}\n", index(id),
                           with_cluster ? " on cluster " + accepted->cluster : ""));
     }

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "live/environment.h"
 #include "live/node_view.h"
+#include "request/option_checks.h"
 #include "slurm/cluster.h"
 
 namespace gemello {
@@ -113,9 +114,7 @@ void Applicant::settle(JobOptions& component) const {
     limit_to_rights(component);
     std::string& directory = component.launch.directory;
     directory = directory.empty() ? fs::current_path() : fs::absolute(directory);
-    for (const std::string& warning : component.warnings) {
-        if (!component.client.quiet || warning.starts_with("error: ")) say(fmt::format("{}: {}", program, warning));
-    }
+    write_all(STDERR_FILENO, printed_warnings(submitter_, component));
     if (component.client.verbosity == 0) return;
     for (const std::string& line : defined_options(component)) say(fmt::format("{}: {}", program, line));
 }
