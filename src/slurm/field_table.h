@@ -59,6 +59,14 @@ template <class Table>
 
 [[nodiscard]] SlurmError invalid_field(std::string_view name);
 
+template <class Table>
+[[nodiscard]] std::vector<std::string_view> field_names_of(const Table& table) {
+    std::vector<std::string_view> names;
+    names.reserve(std::size(table));
+    for (const auto& entry : table) names.push_back(entry.name);
+    return names;
+}
+
 /// What `--helpformat` prints: four names to a line.
 void print_field_names(std::span<const std::string_view> names, std::size_t width);
 

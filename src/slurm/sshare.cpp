@@ -1,10 +1,172 @@
-#include "request/command_line.h"
-#include "slurm/commands.h"
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "slurm/account_directory.h"
+#include "slurm/field_table.h"
 
 namespace gemello {
+namespace {
 
-int run_sshare(Words /*words*/) {
-    throw unsupported("this command");
+constexpr QueryOption sshare_options[] = {
+    {{"accounts", 'A', "NAMES", "only these accounts"}},
+    {{"all", 'a', "", "all users, and not only you"}},
+    {{"format", 'o', "FIELDS", "fields by name, such as Account,User%20"}},
+    {{"helpformat", 'e', "", "list the fields"}},
+    {{"long", 'l', "", "more fields"}},
+    {{"noheader", 'n', "", "no line of titles"}},
+    {{"parsable", 'p', "", "each field is followed by |"}},
+    {{"parsable2", 'P', "", "fields are joined by |"}},
+    {{"partition", 'm', "", "a column for the partition, which is empty"}},
+    {{"users", 'u', "NAMES", "only these users"}},
+    {{"Users", 'U', "", "users without their accounts"}},
+    {{"verbose", 'v', "", "no effect"}},
+};
+
+struct ShareField {
+    std::string_view name;
+    int width = 10;
+};
+
+constexpr ShareField share_fields[] = {
+    {"Account", -20},   {"Cluster"},        {"EffectvUsage", 13}, {"FairShare"},       {"GrpTRESMins", 30},
+    {"GrpTRESRaw", 30}, {"ID", 6},          {"LevelFS"},          {"NormShares", 11},  {"NormUsage", 11},
+    {"Partition", 12},  {"RawShares"},      {"RawUsage", 11},     {"TRESRunMins", 30}, {"User"},
+};
+
+using ShareHolder = std::pair<std::string, std::string>;
+using MinutesByTres = std::map<std::string, double>;
+
+ShareHolder holder_of(const DirectoryEntry& entry) {
+    return {entry.text("Account"), entry.text("User")};
+}
+
+std::string six_places(double number) {
+    return fmt::format("{:.6f}", number);
+}
+
+double part_of(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
+/// Adds the fields that come from shares and usage.
+void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows) {
+    std::map<ShareHolder, ShareRow> known;
+    for (const ShareRow& row : rows) known[{row.account, row.user}] = row;
+    std::map<std::string, double> sibling_shares;
+    for (const DirectoryEntry& entry : entries) sibling_shares[entry.text("ParentID")] += std::stod(entry.text("Fairshare"));
+    const double all_usage = known[{"root", ""}].usage;
+    for (DirectoryEntry& entry : entries) {
+        // One that the scheduler has not met yet has used nothing.
+        const ShareRow& row = known.try_emplace(holder_of(entry), ShareRow{.factor = 1}).first->second;
+        entry["RawUsage"] = fmt::format("{:.0f}", std::floor(row.usage));
+        if (entry.text("ParentID") == "0") {
+            entry.insert({{"NormShares", six_places(0)}, {"EffectvUsage", six_places(1)}});
+            continue;
+        }
+        const bool is_user = !entry.text("User").empty();
+        const double shares = part_of(std::stod(entry.text("Fairshare")), sibling_shares[entry.text("ParentID")]);
+        const double usage = part_of(row.ranked_usage, known[{entry.text(is_user ? "Account" : "Parent"), ""}].ranked_usage);
+        entry.insert({{"RawShares", entry.text("Fairshare")},
+                      {"NormShares", six_places(shares)},
+                      {"NormUsage", six_places(part_of(row.usage, all_usage))},
+                      {"EffectvUsage", six_places(usage)},
+                      {"FairShare", is_user ? six_places(row.factor) : ""},
+                      {"LevelFS", six_places(shares == 0 ? 0 : shares / usage)}});
+    }
+}
+
+/// Adds a field that sums, up the tree, each job's resources times its `minutes`.
+template <class Minutes>
+void add_tres_minutes(DirectoryEntries& entries, const std::string& field, const AccountDirectory& directory,
+                      const Listing& listing, Minutes minutes) {
+    std::map<ShareHolder, MinutesByTres> sums;
+    for (const JobRecord& job : listing.jobs) {
+        if (!job.start) continue;
+        const Submission& submission = listing.submission_of(job);
+        for (const auto& [name, count] : job.tres)
+            sums[{submission.terms.account, submission.request.user}][name] += static_cast<double>(count) * minutes(job);
+    }
+    const auto names = directory.tres_names();
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+        MinutesByTres& own = sums[holder_of(*entry)];
+        MinutesByTres& above = sums[{entry->text(entry->text("User").empty() ? "Parent" : "Account"), ""}];
+        std::vector<std::string> items;
+        for (const std::string& name : names) {
+            above[name] += own[name];
+            items.push_back(fmt::format("{}={:.0f}", name, std::floor(own[name])));
+        }
+        (*entry)[field] = join(items, ",");
+    }
+}
+
+/// The minutes of a run, each halved for every half-life since.
+double decayed_minutes(const JobRecord& job, Instant now, Seconds half_life) {
+    const auto minutes = [](Seconds time) { return static_cast<double>(time.count()) / 60; };
+    if (half_life == Seconds(0)) return minutes(job.time_run(now));
+    const auto weight = [&](Instant time) { return std::exp2(minutes(time - now) / minutes(half_life)); };
+    return (weight(job.end.value_or(now)) - weight(job.start.value_or(now))) * minutes(half_life) / std::numbers::ln2;
+}
+
+std::string sshare_format(const QueryOptions& options) {
+    if (options.has("format")) return options.joined("format");
+    return fmt::format("Account,User,{}RawShares,NormShares,RawUsage,{}", options.has("partition") ? "Partition," : "",
+                       options.has("long") ? "NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
+                                           : "EffectvUsage,FairShare");
+}
+
+bool is_asked_of_sshare(const DirectoryEntry& entry, const QueryOptions& options, const AccountDirectory& directory) {
+    if (!options.admits("accounts", entry.text("Account"))) return false;
+    const std::string& user = entry.text("User");
+    if (user.empty()) return !options.has("Users");
+    if (options.has("all") || options.value("users") == "-1") return true;
+    if (directory.is_spare(entry)) return false;
+    return options.has("users") ? options.admits("users", fmt::format("{},{}", user, ids_of(user).uid)) : user == user_name();
+}
+
+}  // namespace
+
+int run_sshare(Words words) {
+    const QueryOptions options("sshare [OPTION...]", sshare_options, words);
+    if (options.answered_help()) return 0;
+    if (options.has("helpformat")) {
+        print_field_names(field_names_of(share_fields), 17);
+        return 0;
+    }
+    const std::string format = sshare_format(options);
+    std::vector<std::string> fields;
+    std::vector<Heading> headings;
+    for (const FormatItem& item : format_items(format)) {
+        const ShareField* field = find_abbreviated(share_fields, item.name);
+        if (field == nullptr) throw invalid_field(item.name);
+        fields.emplace_back(field->name);
+        headings.push_back(item.heading(field->name, field->width));
+    }
+    Client client = Client::enclosing();
+    const AccountDirectory directory(client);
+    const Instant now = directory.status.time;
+    DirectoryEntries entries = directory.associations();
+    add_standings(entries, directory.shares);
+    if (lists(fields, "TRESRunMins")) {
+        add_tres_minutes(entries, "TRESRunMins", directory, client.ask<Listing>(ListJobs{.only_running = true}), [&](const JobRecord& job) {
+            return static_cast<double>(std::max(job.time_limit - job.time_run(now), Seconds(0)).count()) / 60;
+        });
+    }
+    if (lists(fields, "GrpTRESRaw")) {
+        add_tres_minutes(entries, "GrpTRESRaw", directory, client.ask<Listing>(ListJobs{.history = true}), [&](const JobRecord& job) {
+            return decayed_minutes(job, now, directory.machine.priority.decay_half_life);
+        });
+    }
+    const FieldTable table(options, std::move(headings));
+    table.header();
+    std::map<std::string, std::size_t> indents;
+    for (DirectoryEntry& entry : entries) {
+        if (!is_asked_of_sshare(entry, options, directory)) continue;
+        indent_under_parent(entry, indents);
+        table.row(entry.texts(fields));
+    }
+    return 0;
 }
 
 }  // namespace gemello
