@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <termios.h>
 
@@ -71,22 +72,34 @@ pid_t fork_as_task(const NodeLaunch& launch, const TaskLaunch& task, const std::
     return 0;
 }
 
-/// The kernel's peak of a task's memory covers the time before `exec` too, when the task is a copy of its shepherd. So
-/// it gives back the pages of its code, which are read again as needed, and has the peak start anew.
-void forget_shepherds_memory() {
-    const Fd peak(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC));
-    dl_iterate_phdr([](dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
+/// The pages of this process that hold code or constants.
+std::vector<iovec> code_pages() {
+    std::vector<iovec> pages;
+    const auto collect = [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
         const auto page = static_cast<std::uintptr_t>(getpagesize());
         for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-            if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
             const std::uintptr_t start = (object->dlpi_addr + segment.p_vaddr + page - 1) / page * page;
             const std::uintptr_t end = (object->dlpi_addr + segment.p_vaddr + segment.p_memsz) / page * page;
+            if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0 || end <= start) continue;
             // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
-            if (end > start) madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+            static_cast<std::vector<iovec>*>(found)->push_back({reinterpret_cast<void*>(start), end - start});
         }
         return 0;
-    }, nullptr);
-    write_all(peak.get(), "5");
+    };
+    dl_iterate_phdr(collect, &pages);
+    return pages;
+}
+
+/// As `execvp`. The kernel's peak of a task's memory covers the time before `exec` too, when the task is a copy of its
+/// shepherd. So it gives back the pages of its code, and has the peak start anew. Any call after that reads some in again.
+void execute_afresh(char* const* argv) {
+    const Fd peak(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC));
+    const int peak_fd = peak.get();
+    const std::vector<iovec> pages = code_pages();
+    const iovec* const end = pages.data() + pages.size();
+    for (const iovec* range = pages.data(); range != end; ++range) madvise(range->iov_base, range->iov_len, MADV_DONTNEED);
+    [[maybe_unused]] const ssize_t written = write(peak_fd, "5", 1);
+    execvp(argv[0], argv);
 }
 
 void obey_prolog_line(std::string_view line) {
@@ -147,8 +160,7 @@ pid_t start_task(const NodeLaunch& launch, const TaskLaunch& task, const std::ar
     std::string& program = command.front();
     if (program.starts_with('.')) program = launch.directory + '/' + program;
     const auto argv = c_strings(command);
-    forget_shepherds_memory();
-    execvp(program.c_str(), argv.data());
+    execute_afresh(argv.data());
     const std::string here = "./" + program;
     if (errno == ENOENT && program.find('/') == std::string::npos) execv(here.c_str(), argv.data());
     const int error = errno;

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2317
 # What real Slurm cannot show without cgroups and usage sampling, or shows only slowly.
 # shellcheck source=tests/e2e/twin.sh
 source "$REPOSITORY/tests/e2e/twin.sh"
