@@ -1,5 +1,7 @@
 #include "live/translate.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -18,20 +20,30 @@ TresCounts counts_of(const Machine& machine, PartitionId partition, const Resour
     return counts;
 }
 
+/// Slurm keeps a list as it was given, repetitions too, and turns it round when it first tries to place the job.
+std::string partition_list(const Machine& machine, const Admitted& admitted, const JobRequest& request) {
+    std::vector<std::string> names;
+    for (const std::string_view name : split(request.partition, ',')) {
+        if (const auto known = machine.partitions.find(name)) names.push_back(machine.partitions[*known].name);
+    }
+    if (!request.held) std::ranges::reverse(names);
+    if (names.empty()) {
+        for (const PartitionId partition : admitted.partitions) names.push_back(machine.partitions[partition].name);
+    }
+    return join(names, ",");
+}
+
 }  // namespace
 
-JobTerms terms_of(const Machine& machine, const Admitted& admitted, bool held) {
-    std::vector<std::string> partitions;
-    partitions.reserve(admitted.partitions.size());
-    for (const PartitionId partition : admitted.partitions) partitions.push_back(machine.partitions[partition].name);
+JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobRequest& request) {
     // Slurm keeps memory for each GPU apart, and shows the partition's default beside it.
     const bool per_gpu = admitted.memory_per == MemoryPer::gpu;
     const std::int64_t default_mib = machine.partitions[admitted.partitions.front()].default_memory_per_cpu_mib;
     return {.account = admitted.account,
             .qos = machine.qos[admitted.qos].name,
-            .partitions = join(partitions, ","),
+            .partitions = partition_list(machine, admitted, request),
             .time_limit = admitted.time_limit,
-            .tres = counts_of(machine, admitted.partitions.front(), admitted.requested),
+            .tres = counts_of(machine, admitted.partitions.back(), admitted.requested),
             .tasks = admitted.tasks,
             .cpus_per_task = admitted.cpus_per_task,
             .min_cpus_per_node = admitted.min_cpus_per_node,
@@ -39,7 +51,7 @@ JobTerms terms_of(const Machine& machine, const Admitted& admitted, bool held) {
             .memory_mib = per_gpu ? default_mib : admitted.memory_mib,
             .exclusive = admitted.exclusive,
  .max_nodes = admitted.max_nodes,
- .nodes = held ? admitted.estimated_nodes : admitted.nodes,
+ .nodes = request.held ? admitted.estimated_nodes : admitted.nodes,
  .cpus = admitted.cpus};
 }
 

@@ -9,8 +9,7 @@ namespace gemello {
 
 // Between the controller's numbers and the records' names.
 
-/// Slurm does not try to place a job that is submitted `held`, and so only estimates its nodes.
-[[nodiscard]] JobTerms terms_of(const Machine& machine, const Admitted& admitted, bool held = false);
+[[nodiscard]] JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobRequest& request = {});
 
 /// Notes in `job` that it runs.
 void note_run(const Machine& machine, const Run& run, JobRecord& job);

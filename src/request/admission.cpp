@@ -1,6 +1,7 @@
 #include "request/admission.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/text.h"
 #include "request/shaping.h"
@@ -28,15 +29,27 @@ std::uint64_t hash_of(const Geometry& geometry, const Terms& terms) {
     return hash;
 }
 
-Seconds time_limit_of(const JobRequest& request, const Partition& partition, const Terms& terms) {
+/// Of several partitions, the `first` that the job names gives the default.
+Seconds time_limit_of(const JobRequest& request, const Partition& first, const Partition& partition, const Terms& terms) {
     if (request.time_limit) return *request.time_limit > Seconds(0) ? std::min(*request.time_limit, forever) : forever;
-    if (partition.default_time && !request.recorded) return *partition.default_time;
+    if (first.default_time && !request.recorded) return *first.default_time;
     return std::min(partition.max_time, terms.max_wall);
 }
 
 /// Whether Slurm has found a fault of the route's geometry by that stage.
 bool refused_by(const Route& route, Shape::Stage stage) {
     return route.shape->refusal && route.shape->refused_at <= stage;
+}
+
+bool too_long(const Machine& machine, const Route& route) {
+    return route.time_limit > machine.partitions[route.terms->partition].max_time &&
+           !machine.qos[route.terms->qos].over_partition_time;
+}
+
+/// `--spread-job` asks for a node for each task, which no check of the submission has seen.
+bool spreads_too_far(const Machine& machine, const Route& route) {
+    const auto& most = machine.partitions[route.terms->partition].max_nodes;
+    return most && route.shape->asked.max_nodes > *most && !machine.qos[route.terms->qos].over_partition_max_nodes;
 }
 
 /// A job for several partitions must be within the limits of all.
@@ -109,10 +122,13 @@ std::optional<Refusal> Admission::admit_to(const std::string& partitions, const 
         standing = &standings_[*association].back();
     }
     routes.clear();
+    const Partition& first = machine_.partitions[standing->terms.back()->partition];
     for (const Terms* terms : standing->terms) {
-        const Seconds time_limit = time_limit_of(request, machine_.partitions[terms->partition], *terms);
+        const Seconds time_limit = time_limit_of(request, first, machine_.partitions[terms->partition], *terms);
         routes.push_back({terms, shape_for(request.geometry, *terms), time_limit});
-        if (auto refusal = check_partition(routes.back(), request)) return refusal;
+    }
+    for (auto named = routes.rbegin(); named != routes.rend(); ++named) {
+        if (auto refusal = check_partition(*named, request)) return refusal;
     }
     if (!request.licenses.empty()) return Refusal{Code::invalid_license};
     if (auto refusal = check_limits(routes)) return refusal;
@@ -201,34 +217,37 @@ std::optional<Refusal> Admission::check_partition(const Route& route, const JobR
     const NodeCount given_max = request.geometry.max_nodes > 0 ? asked.max_nodes : 0;
     const bool too_wide = partition.max_nodes && std::max<std::int64_t>(nodes, given_max) > *partition.max_nodes &&
                           !qos.over_partition_max_nodes;
-    const bool too_narrow = given_max > 0 && given_max < std::max(partition.min_nodes, route.shape->required.size());
+    const bool too_narrow = given_max > 0 && given_max < partition.min_nodes;
     if (refused_by(route, Shape::Stage::names)) return route.shape->refusal;
     if (too_wide || too_narrow || nodes > partition.nodes.size()) return Refusal{Code::invalid_node_count};
     if (refused_by(route, Shape::Stage::partition)) return route.shape->refusal;
-    if (route.time_limit > partition.max_time && !qos.over_partition_time) return Refusal{Code::invalid_time_limit};
+    if (request.time_limit && too_long(machine_, route)) return Refusal{Code::invalid_time_limit};
     if (!route.terms->account_allowed) return Refusal{Code::invalid_account};
     if (!route.terms->qos_allowed) return Refusal{Code::invalid_qos};
-    if (request.min_time_limit > route.time_limit) return Refusal{Code::invalid_time_min};
+    if (request.min_time_limit > route.time_limit && !qos.over_partition_time) return Refusal{Code::invalid_time_min};
     return std::nullopt;
 }
 
 /// A job need fit the nodes of only one of its partitions, and of none while it is held.
 std::optional<Refusal> Admission::check_nodes(const JobRequest& request, std::vector<Route>& routes) const {
+    if (refused_by(routes.front(), Shape::Stage::features)) return routes.front().shape->refusal;
+    const Route* tried = nullptr;
     bool fits = false;
+    bool shut_out = false;
     for (Route& route : routes) {
         const Shape& shape = *route.shape;
+        if (too_long(machine_, route) || spreads_too_far(machine_, route)) {
+            route.barred = too_long(machine_, route) ? "PartitionTimeLimit" : "PartitionNodeLimit";
+            shut_out = true;
+            continue;
+        }
         route.barred = shape.refusal ? "BadConstraints" : route.terms->breach(shape.least, route.time_limit, true);
-        fits |= !shape.refusal;
+        fits |= !shape.refusal || (request.held && !request.geometry.trial);
+        if (tried == nullptr) tried = &route;
     }
-    if (fits || (request.held && !refused_by(routes.front(), Shape::Stage::features))) return std::nullopt;
-    Refusal refusal = *routes.front().shape->refusal;
-    // The time limit is the default of the first partition that the job names, which another may not allow.
-    const auto too_short = [&](const Route& route) {
-        return routes.back().time_limit > machine_.partitions[route.terms->partition].max_time;
-    };
-    if (refusal.code == Code::node_configuration && routes.size() > 1 && std::ranges::any_of(routes, too_short))
-        refusal.code = Code::partition_configuration;
-    return refusal;
+    if (fits) return std::nullopt;
+    return Refusal{shut_out ? Code::partition_configuration : Code::node_configuration,
+                   tried != nullptr ? tried->shape->refusal->detail : ""};
 }
 
 }  // namespace gemello

@@ -23,7 +23,7 @@ public:
         derive_from_gpus();
         count_as_the_controller(listed);
         total_resources();
-        add_cpus_for_memory();
+        if (!given_.trial) add_cpus_for_memory();
         estimate_nodes();
         return asked_;
     }
@@ -69,6 +69,8 @@ private:
         if (given_.spread_job && asked_.max_nodes == 0) {
             asked_.max_nodes = std::min(tasks_, machine_.node_types.back().nodes.end);
         }
+        if (given_.gpus_per_task > 0 && given_.cpus_per_gpu > 0)
+ asked_.cpus_per_task = capped_product(given_.gpus_per_task, given_.cpus_per_gpu);
         const std::int32_t together = given_.overcommit || tasks_ <= 1 ? 1 : std::max(asked_.tasks_per_node, 1);
         asked_.min_cpus_per_node = std::max(given_.min_cpus_per_node, capped_product(together, asked_.cpus_per_task));
     }
@@ -138,6 +140,7 @@ private:
             const std::int64_t each = given_.tasks_per_core > 0 ? cores * given_.tasks_per_core : cpus;
             asked_.nodes = std::max(nodes_, parts(tasks_, each));
         }
+        if (asked_.max_nodes > 0) asked_.nodes = std::min(asked_.nodes, asked_.max_nodes);
     }
 
     [[nodiscard]] const Allocatable& first_node() const {

@@ -51,7 +51,8 @@ public:
 private:
     /// Slurm's words, which are empty for some faults.
     [[nodiscard]] std::optional<std::string_view> complaint_about(const Allocatable& node) const {
-        if (shape_.asked.min_cpus_per_node > node.tres[Tres::cpu]) return "CPU count per node can not be satisfied";
+        const std::int64_t tasks_on_cores = std::int64_t{given_.tasks_per_core} * node.sockets * node.cores_per_socket;
+        if (shape_.asked.min_cpus_per_node > std::max(node.tres[Tres::cpu], tasks_on_cores)) return "CPU count per node can not be satisfied";
         if (shape_.memory_per != MemoryPer::gpu && shape_.memory_mib > node.tres[Tres::memory])
             return "Memory specification can not be satisfied";
         if (given_.tmp_mib > 0) return "Temporary disk specification can not be satisfied";
@@ -73,9 +74,11 @@ private:
         const Room room = shape_.room(node, node.tres);
         const std::int64_t gpus = usable_gpus(node);
         const std::int64_t tasks_for_gpus = gpus * given_.tasks_per_gpu;
+        // The node must hold its full count of tasks, even if the job has fewer.
+        const bool holds_socket = given_.tasks_per_node > 0 || given_.tasks_per_socket == 0 || shape_.fits(node, given_.tasks_per_socket, node.tres);
         const bool suits = (given_.gpu_type.empty() || given_.gpu_type == node.gpu_type) &&
                            given_.tasks_per_socket <= node.cores_per_socket * node.threads_per_core &&
-                           given_.tasks_per_node <= node.tres[Tres::cpu] &&
+                           holds_socket && capped_product(given_.tasks_per_node, shape_.asked.cpus_per_task) <= node.tres[Tres::cpu] &&
                            std::int64_t{given_.tasks_per_node} * given_.gpus_per_task <= gpus &&
                            room.tasks >= tasks_for_gpus &&
                            (given_.cpus_per_gpu == 0 || given_.cpus_per_gpu >= given_.tasks_per_gpu);
@@ -137,8 +140,7 @@ private:
                 left -= taken;
             }
         }
-        shape_.min_nodes = std::max(shape_.min_nodes, capped_product(nodes, 1));
-        shape_.wanted_nodes = std::max(shape_.wanted_nodes, shape_.min_nodes);
+        if (!counts.empty()) shape_.wanted_nodes = shape_.min_nodes = std::max(shape_.min_nodes, capped_product(nodes, 1));
         return true;
     }
 

@@ -82,6 +82,7 @@ struct Geometry {
     bool contiguous = false;
     bool spread_job = false;
     bool use_min_nodes = false;
+    bool trial = false;  ///< For `--test-only`, which in Slurm skips some of the rules of a submission.
     std::int64_t tmp_mib = 0;
     std::string prefer;
 
@@ -90,7 +91,7 @@ struct Geometry {
                    min_cpus_per_node, sockets_per_node, cores_per_socket, threads_per_core, gpus, gpus_per_node,
                    gpus_per_task, cpus_per_gpu, memory_per, exclusive, overcommit, memory_mib, gpu_type, gres,
                    constraint, nodelist, exclude, gpus_per_socket, tasks_per_gpu, core_spec, contiguous, spread_job,
-                   use_min_nodes, tmp_mib, prefer, spread_evenly)
+                   use_min_nodes, tmp_mib, prefer, spread_evenly, trial)
 };
 
 /// One condition of `--dependency`.

@@ -94,8 +94,12 @@ Resources Shape::demand(const Allocatable& node, std::int32_t count, std::int32_
     return take;
 }
 
+bool Shape::fits(const Allocatable& node, std::int32_t count, const Resources& free) const {
+    return within(demand(node, count), free);
+}
+
 Room Shape::room(const Allocatable& node, const Resources& free) const {
-    const auto tasks_fit = [&](std::int32_t count) { return within(demand(node, count), free); };
+    const auto tasks_fit = [&](std::int32_t count) { return fits(node, count, free); };
     const auto gpus_fit = [&](std::int32_t count) { return within(demand(node, min_tasks_per_node, count), free); };
     std::int64_t most = max_tasks_per_node;
     if (max_tasks_per_socket > 0) most = std::min(most, std::int64_t{max_tasks_per_socket} * node.sockets);

@@ -63,6 +63,7 @@ struct Shape {
 
     /// What `count` tasks take of a node, with `of_gpus` of the job's total of GPUs.
     [[nodiscard]] Resources demand(const Allocatable& node, std::int32_t count, std::int32_t of_gpus = 0) const;
+    [[nodiscard]] bool fits(const Allocatable& node, std::int32_t count, const Resources& free) const;
     /// It has no tasks if `free` holds fewer than `min_tasks_per_node`.
     [[nodiscard]] Room room(const Allocatable& node, const Resources& free) const;
     [[nodiscard]] bool fits_in(Room one_node) const { return one_node.tasks >= tasks && one_node.gpus >= gpus; }

@@ -30,6 +30,7 @@ public:
         const auto constraint = features(given_.constraint, Code::invalid_feature);
         const auto preference = features(given_.prefer, Code::invalid_preference);
         if (shape_.refusal) return std::move(shape_);
+        if (given_.trial) return try_only(*constraint);
         if (given_.prefer.empty()) return fit_any(*constraint);
 
         // Slurm admits the job by its preference alone. Only a busy machine makes it fall back on its constraint.
@@ -84,12 +85,11 @@ private:
         const Asked& asked = shape_.asked;
         shape_.min_nodes = static_cast<NodeCount>(asked.tres[Tres::node]);
         shape_.max_nodes = asked.max_nodes > 0 ? std::min(asked.max_nodes, node_cap_) : node_cap_;
-        if (asked.tasks_counted) {
-            const std::int32_t tasks = std::max({asked.tasks, given_.tasks, shape_.min_nodes});
-            shape_.max_nodes = std::min(shape_.max_nodes, tasks);
-        }
+        if (asked.tasks_counted) shape_.max_nodes = std::min(shape_.max_nodes, std::max(asked.tasks, shape_.min_nodes));
+        if (given_.gpus > 0 && given_.cpus_per_gpu > 0) shape_.max_nodes = std::min(shape_.max_nodes, given_.gpus);
         // A total of GPUs is used up on the fewest nodes.
-        const bool widest = asked.max_nodes > 0 && !given_.use_min_nodes && given_.gpus == 0 && given_.gpus_per_task == 0;
+        const bool by_total = (given_.gpus > 0 || given_.gpus_per_task > 0) && given_.tasks_per_gpu == 0;
+        const bool widest = asked.max_nodes > 0 && !given_.use_min_nodes && !by_total;
         shape_.wanted_nodes = std::max(shape_.min_nodes, widest ? shape_.max_nodes : 0);
     }
 
@@ -110,9 +110,9 @@ private:
     void size_tasks() {
         const Asked& asked = shape_.asked;
         shape_.cpus_per_task = given_.overcommit ? 0 : asked.cpus_per_task;
-        // The CPUs that are added for the sake of memory come in whole tasks' worth.
-        const std::int32_t whole_tasks = asked.min_cpus_per_node - asked.min_cpus_per_node % asked.cpus_per_task;
-        shape_.min_cpus_per_node = std::max({given_.min_cpus_per_node, whole_tasks, asked.cpus_per_task});
+        // Slurm hands out a node's CPUs in whole tasks' worth.
+        const std::int32_t odd = asked.min_cpus_per_node % asked.cpus_per_task;
+ shape_.min_cpus_per_node = std::max(asked.min_cpus_per_node - odd, asked.cpus_per_task);
         shape_.memory_per = asked.memory_per;
         shape_.memory_mib = asked.memory_mib;
         shape_.whole_node_gets_all_memory =
@@ -129,11 +129,13 @@ private:
         if (!by_total || given_.gpus_per_node > 0 || given_.gpus_per_task > 0) return;
         shape_.gpus = static_cast<std::int32_t>(asked.tres[Tres::gpu]);
         shape_.gpus_per_node = std::max(shape_.gpus_per_node, 1);
+        if (given_.tasks_per_gpu == 0 && given_.tasks > 0 && !given_.overcommit) shape_.max_tasks_per_gpu = given_.cpus_per_gpu;
     }
 
     void check_against_partition() {
         if (shape_.asked.tres[Tres::cpu] > capacity(machine_, partition_.nodes)[Tres::cpu])
             refuse(Stage::names, Code::too_many_cpus);
+        if (given_.max_nodes > 0 && shape_.required.size() > given_.max_nodes) refuse(Stage::names, Code::invalid_node_count);
         if (shape_.required.intersection(partition_.nodes) != shape_.required)
             refuse(Stage::partition, Code::nodes_not_in_partition);
     }
@@ -147,9 +149,21 @@ private:
 
     std::optional<Constraint> features(const std::string& text, Code if_invalid) {
         if (text.empty()) return Constraint{{allowed_}};
-        auto constraint = read_constraint(machine_, text);
+        const auto constraint = read_constraint(machine_, text);
         if (!constraint) refuse(Stage::features, if_invalid);
         return constraint;
+    }
+
+    /// A trial ignores counts and brackets, keeps to the nodes that the job names, and gives no details of a refusal.
+    Shape try_only(const Constraint& constraint) {
+        if (!shape_.required.empty()) allowed_ = shape_.required;
+        NodeSet featured;
+        for (const NodeSet& alternative : constraint.alternatives) {
+            for (const NodeRange range : alternative.ranges()) featured.add(range);
+        }
+        Shape shape = fit_any({{featured}});
+        if (shape.refusal) shape.refusal->detail.clear();
+        return shape;
     }
 
     /// The shape on the first of the alternatives that can hold the job.
