@@ -69,7 +69,7 @@ private:
         if (given_.spread_job && asked_.max_nodes == 0) {
             asked_.max_nodes = std::min(tasks_, machine_.node_types.back().nodes.end);
         }
-        if (given_.gpus_per_task > 0 && given_.cpus_per_gpu > 0)
+        if (given_.gpus_per_task > 0 && given_.cpus_per_gpu > 0 && given_.gpu_type.empty())
  asked_.cpus_per_task = capped_product(given_.gpus_per_task, given_.cpus_per_gpu);
         const std::int32_t together = given_.overcommit || tasks_ <= 1 ? 1 : std::max(asked_.tasks_per_node, 1);
         asked_.min_cpus_per_node = std::max(given_.min_cpus_per_node, capped_product(together, asked_.cpus_per_task));
