@@ -21,6 +21,9 @@ struct JobView {
     [[nodiscard]] const JobRequest& request() const { return submission->request; }
     [[nodiscard]] const JobTerms& terms() const { return submission->terms; }
 
+    /// Slurm has one record for all the tasks of an array that have yet to leave it.
+    [[nodiscard]] bool is_unstarted_task() const { return job->task && !job->start && job->restarts == 0; }
+
     /// `7`, `7_3`, `7_[0-9%2]`, `7+1` or `7.batch`.
     [[nodiscard]] std::string id() const;
     /// The same, by a task's own number rather than its array's.
@@ -67,6 +70,10 @@ struct JobView {
     [[nodiscard]] std::int64_t step_tasks() const;
     /// Empty until it starts.
     [[nodiscard]] std::string batch_host() const;
+    /// Its `--constraint`, with `&` for a comma.
+    [[nodiscard]] std::string features() const;
+    /// As given, or as its GPUs for a node and for a task imply; else 0.
+    [[nodiscard]] std::int32_t tasks_per_node() const;
     /// `OK`, `NO`, `YES`, `USER` or `MCS`.
     [[nodiscard]] std::string oversubscribe() const;
     /// The amount that `terms().memory_per` is of, or 0 once a job that asks for memory by the GPU has started.
@@ -120,6 +127,10 @@ void drop_withdrawn_tasks(const Listing& listing, std::vector<JobView>& views);
 
 /// As `SLURM_TIME_FORMAT` asks.
 [[nodiscard]] std::string format_time(std::optional<Instant> time, std::string_view otherwise);
+/// In the largest unit of which it is a whole or half number: `8000M`, `2G`, `62.50G`.
+[[nodiscard]] std::string format_memory(std::int64_t mib);
+/// Sorted, and with each name once.
+[[nodiscard]] std::string tidy_hostlist(std::string_view hostlist);
 /// `EXIT:SIGNAL`.
 [[nodiscard]] std::string format_status(int status);
 /// `cpu=1,mem=2G,node=1`: in the order of `scontrol`, or by name as in `sacct`.

@@ -240,9 +240,7 @@ private:
         if (std::ranges::any_of(steps_of(listing_, *view.job), is_it))
             failures = client_.ask<Outcomes>(request).failures;
         for (const Outcome& failure : failures) {
-            // Slurm tries a step twice, and names only its job.
-            say(fmt::format("{0}\n{0}", fmt::format("scancel: error: Kill job error on job step id {}: {}", view.id(),
-                                                    failure.error)));
+            say(fmt::format("scancel: error: Kill job error on job step id {}: {}", view.id(), failure.error));
             status_ = std::max(status_, exit_status_of(failure.error));
         }
     }

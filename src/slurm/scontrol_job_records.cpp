@@ -7,7 +7,6 @@
 #include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "live/batch_run.h"
 #include "slurm/scontrol_records.h"
 #include "slurm/squeue_fields.h"
@@ -72,11 +71,11 @@ void add_placement(const JobView& view, Record& record) {
     const Geometry& geometry = view.request().geometry;
     const JobRecord& job = *view.job;
     const JobTerms& terms = view.terms();
-    record.insert(
-        record.end(),
-        {format("Partition={} AllocNode:Sid={}:0", view.partition(), view.submission->host),
-         format("ReqNodeList={} ExcNodeList={}", or_else(geometry.nodelist), or_else(geometry.exclude)),
-         "NodeList=" + job.nodelist + (job.expected_nodes.empty() ? "" : " SchedNodeList=" + job.expected_nodes)});
+    record.insert(record.end(), {format("Partition={} AllocNode:Sid={}:0", view.partition(), view.submission->host),
+                                 format("ReqNodeList={} ExcNodeList={}", or_else(tidy_hostlist(geometry.nodelist)),
+                                        or_else(tidy_hostlist(geometry.exclude))),
+                                 "NodeList=" + job.nodelist +
+                                     (job.expected_nodes.empty() ? "" : " SchedNodeList=" + job.expected_nodes)});
     add_if_set(record, "BatchHost", view.batch_host());
     const bool ranged = !job.start && terms.max_nodes > 0;
     const bool counts_tasks = !job.is_over() || job.start || geometry.tasks > 0 || geometry.tasks_per_node > 0;
@@ -88,7 +87,7 @@ void add_placement(const JobView& view, Record& record) {
                 any_if_zero(geometry.cores_per_socket), any_if_zero(geometry.threads_per_core)),
          "TRES=" + format_tres(view.tres()),
          format("Socks/Node={} NtasksPerN:B:S:C={}:0:{}:{} CoreSpec={}", any_if_zero(geometry.sockets_per_node),
-                geometry.tasks_per_node, any_if_zero(geometry.tasks_per_socket), any_if_zero(geometry.tasks_per_core),
+                view.tasks_per_node(), any_if_zero(geometry.tasks_per_socket), any_if_zero(geometry.tasks_per_core),
                 any_if_zero(geometry.core_spec))});
 }
 
@@ -114,12 +113,11 @@ void add_holdings(const JobView& view, const Machine& machine, Record& record) {
 void add_constraints(const JobView& view, Record& record) {
     const Geometry& geometry = view.request().geometry;
     const LaunchOptions& launch = view.submission->launch;
-    record.insert(
-        record.end(),
-        {format("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode={}", view.terms().min_cpus_per_node,
-                view.terms().memory_per == MemoryPer::cpu && view.min_memory_mib() > 0 ? "CPU" : "Node",
-                format_memory_mib(view.min_memory_mib()), format_memory_mib(geometry.tmp_mib)),
-         format("Features={} DelayBoot={}", or_else(geometry.constraint), format_duration(launch.delay_boot))});
+    record.insert(record.end(),
+                  {format("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode={}", view.terms().min_cpus_per_node,
+                          view.terms().memory_per == MemoryPer::cpu && view.min_memory_mib() > 0 ? "CPU" : "Node",
+                          format_memory(view.min_memory_mib()), format_memory(geometry.tmp_mib)),
+                   format("Features={} DelayBoot={}", or_else(view.features()), format_duration(launch.delay_boot))});
     add_if_set(record, "ClusterFeatures", launch.cluster_features);
     if (!view.job->start) add_if_set(record, "Prefer", geometry.prefer);
     add_if_set(record, "Reservation", view.request().reservation);

@@ -40,7 +40,7 @@ constexpr QueryOption squeue_options[] = {
     {{"reservation", 'R', "NAME", "only jobs in this reservation"}},
     {{"sibling", 0, "", "no effect: the twin is in no federation"}},
     {{"sort", 'S', "FIELDS", "the order, such as P,-i"}, "SQUEUE_SORT"},
-    {{"start", 0, "", "pending jobs, with when and where they are expected to start"}},
+    {{"start", 0, "", "pending jobs, with when they are expected to start"}},
     {{"states", 't', "STATES", "only jobs in these states, or all"}, "SQUEUE_STATES"},
     {{"steps", 's', "[STEPS]", "steps in place of jobs"}},
     {{"user", 'u', "NAMES", "only jobs of these users"}, "SQUEUE_USERS"},
@@ -151,8 +151,7 @@ public:
           fields_(options.has("steps") ? step_fields() : job_fields()),
           names_(named_jobs(options)),
           states_(wanted_states(options)),
-          layout_(queue_layout(options, fields_)),
-          order_(queue_order(options)) {
+          layout_(queue_layout(options, fields_)) {
         if (!options.has("nodelist") && !shows("Cluster")) return;
         const auto status = client_.ask<Status>(Describe{});
         cluster_ = status.settings.name;
@@ -178,8 +177,9 @@ public:
             throw SlurmError("slurm_load_jobs error: Invalid job id specified", 1, SlurmError::Style::bare);
         }
         QueueRows rows = steps ? step_rows(listing) : job_rows(listing);
-        sort_queue(rows, fields_, order_);
-        print_table(fields_, layout_, rows, header);
+        print_table(fields_, layout_, {}, header);
+        sort_queue(rows, fields_, queue_order(options_));
+        print_table(fields_, layout_, rows, false);
         const auto is_held_back = [](const QueueRow& row) { return row.job->reason == "HostJobLimit"; };
         if (header && isatty(STDOUT_FILENO) != 0 && std::ranges::any_of(rows, is_held_back)) say(host_limit_advice);
     }
@@ -264,7 +264,6 @@ private:
     std::vector<JobName> names_;
     std::optional<std::set<std::string>> states_;
     Layout layout_;
-    std::vector<SortKey> order_;
     Client client_ = Client::enclosing();
     std::string cluster_;
     std::vector<std::string> nodes_;  ///< Sorted.

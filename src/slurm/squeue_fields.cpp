@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "base/ids.h"
-#include "base/units.h"
 
 namespace gemello {
 namespace {
@@ -57,7 +56,7 @@ Text step_detail(Q q) {
 }
 
 Text queue_memory(Q q, std::int64_t mib) {
-    return q.convert_units || mib == 0 ? format_memory_mib(mib) : fmt::format("{}M", mib);
+    return q.convert_units || mib == 0 ? format_memory(mib) : fmt::format("{}M", mib);
 }
 
 Text core_spec(Q q) {
@@ -91,7 +90,7 @@ constexpr Field<QueueRow> queue_job_fields[] = {
     {{'c', "MinCpus", "MIN_CPUS"}, [](Q q) { return to_string(q.terms().min_cpus_per_node); }},
     {{'d', "MinTmpDisk", "MIN_TMP_DISK"}, [](Q q) { return queue_memory(q, q.request().geometry.tmp_mib); }},
     {{'e', "EndTime", "END_TIME"}, [](Q q) { return q.job->is_active() && q.time_limit() >= forever ? "NONE" : format_time(q.expected_end(), "N/A"); }},
-    {{'f', "Feature", "FEATURES"}, [](Q q) { return or_else(q.request().geometry.constraint); }},
+    {{'f', "Feature", "FEATURES"}, [](Q q) { return or_else(q.features()); }},
     {{'g', "GroupName", "GROUP"}, [](Q q) { return q.ids().group; }},
     {{'h', "OverSubscribe", "OVER_SUBSCRIBE"}, [](Q q) { return q.oversubscribe(); }},
     {{'i', "JobArrayID", "JOBID"}, queue_id},
@@ -99,7 +98,7 @@ constexpr Field<QueueRow> queue_job_fields[] = {
     {{'k', "Comment", "COMMENT"}, launch_or_null<&LaunchOptions::comment>},
     {{'l', "TimeLimit", "TIME_LIMIT"}, [](Q q) { return format_short_duration(q.time_limit()); }},
     {{'m', "MinMemory", "MIN_MEMORY"}, [](Q q) { return queue_memory(q, q.min_memory_mib()); }},
-    {{'n', "ReqNodes", "REQ_NODES"}, [](Q q) { return q.request().geometry.nodelist; }},
+    {{'n', "ReqNodes", "REQ_NODES"}, [](Q q) { return tidy_hostlist(q.request().geometry.nodelist); }},
     {{'o', "Command", "COMMAND"}, [](Q q) { return or_else(q.submission->command); }},
     {{'p', "Priority", "PRIORITY"}, [](Q q) { return fmt::format("{:.14f}", static_cast<double>(q.priority()) / UINT32_MAX); }},
     {{'q', "QOS", "QOS"}, [](Q q) { return q.qos(); }},
@@ -109,7 +108,7 @@ constexpr Field<QueueRow> queue_job_fields[] = {
     {{'u', "UserName", "USER"}, [](Q q) { return q.request().user; }},
     {{'v', "Reservation", "RESERVATION"}, [](Q q) { return or_else(q.request().reservation); }},
     {{'w', "WCKey", "WCKEY"}, launch_or_null<&LaunchOptions::wckey>},
-    {{'x', "", "EXC_NODES"}, [](Q q) { return q.request().geometry.exclude; }},
+    {{'x', "", "EXC_NODES"}, [](Q q) { return tidy_hostlist(q.request().geometry.exclude); }},
     {{'y', "Nice", "NICE"}, [](Q q) { return to_string(q.request().nice); }},
     {{'z', "SCT", "S:C:T"}, [](Q q) { return count_or_any<&Geometry::sockets_per_node>(q) + ':' + count_or_any<&Geometry::cores_per_socket>(q) + ':' + count_or_any<&Geometry::threads_per_core>(q); }},
     {{'A', "JobID", "JOBID"}, [](Q q) { return q.raw_id(); }},
@@ -170,7 +169,7 @@ constexpr Field<QueueRow> queue_job_fields[] = {
     {{0, "Network", "NETWORK"}, launch_or_null<&LaunchOptions::network>},
     {{0, "NTPerBoard", "NTASKS_PER_BOARD"}, always<"0">},
     {{0, "NTPerCore", "NTASKS_PER_CORE"}, count_or_na<&Geometry::tasks_per_core>},
-    {{0, "NTPerNode", "NTASKS_PER_NODE"}, [](Q q) { return to_string(q.request().geometry.tasks_per_node); }},
+    {{0, "NTPerNode", "NTASKS_PER_NODE"}, [](Q q) { return to_string(q.tasks_per_node()); }},
     {{0, "NTPerSocket", "NTASKS_PER_SOCKET"}, count_or_na<&Geometry::tasks_per_socket>},
     {{0, "NumTasks", "TASKS"}, [](Q q) { return to_string(q.terms().tasks); }},
     {{0, "Origin", "ORIGIN"}, always<"NA">},
