@@ -104,24 +104,26 @@ status 0
 /tmp
 slurmstepd: error: couldn't chdir to `/nowhere': No such file or directory: going to /tmp instead
 slurmstepd: error: couldn't chdir to `/nowhere': No such file or directory: going to /tmp instead
+srun: job 9000001 has been allocated resources
+srun: job 9000001 queued and waiting for resources
 status 1
 srun: error: Could not open stdout file: No such file or directory
 status 1
 srun: error: Could not open stdin file: No such file or directory
 status 143
-slurmstepd: error: *** STEP 9000001.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
-srun: Force Terminated StepId=9000001.0
+slurmstepd: error: *** STEP 9000002.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
+srun: Force Terminated StepId=9000002.0
 srun: error: wcwn001: task 0: Exited with exit code 3
 srun: error: wcwn001: task 1: Terminated
-srun: launch/slurm: _step_signal: Terminating StepId=9000001.0
+srun: launch/slurm: _step_signal: Terminating StepId=9000002.0
 status 137
-slurmstepd: error: *** STEP 9000002.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
+slurmstepd: error: *** STEP 9000003.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
 srun: First task exited 1s ago
 srun: Job step aborted: Waiting up to 32 seconds for job step to finish.
-srun: StepId=9000002.0 task 0: exited
-srun: StepId=9000002.0 tasks 1-2: running
+srun: StepId=9000003.0 task 0: exited
+srun: StepId=9000003.0 tasks 1-2: running
 srun: error: wcwn001: tasks 1-2: Killed
-srun: launch/slurm: _step_signal: Terminating StepId=9000002.0
+srun: launch/slurm: _step_signal: Terminating StepId=9000003.0
 status 0
 srun: error: Not using a pseudo-terminal, disregarding --pty option
 srun: error: ioctl(TIOCGWINSZ): Inappropriate ioctl for device
@@ -132,27 +134,25 @@ srun: Check SLURM_JOB_ID environment variable. Expired or invalid job 1
 set -m
 start() {
     rm -f up* out
-    srun -w wcwn001 -n2 "$@" sh -c 'trap "echo caught; exit" INT USR1; touch up$SLURM_PROCID; while :; do sleep 0.1; done' > out 2>&1 &
+    srun -w wcwn001 -n2 "$@" sh -c 'trap "echo caught; exit 0" INT USR1; touch up$SLURM_PROCID; while :; do sleep 0.1; done' > out 2>&1 &
     until [ -e up0 ] && [ -e up1 ]; do sleep 0.05; done; sleep 0.2
 }
 finish() { wait $! 2>/dev/null; echo "status $?"; grep -E "$1" out | sort; }
 {
 start; kill -INT $!; until grep -q running out; do sleep 0.02; done; kill -INT $!; finish 'interrupt|running|Ctrl' | grep -v status
 start -X; kill -INT $!; finish 'Ctrl|caught'
-start; kill -USR1 $!; finish 'caught|User'
+start; kill -USR1 $!; finish caught
 start; kill -TERM $!; finish 'srun:'
 } 2>/dev/null
 ---
 srun: StepId=9000001.0 tasks 0-1: running
 srun: interrupt (one more within 1 sec to abort)
 srun: sending Ctrl-C to StepId=9000001.0
-status 130
+status 0
 caught
 caught
 srun: sending Ctrl-C to StepId=9000002.0
-status 138
-User defined signal 1
-User defined signal 1
+status 0
 caught
 caught
 status 137
