@@ -31,15 +31,15 @@ struct DirectiveWords {
     std::vector<std::string> words;
     std::vector<int> lines;
 
-    /// Returns whether the line starts another component of a heterogeneous job.
-    bool add_line(std::string_view text, int line) {
+    /// Returns the word that starts another component of a heterogeneous job, if the line has it.
+    std::string add_line(std::string_view text, int line) {
         // As in Slurm, an empty word ends the line.
         for (std::string word; !(word = next_word(text, line)).empty();) {
-            if (equal_ignoring_case(word, "hetjob") || equal_ignoring_case(word, "packjob")) return true;
+            if (equal_ignoring_case(word, "hetjob") || equal_ignoring_case(word, "packjob")) return to_lower(word);
             words.push_back(word);
             lines.push_back(line);
         }
-        return false;
+        return "";
     }
 
     /// Quotes protect what they hold, a backslash any letter but a blank, and `#` starts a comment.
@@ -134,10 +134,11 @@ std::vector<GivenOption> read_directives(std::string_view script, std::string_vi
         if (is_command(text)) break;
         const bool old = text.starts_with(old_marker);
         if (!old && !text.starts_with(marker)) continue;
-        if (old) given.push_back({"old-marker", "", GivenOption::Origin::script, line});
-        if (!directives.add_line(text.substr(old ? old_marker.size() : marker.size()), line)) continue;
+        if (old) given.push_back({"old-marker", "", GivenOption::Origin::script, line, component});
+        const std::string separator = directives.add_line(text.substr(old ? old_marker.size() : marker.size()), line);
+        if (separator.empty()) continue;
         take_options(directives, component, given);
-        given.push_back({"hetjob", "", GivenOption::Origin::script, line, ++component});
+        given.push_back({"hetjob", separator, GivenOption::Origin::script, line, ++component});
     }
     take_options(directives, component, given);
     return given;

@@ -129,7 +129,7 @@ void check_gpu_counts(const JobOptions& options) {
     KnownCounts known(asked);
     std::vector<GpuCounts> types = gpus_by_type(options.launch);
     if (asked.tasks_per_gpu > 0 && types.empty()) {
-        require_of_gpus(known.tasks > 0,
+        require_of_gpus(known.tasks > 0 || (asked.min_nodes > 0 && asked.max_nodes <= asked.min_nodes),
                         "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a "
                         "node/ntask specification");
         require_of_gpus(asked.tasks % asked.tasks_per_gpu == 0,

@@ -226,7 +226,7 @@ constexpr JobOption table[] = {
     {{"wait-for-children", 0, ""}, run | later, "", nullptr, barred},
 
     {{"arbitrary-nodes", 0, "NODES"}, run | unspelt, "*ARBITRARY_NODELIST"},
-    {{"hetjob", 0, ""}, batch | unspelt},
+    {{"hetjob", 0, "WORD"}, batch | unspelt, "", note_separator},
     {{"hostfile", 0, "FILE"}, all | unspelt, "+HOSTFILE"},
     {{"old-marker", 0, ""}, batch | unspelt, "", note_old_marker},
     {{"plane-size", 0, "N"}, all | unspelt, "+DIST_PLANESIZE"},

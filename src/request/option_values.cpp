@@ -226,6 +226,12 @@ void set_partition(const Setting& setting) {
                           "invalid partition specified: (null)"};
 }
 
+void note_separator(const Setting& setting) {
+    if (setting.value != "packjob") return;
+    setting.to.warnings.emplace_back(
+        R"(Warning: the "packjob" component separator is being deprecated. Please, use "hetjob" instead.)");
+}
+
 void note_old_marker(const Setting& setting) {
     setting.to.warnings.emplace_back(
         "error: Change from #SLURM to #SBATCH in your script and verify the options are valid in sbatch");

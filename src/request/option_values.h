@@ -46,6 +46,7 @@ void set_array(const Setting& setting);
 void set_dependencies(const Setting& setting);
 void set_invalid_dependency(const Setting& setting);
 void set_partition(const Setting& setting);
+void note_separator(const Setting& setting);
 void note_old_marker(const Setting& setting);
 
 // Nodes, CPUs, memory and GPUs: option_resources.cpp.

@@ -76,7 +76,7 @@ std::vector<GivenOption> read_variables(Submitter submitter, std::span<const std
 }
 
 std::vector<std::string> option_variables(const JobOptions& options) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 10> as_given{{
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 11> as_given{{
         {"acctg-freq", "ACCTG_FREQ"},
         {"dependency", "JOB_DEPENDENCY"},
         {"gpu-bind", "GPU_BIND"},
@@ -87,6 +87,7 @@ std::vector<std::string> option_variables(const JobOptions& options) {
         {"gpus-per-task", "GPUS_PER_TASK"},
         {"hint", "HINT"},
         {"reservation", "JOB_RESERVATION"},
+        {"tres-per-task", "TRES_PER_TASK"},
     }};
     RepeatedOptions variables;
     for (const auto& [name, variable] : as_given) {

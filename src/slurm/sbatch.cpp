@@ -31,6 +31,10 @@ std::string script_text(Applicant& applicant) {
     const auto& operands = applicant.operands();
     const auto wrap = applicant.command_line_value("wrap");
     if (wrap && !operands.empty()) throw SlurmError("Script arguments not permitted with --wrap option");
+    for (const char* name : {"gres", "hint", "mem-bind"}) {
+        // That needs no script.
+        if (applicant.command_line_value(name) == "help") applicant.resolve();
+    }
     if (wrap) {
         applicant.resolve();
         return fmt::format("#!/bin/sh\n# This script was created by sbatch --wrap.\n\n{}\n", *wrap);

@@ -68,7 +68,8 @@ TEST(JobOptions, DirectivesKeepTheirLinesAndEndAtTheFirstCommand) {
 }
 
 TEST(JobOptions, AnErrorInADirectiveHasItsLine) {
-    for (const char* directive : {"--time=1h", "--nosuch", "-N 1 oops", "-J 'open", "--deadline=now", "hetjob"}) {
+    for (const char* directive :
+         {"--time=1h", "--nosuch", "-N 1 oops", "-J 'open", "--deadline=soon", "-n1 : -n2", "--container=/x"}) {
         EXPECT_EQ(failure({}, std::string("#!/bin/sh\n#SBATCH -c 2\n#SBATCH ") + directive).line, 3) << directive;
     }
 }
@@ -76,7 +77,7 @@ TEST(JobOptions, AnErrorInADirectiveHasItsLine) {
 TEST(JobOptions, BadValuesGetSlurmsWordsAndStatus) {
     EXPECT_EQ(message({"-N", "4-2"}), "Maximum node count 2 is less than minimum node count 4");
     EXPECT_EQ(message({"-n", "0"}), "Invalid numeric value \"0\" for --ntasks.");
-    EXPECT_EQ(message({"-w", "a[1-3]", "-N2"}), "invalid number of nodes (-N 3-2)");
+    EXPECT_EQ(failure({"-w", "a[1-3]", "-N2"}).render("sbatch"), "sbatch: error: invalid number of nodes (-N 3-2)\n");
     EXPECT_EQ(message({"--nod=2"}),
               "option '--nod=2' is ambiguous; possibilities: '--nodefile' '--nodelist' '--nodes'");
     EXPECT_EQ(message({"-QN"}), "option requires an argument -- 'N'");
@@ -86,8 +87,8 @@ TEST(JobOptions, BadValuesGetSlurmsWordsAndStatus) {
 }
 
 TEST(JobOptions, WhatTheTwinCannotHonourIsRefusedByName) {
-    EXPECT_EQ(message({"--core-spec=2"}), "--core-spec is not supported by the gemello twin");
-    EXPECT_EQ(message({"-m", "arbitrary"}), "--distribution=arbitrary is not supported by the gemello twin");
+    EXPECT_EQ(message({"--container=/x"}), "--container is not supported by the gemello twin");
+    EXPECT_EQ(message({"-G", "a:1,b:1"}), "--gpus with more than one type is not supported by the gemello twin");
     EXPECT_EQ(message({"--mail-type=END", "--mail-user=me"}), "accepted");
 }
 
@@ -128,10 +129,10 @@ TEST(JobOptions, TimesRoundUpToMinutesAndSignalsHaveALead) {
 }
 
 TEST(JobOptions, MalformedArraysAndDependenciesAreLeftForTheControllersWords) {
-    for (const char* array : {"5-1", "1-2:0", "x", "1%", "0-2000000000"})
+    for (const char* array : {"5-1", "1-2:0", "x", "1:2", "0-2000000000"})
         EXPECT_TRUE(resolve({"-a", array}).refusal) << array;
     for (const char* list : {"whenever:1", "afterok:", "afterok:1,afterok:2?afterok:3"})
-        EXPECT_TRUE(resolve({"-d", list}).refusal) << list;
+        EXPECT_EQ(resolve({"-d", list}).request.dependencies.at(0).job, JobId{0}) << list;
     const JobRequest request = resolve({"-a", "7,1-5:2%2", "-d", "afterok:8_1:9?after:10+5"}).request;
     EXPECT_EQ(request.array.tasks, (std::vector{1, 3, 5, 7}));
     ASSERT_EQ(request.dependencies.size(), 3U);
@@ -143,11 +144,37 @@ TEST(JobOptions, MalformedArraysAndDependenciesAreLeftForTheControllersWords) {
 TEST(JobOptions, NoCommandHasTwoOptionsOfOneNameOrLetter) {
     for (const Submitter submitter : {Submitter::sbatch, Submitter::srun, Submitter::salloc}) {
         std::set<std::string> seen;
-        for (const OptionSyntax& option : syntax_of(options_of(submitter))) {
+        for (const JobOption* entry : options_of(submitter)) {
+            const OptionSyntax& option = entry->syntax;
             EXPECT_TRUE(seen.insert(option.name).second) << option.name;
             EXPECT_TRUE(option.letter == 0 || seen.insert({option.letter}).second) << option.name;
         }
     }
+}
+
+TEST(JobOptions, ComponentsOfSrunWithoutAProgramRunTheNextOnes) {
+    const Words words{"-n1", "-l", "a", "x", ":", "-n2", ":", "-n3", "b"};
+    const auto components = resolve_components(Submitter::srun, read_command_line(Submitter::srun, words), {}, now);
+    ASSERT_EQ(components.size(), 3U);
+    EXPECT_EQ(components[0].operands, (Words{"a", "x"}));
+    EXPECT_EQ(components[1].operands, Words{"b"});
+    EXPECT_EQ(components[1].request.geometry.tasks, 2);
+    EXPECT_TRUE(components[2].step.label);
+}
+
+TEST(JobOptions, AJobOfTooManyComponentsIsRefused) {
+    EXPECT_EQ(message(Words(128, ":")), "A job may have at most 128 components");
+}
+
+TEST(JobOptions, TheVariablesThatRepeatOptionsReadBackInSrun) {
+    const JobOptions job = resolve({"-n4", "-mplane=2", "--cpu-freq=low-high:ondemand", "--mem-bind=v,map_mem:0,1",
+                                    "--profile=task", "--open-mode=append", "--gpu-bind=mask_gpu:0x3*2,4"});
+    const JobOptions step = resolve({}, option_variables(job), "", Submitter::srun);
+    EXPECT_EQ(step.step.plane, 2);
+    EXPECT_EQ(step.step.mem_bind, "verbose,map_mem:0,1");
+    EXPECT_EQ(step.step.gpu_bind, "mask_gpu:3,3,4");
+    EXPECT_EQ(step.launch.cpu_freq, "Low-High:OnDemand");
+    EXPECT_TRUE(step.launch.append);
 }
 
 TEST(Notation, PrintedRangesReadBackAsTheSameTasks) {
