@@ -27,7 +27,9 @@ int pretended_port() {
 
 /// Of its options, `srun` repeats fewer to its tasks than `sbatch` does to a script.
 bool is_repeated_to_tasks(std::string_view entry) {
-    constexpr std::array<std::string_view, 9> prefixes{"SLURM_CPUS_PER_TASK=", "SLURM_DIST", "SLURM_NTASKS_PER_", "SLURM_OVERCOMMIT=", "SLURM_THREADS_PER_CORE=", "SLURM_MEM_BIND", "SLURM_CPU_", "SLURM_JOB_", "SLURM_NETWORK="};
+    constexpr std::array<std::string_view, 9> prefixes{
+        "SLURM_CPUS_PER_TASK=", "SLURM_DIST", "SLURM_NTASKS_PER_", "SLURM_OVERCOMMIT=", "SLURM_THREADS_PER_CORE=",
+        "SLURM_MEM_BIND",       "SLURM_CPU_", "SLURM_JOB_",        "SLURM_NETWORK="};
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return entry.starts_with(prefix); });
 }
 
@@ -83,7 +85,8 @@ void describe_cpu_binding(Environment& environment, std::string_view binding) {
     const std::string_view first = binding.substr(0, binding.find(','));
     const bool verbose = first == "v" || first == "verbose";
     if (verbose || first == "q" || first == "quiet") binding.remove_prefix(std::min(first.size() + 1, binding.size()));
-    const std::string_view type = binding.substr(0, binding.find(':') == std::string_view::npos ? binding.size() : binding.find(':') + 1);
+    const std::string_view type =
+        binding.substr(0, binding.find(':') == std::string_view::npos ? binding.size() : binding.find(':') + 1);
     const std::string_view mode = verbose ? "verbose" : "quiet";
     environment.set("SLURM_CPU_BIND", fmt::format("{}{}{}", mode, binding.empty() ? "" : ",", binding));
     environment.set("SLURM_CPU_BIND_VERBOSE", mode);
@@ -96,7 +99,8 @@ void describe_srun(Environment& environment, const JobOptions& options) {
         if (is_repeated_to_tasks(entry)) environment.put(entry);
     }
     for (const char* name : {"SLURM_LAUNCH_NODE_IPADDR", "SLURM_SRUN_COMM_HOST"}) environment.set(name, "127.0.0.1");
-    for (const char* name : {"SLURM_SRUN_COMM_PORT", "SLURM_STEP_LAUNCHER_PORT"}) environment.set(name, pretended_port());
+    for (const char* name : {"SLURM_SRUN_COMM_PORT", "SLURM_STEP_LAUNCHER_PORT"})
+        environment.set(name, pretended_port());
     const mode_t mask = umask(0);
     umask(mask);
     environment.set("SLURM_UMASK", fmt::format("{:04o}", mask));
@@ -157,18 +161,21 @@ Environment step_environment(const StepPart& part, std::span<const StepPart> par
     describe_host(environment, news.cluster, news.submission.request.user);
     describe_step(environment, options, parts);
     // For a job of its own, Slurm's `srun` learns the default distribution only if it asked for memory.
-    if (!part.own_job || heterogeneous || options.request.geometry.memory_per != MemoryPer::unset) environment.set("SLURM_DISTRIBUTION", distribution_of(part));
+    if (!part.own_job || heterogeneous || options.request.geometry.memory_per != MemoryPer::unset)
+        environment.set("SLURM_DISTRIBUTION", distribution_of(part));
     if (!part.own_job && !heterogeneous) {
-        environment.set("SLURM_JOB_CPUS_PER_NODE_PACK_GROUP_0", environment.get("SLURM_JOB_CPUS_PER_NODE").value_or(""));
+        environment.set("SLURM_JOB_CPUS_PER_NODE_PACK_GROUP_0",
+                        environment.get("SLURM_JOB_CPUS_PER_NODE").value_or(""));
     }
     describe_srun(environment, options);
     for (const char* name : {"SLURM_STEP_GPUS", "SLURMD_TRES_BIND"}) environment.unset(name);
     return environment;
 }
 
-std::vector<std::string> task_variables(const JobOptions& options, const NodePart& node, std::int32_t rank, std::int32_t local) {
+std::vector<std::string> task_variables(const JobOptions& options, const NodePart& node, std::int32_t rank,
+                                        std::int32_t local) {
     std::vector<std::string> variables{fmt::format("SLURM_PROCID={}", rank), fmt::format("SLURM_LOCALID={}", local)};
-    if (node.gpu_devices == 0) return variables;
+    if (node.gpu_devices == 0 || options.step.gpu_bind == "none") return variables;
     const std::string binding = gpu_binding_of(options);
     const std::string devices = device_list(bound_devices(binding, node.gpu_devices, local));
     variables.insert(variables.end(), {"CUDA_VISIBLE_DEVICES=" + devices, "SLURM_STEP_GPUS=" + devices});

@@ -50,8 +50,10 @@ fs::path find_program(const std::string& name, const fs::path& directory) {
 /// Where the copy is on the node.
 std::string broadcast_program(const StepPart& part, std::string place, const std::string& node) {
     const fs::path directory = part.options.launch.directory;
-    if (place.empty() || place.ends_with('/')) place += fmt::format("slurm_bcast_{}.{}_{}", index(part.step.job), part.step.id, node);
-    copy_to_node(part.client.folder(), part.news, node, {find_program(part.options.operands.front(), directory), directory / place, true});
+    if (place.empty() || place.ends_with('/'))
+        place += fmt::format("slurm_bcast_{}.{}_{}", index(part.step.job), part.step.id, node);
+    copy_to_node(part.client.folder(), part.news, node,
+                 {find_program(part.options.operands.front(), directory), directory / place, true});
     return directory / place;
 }
 
@@ -72,12 +74,16 @@ private:
         if (options.step.multi_prog) programs = read_programs(options.operands, task_count(part.step));
         Environment environment = step_environment(part, parts_);
         const JobRequest& request = part.news.submission.request;
-        FileNameFacts facts{part.step.job, part.news.job.submission, part.news.job.task, part.step.id, 0, 0, "", request.user, request.name};
+        FileNameFacts facts{
+            part.step.job, part.news.job.submission, part.news.job.task, part.step.id, 0, 0, "", request.user,
+            request.name};
         const auto held = node_parts(part.news.job);
         for (const NodePart& node : part.step.nodes) {
             std::vector<std::int32_t> own = ranks[facts.node_number];
             for (std::int32_t& rank : own) rank += first_rank_;
             describe_node(environment, node, plans.size());
+            // Each task has its own, or none at all with `--gpu-bind=none`.
+            environment.unset("CUDA_VISIBLE_DEVICES");
             environment.put(fmt::format("SLURM_GTIDS={}", fmt::join(own, ",")));
             NodeLaunch launch = plan_node(part, node, environment);
             launch.job_memory_mib = std::ranges::find(held, node.name, &NodePart::name)->memory_mib;
@@ -95,7 +101,8 @@ private:
         first_rank_ += task_count(part.step);
     }
 
-    [[nodiscard]] NodeLaunch plan_node(const StepPart& part, const NodePart& node, const Environment& environment) const {
+    [[nodiscard]] NodeLaunch plan_node(const StepPart& part, const NodePart& node,
+                                       const Environment& environment) const {
         const StepOptions& step = part.options.step;
         const bool label = (step.label || parts_.front().options.step.label) && !step.pty;
         NodeLaunch launch{.command = part.options.operands,
@@ -129,7 +136,8 @@ private:
     }
 
     /// The file for one of a task's streams; empty for `srun`'s own.
-    std::string stream_file(const std::string& choice, const fs::path& directory, const FileNameFacts& facts, const char* stream, int flags) {
+    std::string stream_file(const std::string& choice, const fs::path& directory, const FileNameFacts& facts,
+                            const char* stream, int flags) {
         if (choice.empty() || equal_ignoring_case(choice, "all")) return "";
         if (equal_ignoring_case(choice, "none")) return "/dev/null";
         if (const auto only = parse_number<std::int32_t>(choice); only && *only >= 0 && *only < tasks_) {
@@ -144,7 +152,9 @@ private:
         std::string path = common ? fs::absolute(name) : directory / name;
         // Once, for tasks on several nodes may share a file. A FIFO's other end must not see it opened twice.
         std::error_code missing;
-        if (!opened_.insert(path).second || fs::is_fifo(path, missing) || Fd(open(path.c_str(), flags | O_CLOEXEC, 0666))) return path;
+        if (!opened_.insert(path).second || fs::is_fifo(path, missing) ||
+            Fd(open(path.c_str(), flags | O_CLOEXEC, 0666)))
+            return path;
         if (common) throw SlurmError(fmt::format("Could not open {} file: {}", stream, std::strerror(errno)));
         throw SlurmError(fmt::format("task {} launch failed: Slurmd could not connect IO", facts.task));
     }

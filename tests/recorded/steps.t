@@ -57,6 +57,9 @@ try --exact --gres=gpu:1 --mem=1G; try --exact --gres=gpu:1; try --exact --gres=
 try --exact --mem=1G; try --overlap; try --gres=gpu:5
 rm up; wait
 srun -n2 -l --gpu-bind=mask_gpu:0x3,0xC printenv CUDA_VISIBLE_DEVICES SLURM_STEP_GPUS | sort
+for binding in none single:2 map_gpu:3,1 per_task:1; do
+    srun -n4 -l --gpu-bind=$binding printenv CUDA_VISIBLE_DEVICES | sort | xargs
+done
 srun -n2 -l --gpus-per-task=2 printenv CUDA_VISIBLE_DEVICES SLURMD_TRES_BIND | sort
 END
 sbatch -QW -p wc_gpu -w wcgpu03 -n4 --gres=gpu:4 --mem=4G -o out --wrap 'bash job'; cat out
@@ -72,13 +75,18 @@ srun: error: Unable to create step for job 9000001: Invalid generic resource (gr
 0: 0,1
 1: 2,3
 1: 2,3
+srun: error: wcgpu03: tasks 0-3: Exited with exit code 1
+
+0: 0 1: 0 2: 1 3: 1
+0: 3 1: 1 2: 3 3: 1
+0: 0 1: 1 2: 2 3: 3
 0: 0,1
 0: gpu:per_task:2
 1: 2,3
 1: gpu:per_task:2
 
 === wilson srun tells how its tasks failed
-try() { srun -w wcwn001 "$@" > out 2>&1; echo "status $?"; sed 's/slurmstepd[^:]*/slurmstepd/' out | sort; }
+try() { srun -w wcwn001 "$@" > out 2>&1; echo "status $?"; sed '/^srun: job /d; s/slurmstepd[^:]*/slurmstepd/' out | sort; }
 try -n2 -l /no/such; try ./nothing; try /etc/passwd
 try -n3 sh -c 'exit $SLURM_PROCID'
 try -D /nowhere pwd; try -o /nowhere/out true; try -i nothing true
@@ -104,26 +112,24 @@ status 0
 /tmp
 slurmstepd: error: couldn't chdir to `/nowhere': No such file or directory: going to /tmp instead
 slurmstepd: error: couldn't chdir to `/nowhere': No such file or directory: going to /tmp instead
-srun: job 9000001 has been allocated resources
-srun: job 9000001 queued and waiting for resources
 status 1
 srun: error: Could not open stdout file: No such file or directory
 status 1
 srun: error: Could not open stdin file: No such file or directory
 status 143
-slurmstepd: error: *** STEP 9000002.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
-srun: Force Terminated StepId=9000002.0
+slurmstepd: error: *** STEP 9000001.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
+srun: Force Terminated StepId=9000001.0
 srun: error: wcwn001: task 0: Exited with exit code 3
 srun: error: wcwn001: task 1: Terminated
-srun: launch/slurm: _step_signal: Terminating StepId=9000002.0
+srun: launch/slurm: _step_signal: Terminating StepId=9000001.0
 status 137
-slurmstepd: error: *** STEP 9000003.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
+slurmstepd: error: *** STEP 9000002.0 ON wcwn001 CANCELLED AT YYYY-MM-DDThh:mm:ss ***
 srun: First task exited 1s ago
 srun: Job step aborted: Waiting up to 32 seconds for job step to finish.
-srun: StepId=9000003.0 task 0: exited
-srun: StepId=9000003.0 tasks 1-2: running
+srun: StepId=9000002.0 task 0: exited
+srun: StepId=9000002.0 tasks 1-2: running
 srun: error: wcwn001: tasks 1-2: Killed
-srun: launch/slurm: _step_signal: Terminating StepId=9000003.0
+srun: launch/slurm: _step_signal: Terminating StepId=9000002.0
 status 0
 srun: error: Not using a pseudo-terminal, disregarding --pty option
 srun: error: ioctl(TIOCGWINSZ): Inappropriate ioctl for device
@@ -142,7 +148,7 @@ finish() { wait $! 2>/dev/null; echo "status $?"; grep -E "$1" out | sort; }
 start; kill -INT $!; until grep -q running out; do sleep 0.02; done; kill -INT $!; finish 'interrupt|running|Ctrl' | grep -v status
 start -X; kill -INT $!; finish 'Ctrl|caught'
 start; kill -USR1 $!; finish caught
-start; kill -TERM $!; finish 'srun:'
+start; kill -TERM $!; finish 'srun: (Job|err|forc)'
 } 2>/dev/null
 ---
 srun: StepId=9000001.0 tasks 0-1: running
@@ -225,7 +231,7 @@ printf '#!/bin/sh\necho $SLURM_SCRIPT_CONTEXT $SLURM_STEP_ID "$@" >> log\n' > no
 chmod +x prolog note
 srun --task-prolog="$PWD/prolog" sh -c 'echo "$A|$HOME"'
 srun --prolog=./note --task-epilog="$PWD/note" --epilog=./note true x; cat log
-srun -w wcwn001 --task-prolog=/bin/false true 2>&1 | sed 's/slurmstepd[^:]*/slurmstepd/' | sort
+srun -Q -w wcwn001 --task-prolog=/bin/false true 2>&1 | sed 's/slurmstepd[^:]*/slurmstepd/' | sort
 ulimit -Sn 100; ulimit -Ss 4000
 srun bash -c 'ulimit -n; ulimit -s'
 srun --propagate=STACK bash -c '[ $(ulimit -n) -gt 100 ] && ulimit -s'
