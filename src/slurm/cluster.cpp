@@ -15,18 +15,8 @@
 namespace gemello {
 namespace {
 
-std::string gres_text(const Machine& machine, const Allocatable& node, const Resources& amounts,
-                      std::string_view gpu_note = "") {
-    std::vector<std::string> items;
-    if (node.tres[Tres::gpu] > 0) {
-        items.push_back(
-            fmt::format("gpu:{}{}{}{}", node.gpu_type, node.gpu_type.empty() ? "" : ":", amounts[Tres::gpu], gpu_note));
-    }
-    for (std::size_t gres = 0; gres < machine.gres.size(); ++gres) {
-        const std::size_t tres = Tres::first_gres + gres;
-        if (node.tres[tres] > 0) items.push_back(machine.gres[gres] + ':' + format_count(amounts[tres]));
-    }
-    return join(items, ",");
+std::string typed_gpu(const Allocatable& node) {
+    return node.gpu_type.empty() ? "gpu" : "gpu:" + node.gpu_type;
 }
 
 std::string device_indices(std::uint64_t devices) {
@@ -113,13 +103,29 @@ void ClusterView::note_operations() {
 }
 
 std::string ClusterView::gres(NodeIndex node) const {
-    return gres_text(machine, parts(node), parts(node).tres);
+    const Resources& has = parts(node).tres;
+    std::vector<std::string> items;
+    if (has[Tres::gpu] > 0) items.push_back(fmt::format("{}:{}", typed_gpu(parts(node)), has[Tres::gpu]));
+    for (std::size_t kind = 0; kind < machine.gres.size(); ++kind) {
+        const std::int64_t count = has[Tres::first_gres + kind];
+        if (count > 0) items.push_back(machine.gres[kind] + ':' + format_count(count));
+    }
+    return join(items, ",");
 }
 
 std::string ClusterView::gres_used(NodeIndex node) const {
-    const std::string text = gres_text(machine, parts(node), used[node], '(' + device_indices(used_gpus[node]) + ')');
     const auto has_gpus = [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; };
-    return text.empty() && std::ranges::any_of(machine.node_types, has_gpus) ? "gpu:0" : text;
+    std::vector<std::string> items;
+    if (parts(node).tres[Tres::gpu] > 0) {
+        items.push_back(
+            fmt::format("{}:{}({})", typed_gpu(parts(node)), used[node][Tres::gpu], device_indices(used_gpus[node])));
+    } else if (std::ranges::any_of(machine.node_types, has_gpus)) {
+        items.emplace_back("gpu:0");
+    }
+    for (std::size_t kind = 0; kind < machine.gres.size(); ++kind) {
+        items.push_back(fmt::format("{}:{}", machine.gres[kind], used[node][Tres::first_gres + kind]));
+    }
+    return join(items, ",");
 }
 
 std::vector<std::string> ClusterView::partitions_of(NodeIndex node) const {
@@ -184,14 +190,11 @@ TresCounts counts_of(const Machine& machine, const Resources& resources) {
 
 std::string gpu_name(const Machine& machine, const std::string& node) {
     const auto found = machine.nodes.find(node);
-    const std::string type = found ? machine.type_of(*found).slurm.gpu_type : "";
-    return type.empty() ? "gpu" : "gpu:" + type;
+    return found ? typed_gpu(machine.type_of(*found).slurm) : "gpu";
 }
 
 std::string held_gpus(const Machine& machine, const std::string& node, std::uint64_t devices) {
-    return devices == 0
-               ? ""
-               : fmt::format("{}:{}({})", gpu_name(machine, node), std::popcount(devices), device_indices(devices));
+    return fmt::format("{}:{}({})", gpu_name(machine, node), std::popcount(devices), device_indices(devices));
 }
 
 bool is_known_user(Client& client, const Listing& listing, const std::string& user) {

@@ -38,6 +38,7 @@ struct ClusterView {
     [[nodiscard]] const Allocatable& parts(NodeIndex node) const { return machine.type_of(node).slurm; }
     /// `gpu:a100:4`; empty for a node that has none.
     [[nodiscard]] std::string gres(NodeIndex node) const;
+    /// Of every kind that the machine has.
     [[nodiscard]] std::string gres_used(NodeIndex node) const;
     /// Empty for a node that Slurm does not know.
     [[nodiscard]] std::vector<std::string> partitions_of(NodeIndex node) const;
@@ -68,7 +69,7 @@ private:
 
 /// `gpu:a100`, for the node of this name.
 [[nodiscard]] std::string gpu_name(const Machine& machine, const std::string& node);
-/// `gpu:a100:2(IDX:0-1)`; empty for none.
+/// `gpu:a100:2(IDX:0-1)`.
 [[nodiscard]] std::string held_gpus(const Machine& machine, const std::string& node, std::uint64_t devices);
 
 /// Whether `--user` may name this user: one of the host, of a listed job, or of an association; or a number.

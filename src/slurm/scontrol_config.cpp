@@ -90,7 +90,7 @@ std::map<std::string_view, std::string> machine_settings(const ClusterView& clus
     set("SchedulerType", scheduling.backfill ? "sched/backfill" : "sched/builtin");
     set("SlurmctldHost[0]", controller_host);
     set("SLURM_VERSION", slurm_version);
-    set("TopologyPlugin", machine.fabric.leaves.size() > 0 ? "topology/tree" : "topology/none");
+    set("TopologyPlugin", machine.fabric.leaves.empty() ? "topology/none" : "topology/tree");
     return settings;
 }
 

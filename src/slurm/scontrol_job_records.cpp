@@ -94,14 +94,24 @@ void add_placement(const JobView& view, Record& record) {
 /// The twin counts a job's CPUs but picks none, so they are numbered from 0.
 void add_holdings(const JobView& view, const Machine& machine, Record& record) {
     std::map<std::string, std::int64_t> by_type;
+    std::vector<std::string> counted;
+    for (const std::string& name : machine.gres) {
+        const std::int64_t total = view.count("gres/" + name);
+        if (total == 0) continue;
+        by_type[name] = total;
+        counted.push_back(format("{}(CNT:{})", name, total / view.nodes()));
+    }
     Record lines;
     for (const Holding& holding : view.job->holdings) {
         const auto names = expand_hostlist(holding.nodes);
-        if (holding.gpu_devices != 0)
+        std::vector<std::string> held = counted;
+        if (holding.gpu_devices != 0) {
             by_type[gpu_name(machine, names.front())] += std::popcount(holding.gpu_devices) * std::ssize(names);
+            held.insert(held.begin(), held_gpus(machine, names.front(), holding.gpu_devices));
+        }
         lines.push_back(format("  Nodes={} CPU_IDs={} Mem={} GRES={}", holding.nodes,
                                holding.cpus > 1 ? format("0-{}", holding.cpus - 1) : "0", holding.memory_mib,
-                               held_gpus(machine, names.front(), holding.gpu_devices)));
+                               join(held, ",")));
     }
     std::vector<std::string> totals;
     totals.reserve(by_type.size());

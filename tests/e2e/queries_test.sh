@@ -90,3 +90,11 @@ test_iterate_reports_again() {
     start_queried
     assert_equal "$({ sinfo -h -i 1 -p wc_test -o %R || true; } | head -3 | paste -sd' ')" 'wc_test  wc_test'
 }
+
+test_counted_resources_in_use_are_shown_in_full() {
+    start_twin -m leonardo
+    local job
+    job=$(running -p dcgp_usr_prod --gres=tmpfs:100g -N2)
+    assert_contains "$(scontrol -d show job "$job")" JOB_GRES=tmpfs:214748364800
+    assert_equal "$(sinfo -h -p dcgp_usr_prod -t mix -O GresUsed:0)" gpu:0,tmpfs:107374182400
+}

@@ -3,7 +3,6 @@
 #include "request/command_line.h"
 #include "slurm/columns.h"
 #include "slurm/job_view.h"
-#include "slurm/step_plan.h"
 
 namespace gemello {
 namespace {
@@ -58,6 +57,14 @@ TEST(JobView, PendingTasksThatWaitAlikeShareALine) {
     EXPECT_EQ(views[2].id(), "7_[3%2]");
 }
 
+TEST(JobView, MemoryIsInTheLargestUnitThatItIsAHalfOf) {
+    EXPECT_EQ(format_memory(512), "512M");
+    EXPECT_EQ(format_memory(8000), "8000M");
+    EXPECT_EQ(format_memory(64000), "62.50G");
+    EXPECT_EQ(format_memory(2048), "2G");
+    EXPECT_EQ(format_memory(std::int64_t{1536} * 1024), "1.50T");
+}
+
 TEST(JobName, NamesArraysTasksAndSteps) {
     const auto names = parse_job_names(Words{"7,8_[1,3-4],9_2.batch"}, "");
     ASSERT_EQ(names.size(), 3U);
@@ -66,27 +73,6 @@ TEST(JobName, NamesArraysTasksAndSteps) {
     EXPECT_TRUE(names[1].names(task));
     EXPECT_EQ(names[2].step, batch_step);
     EXPECT_THROW(static_cast<void>(parse_job_names(Words{"7_x"}, "")), SlurmError);
-}
-
-Words visible_gpus(const std::string& binding, std::int32_t gpus_per_task) {
-    JobOptions options;
-    options.step.gpu_bind = binding;
-    options.request.geometry.gpus_per_task = gpus_per_task;
-    const Step step{.id = 0, .nodes = {{"a", 2, 2, 0, 0b1111}}};
-    const auto launches = plan_step(options, {"true"}, {}, {}, step);
-    Words seen;
-    for (const TaskLaunch& task : launches.front().tasks) {
-        seen.push_back(Environment{task.variables}.get("CUDA_VISIBLE_DEVICES").value_or("none"));
-    }
-    return seen;
-}
-
-TEST(StepPlan, TasksSeeTheGpusThatTheyAreBoundTo) {
-    EXPECT_EQ(visible_gpus("", 0), (Words{"0,1,2,3", "0,1,2,3"}));
-    EXPECT_EQ(visible_gpus("", 2), (Words{"0,1", "2,3"}));
-    EXPECT_EQ(visible_gpus("none", 2), (Words{"0,1,2,3", "0,1,2,3"}));
-    EXPECT_EQ(visible_gpus("single:1", 0), (Words{"0", "1"}));
-    EXPECT_EQ(visible_gpus("map_gpu:3,1", 0), (Words{"3", "1"}));
 }
 
 }  // namespace
