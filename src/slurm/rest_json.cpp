@@ -5,6 +5,7 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "slurm/scontrol_records.h"
+#include "slurm/squeue_fields.h"
 
 namespace gemello {
 namespace {
@@ -98,7 +99,7 @@ RestJson job_json(const JobView& view, const Machine& machine) {
         {"nice", request.nice != 0 ? RestJson(request.nice) : none},
         {"tasks_per_core", if_positive(geometry.tasks_per_core)}, {"tasks_per_node", view.tasks_per_node()},
         {"tasks_per_socket", if_positive(geometry.tasks_per_socket)}, {"tasks_per_board", 0},
-        {"cpus", view.cpus()}, {"node_count", view.nodes()}, {"tasks", terms.tasks},
+        {"cpus", view.cpus()}, {"node_count", view.nodes()}, {"tasks", job_tasks(view)},
         {"het_job_id", submission.het_size > 0 ? index(submission.het_leader()) : 0},
         {"het_job_id_set", view.het_ids()}, {"het_job_offset", submission.het_offset}, {"partition", view.partition()},
         {"prefer", geometry.prefer},

@@ -83,7 +83,7 @@ void add_placement(const JobView& view, Record& record) {
         record.end(),
         {format("NumNodes={} NumCPUs={} NumTasks={} CPUs/Task={} ReqB:S:C:T=0:0:{}:{}",
                 ranged ? format("{}-{}", view.nodes(), terms.max_nodes) : std::to_string(view.nodes()), view.cpus(),
-                counts_tasks ? std::to_string(terms.tasks) : "N/A", terms.cpus_per_task,
+                counts_tasks ? std::to_string(job_tasks(view)) : "N/A", terms.cpus_per_task,
                 any_if_zero(geometry.cores_per_socket), any_if_zero(geometry.threads_per_core)),
          "TRES=" + format_tres(view.tres()),
          format("Socks/Node={} NtasksPerN:B:S:C={}:0:{}:{} CoreSpec={}", any_if_zero(geometry.sockets_per_node),

@@ -171,7 +171,7 @@ constexpr Field<QueueRow> queue_job_fields[] = {
     {{0, "NTPerCore", "NTASKS_PER_CORE"}, count_or_na<&Geometry::tasks_per_core>},
     {{0, "NTPerNode", "NTASKS_PER_NODE"}, [](Q q) { return to_string(q.tasks_per_node()); }},
     {{0, "NTPerSocket", "NTASKS_PER_SOCKET"}, count_or_na<&Geometry::tasks_per_socket>},
-    {{0, "NumTasks", "TASKS"}, [](Q q) { return to_string(q.terms().tasks); }},
+    {{0, "NumTasks", "TASKS"}, [](Q q) { return to_string(job_tasks(q)); }},
     {{0, "Origin", "ORIGIN"}, always<"NA">},
     {{0, "OriginRaw", "ORIGIN_RAW"}, always<"NA">},
     {{0, "PendingTime", "PENDING_TIME"}, [](Q q) { return to_string((q.start().value_or(q.end().value_or(q.now)) - q.submission->time).count()); }},
@@ -247,6 +247,13 @@ std::span<const Field<QueueRow>> step_fields() {
 
 std::string queue_step_id(const JobView& view) {
     return view.job->task ? view.id() : view.raw_id();
+}
+
+std::int64_t job_tasks(const JobView& view) {
+    const std::int64_t asked = view.terms().tasks;
+    if (!view.job->start) return asked;
+    return view.tasks_per_node() > 0 && asked > 1 ? view.tasks_per_node() * view.nodes()
+                                                  : std::max(asked, view.nodes());
 }
 
 Seconds time_left(const JobView& view) {

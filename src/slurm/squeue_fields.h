@@ -21,6 +21,9 @@ struct QueueRow : JobView {
 /// `7.0` or `7_3.batch`. Unlike `sacct`, the queue names a heterogeneous job's steps by their component's own id.
 [[nodiscard]] std::string queue_step_id(const JobView& view);
 
+/// Once a job has started, Slurm counts its tasks by the nodes that it got.
+[[nodiscard]] std::int64_t job_tasks(const JobView& view);
+
 /// Never below 0; `forever` without a limit.
 [[nodiscard]] Seconds time_left(const JobView& view);
 

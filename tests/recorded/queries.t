@@ -428,3 +428,15 @@ sinfo --json | grep -m6 -E '"(name|cpus|gres|state|real_memory)"'
       "state": "idle",
       "real_memory": 512000,
 
+=== wilson a started job's tasks follow its nodes
+for shape in '-n8 --ntasks-per-node=6' '-N2' '-n3 -N2'; do
+    j=$(submit $shape --wrap 'sleep 60'); until_state $j RUNNING; job NumNodes NumTasks $j; squeue -h -j $j -O numtasks:0
+done
+---
+NumNodes=2 NumTasks=12
+12
+NumNodes=2 NumTasks=2
+2
+NumNodes=2 NumTasks=3
+3
+
