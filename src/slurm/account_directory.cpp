@@ -17,7 +17,8 @@ using EditedKind = AccountingEdit::Entity;
 /// Each association, followed by those below it.
 std::vector<AssociationId> down_the_tree(const Associations& tree) {
     const auto order = [&](AssociationId id) {
-        return std::pair<bool, std::string_view>(!tree[id].user, tree[id].user ? tree.name_of(*tree[id].user) : tree[id].account);
+        return std::pair<bool, std::string_view>(!tree[id].user,
+                                                 tree[id].user ? tree.name_of(*tree[id].user) : tree[id].account);
     };
     IdVector<AssociationId, std::vector<AssociationId>> below(tree.size());
     for (std::size_t position = 1; position < tree.size(); ++position) {
@@ -96,7 +97,8 @@ void AccountDirectory::adopt_first_uses() {
         } else if (known.emplace(row.account, "").second) {
             const std::string& parent = shares[row.parent].account;
             accounting.accounts.push_back({row.account, row.parent == 0 ? "" : parent});
-            adoptions_.push_back({AccountingEdit::Verb::adopt, EditedKind::account, row.account, "", {{"Parent", parent}}});
+            adoptions_.push_back(
+                {AccountingEdit::Verb::adopt, EditedKind::account, row.account, "", {{"Parent", parent}}});
         }
     }
     adopt_user("root", "root");
@@ -147,19 +149,19 @@ DirectoryEntries AccountDirectory::associations(bool inherited_limits) const {
         const bool is_root = id == Associations::root;
         const std::string user = association.user ? tree.name_of(*association.user) : "";
         // The machine's default QOS is shown as set on the users that the machine itself provides.
-        const bool has_default = association.default_qos ||
-                                 (association.user && association.account != "root" &&
-                                  !noted(EditedKind::user, user, {}).contains("Added " + association.account));
-        DirectoryEntry& entry = entries.emplace_back(DirectoryEntry{
-            {"Cluster", machine.name},
-            {"Account", association.account},
-            {"User", user},
-            {"ID", association_number(tree, id)},
-            {"ParentID", is_root ? "0" : association_number(tree, association.parent)},
-            {"Parent", is_root || association.user ? "" : tree[association.parent].account},
-            {"Fairshare", std::to_string(association.shares)},
-            {"QOS", qos_list(association.qos)},
-            {"DefaultQOS", has_default ? machine.qos[tree.default_qos(id)].name : root_default}});
+        const bool has_default =
+            association.default_qos || (association.user && association.account != "root" &&
+                                        !noted(EditedKind::user, user, {}).contains("Added " + association.account));
+        DirectoryEntry& entry = entries.emplace_back(
+            DirectoryEntry{{"Cluster", machine.name},
+                           {"Account", association.account},
+                           {"User", user},
+                           {"ID", association_number(tree, id)},
+                           {"ParentID", is_root ? "0" : association_number(tree, association.parent)},
+                           {"Parent", is_root || association.user ? "" : tree[association.parent].account},
+                           {"Fairshare", std::to_string(association.shares)},
+                           {"QOS", qos_list(association.qos)},
+                           {"DefaultQOS", has_default ? machine.qos[tree.default_qos(id)].name : root_default}});
         // The tree has the root, the accounts and the memberships, in that order.
         const std::size_t accounts = accounting.accounts.size();
         add_limits(entry, inherited_limits || is_root ? association.limits
@@ -170,12 +172,14 @@ DirectoryEntries AccountDirectory::associations(bool inherited_limits) const {
 }
 
 DirectoryEntries AccountDirectory::accounts() const {
-    DirectoryEntries entries{noted(EditedKind::account, "root",
-                                   {{"Account", "root"}, {"Description", "default root account"}, {"Organization", "root"}})};
+    DirectoryEntries entries{
+        noted(EditedKind::account, "root",
+              {{"Account", "root"}, {"Description", "default root account"}, {"Organization", "root"}})};
     for (const Account& account : machine.accounting.accounts) {
         const std::string name = to_lower(account.name);
         const std::string organization = account.parent.empty() ? name : to_lower(account.parent);
-        entries.push_back(noted(EditedKind::account, name, {{"Account", name}, {"Description", name}, {"Organization", organization}}));
+        entries.push_back(noted(EditedKind::account, name,
+                                {{"Account", name}, {"Description", name}, {"Organization", organization}}));
     }
     return sorted_by(std::move(entries), "Account");
 }
@@ -185,10 +189,11 @@ DirectoryEntries AccountDirectory::users() const {
     std::set<std::string> seen;
     for (const Membership& member : machine.accounting.memberships) {
         if (!seen.insert(member.user).second) continue;
-        entries.push_back(noted(EditedKind::user, member.user,
-                                {{"User", member.user},
-                                 {"DefaultAccount", to_lower(member.account)},
-                                 {"AdminLevel", member.user == "root" && member.account == "root" ? "Administrator" : "None"}}));
+        entries.push_back(
+            noted(EditedKind::user, member.user,
+                  {{"User", member.user},
+                   {"DefaultAccount", to_lower(member.account)},
+                   {"AdminLevel", member.user == "root" && member.account == "root" ? "Administrator" : "None"}}));
     }
     return sorted_by(std::move(entries), "User");
 }
@@ -238,8 +243,10 @@ std::vector<AccountingEdit> AccountDirectory::with_adoptions(std::span<const Acc
     std::vector<AccountingEdit> all;
     for (const AccountingEdit& adoption : adoptions_) {
         const auto needs_it = [&](const AccountingEdit& edit) {
+            const bool names_root =
+                edit.account == "root" || std::ranges::count(edit.settings, "root", &AccountingSetting::value) > 0;
             return edit.entity == EditedKind::user && edit.name == adoption.name &&
-                   (adoption.account != "root" || edit.account == "root");
+                   (adoption.account != "root" || names_root);
         };
         if (adoption.entity == EditedKind::account || std::ranges::any_of(edits, needs_it)) all.push_back(adoption);
     }

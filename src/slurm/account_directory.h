@@ -58,7 +58,8 @@ private:
     void adopt_first_uses();
     /// What does not bear on jobs, and so is not in the machine.
     void take_notes(std::span<const AccountingEdit> edits);
-    [[nodiscard]] DirectoryEntry noted(AccountingEdit::Entity entity, const std::string& name, DirectoryEntry entry) const;
+    [[nodiscard]] DirectoryEntry noted(AccountingEdit::Entity entity, const std::string& name,
+                                       DirectoryEntry entry) const;
     [[nodiscard]] std::string qos_list(const std::vector<QosId>& ids) const;
     void add_limits(DirectoryEntry& entry, const Limits& limits) const;
 

@@ -71,9 +71,9 @@ constexpr std::string_view sacct_long_format =
     "TRESUsageOutTot";
 
 std::string sacct_format(const QueryOptions& options) {
-    std::string format = fmt::format("{},{},{},{}", options.joined("format"), options.joined("fields"),
-                                     options.has("brief") ? "JobID,State,ExitCode" : "",
-                                     options.has("long") ? sacct_long_format : "");
+    std::string format =
+        fmt::format("{},{},{},{}", options.joined("format"), options.joined("fields"),
+                    options.has("brief") ? "JobID,State,ExitCode" : "", options.has("long") ? sacct_long_format : "");
     if (!format_items(format).empty()) return format;
     const char* preferred = std::getenv("SACCT_FORMAT");
     return or_else(preferred != nullptr ? preferred : "", "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode");

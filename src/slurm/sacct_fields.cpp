@@ -64,7 +64,8 @@ std::string recorded_state(Line r) {
     if (r.job->state == JobState::suspended && !r.end()) return "SUSPENDED";
     const JobState state = r.step != nullptr ? r.step->state : r.job->state;
     const std::string& canceller = r.step != nullptr ? r.step->cancelled_by : r.job->cancelled_by;
-    if (state == JobState::cancelled && !canceller.empty()) return fmt::format("CANCELLED by {}", ids_of(canceller).uid);
+    if (state == JobState::cancelled && !canceller.empty())
+        return fmt::format("CANCELLED by {}", ids_of(canceller).uid);
     return std::string(state_name(state));
 }
 
@@ -78,9 +79,12 @@ std::string recorded_status(Line r) {
 }
 
 std::string derived_status(Line r) {
-    int worst = r.job->worst_step_status;
+    int worst = 0;
     for (const Step& step : r.steps) {
-        if (step.id == batch_step) continue;
+        // A step that was killed with its job ends after the job's record is closed.
+        const bool outlived = r.job->state != JobState::completed && r.job->state != JobState::failed && r.job->end &&
+                              step.state == JobState::cancelled && step.end >= r.job->end;
+        if (step.id == batch_step || outlived) continue;
         if (step.state == JobState::out_of_memory) return std::string(out_of_memory_status);
         worst = std::max(worst, step.status);
     }
@@ -235,7 +239,8 @@ std::string AccountingField::text_for(const AccountingRow& row) const {
 std::span<const AccountingField> accounting_fields() {
     static const auto all = [] {
         std::vector<AccountingField> fields(std::begin(record_fields), std::end(record_fields));
-        for (const UsageField& field : usage_fields()) fields.push_back({field.name, field.width, nullptr, of_steps, &field});
+        for (const UsageField& field : usage_fields())
+            fields.push_back({field.name, field.width, nullptr, of_steps, &field});
         std::ranges::sort(fields, {}, [](const AccountingField& field) { return to_lower(field.name); });
         return fields;
     }();

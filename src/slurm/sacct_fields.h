@@ -33,7 +33,7 @@ private:
 
 /// A line of `sacct`.
 struct AccountingRow : JobView {
-    std::span<const Step> steps;  ///< Its job's.
+    std::span<const Step> steps;         ///< Its job's.
     std::span<const Step> summed_steps;  ///< Those whose usage it shows.
     AccountingContext* context = nullptr;
     Instant cut_before;  ///< What lies outside these two is left out of its times.

@@ -41,7 +41,13 @@ constexpr SacctmgrVerb sacctmgr_verbs[] = {
     {"show", show_accounting, "list"},
     {"modify", modify_accounting, "modify"},
     {"update", modify_accounting, "modify"},
-    {"archive"}, {"clear"}, {"dump"}, {"load"}, {"reconfigure"}, {"rollup"}, {"shutdown"},
+    {"archive"},
+    {"clear"},
+    {"dump"},
+    {"load"},
+    {"reconfigure"},
+    {"rollup"},
+    {"shutdown"},
 };
 
 struct SubjectName {
@@ -50,11 +56,26 @@ struct SubjectName {
 };
 
 constexpr SubjectName subject_names[] = {
-    {"accounts", Subject::account}, {"acct", Subject::account}, {"associations", Subject::association},
-    {"clusters", Subject::cluster}, {"configuration", Subject::configuration}, {"qos", Subject::qos},
-    {"tres", Subject::tres}, {"users", Subject::user},
-    {"coordinator"}, {"events"}, {"federation"}, {"job"}, {"problems"}, {"reservations"}, {"resource"},
-    {"runawayjobs"}, {"stats"}, {"transactions"}, {"txn"}, {"wckeys"},
+    {"accounts", Subject::account},
+    {"acct", Subject::account},
+    {"associations", Subject::association},
+    {"clusters", Subject::cluster},
+    {"configuration", Subject::configuration},
+    {"qos", Subject::qos},
+    {"tres", Subject::tres},
+    {"users", Subject::user},
+    {"coordinator"},
+    {"events"},
+    {"federation"},
+    {"job"},
+    {"problems"},
+    {"reservations"},
+    {"resource"},
+    {"runawayjobs"},
+    {"stats"},
+    {"transactions"},
+    {"txn"},
+    {"wckeys"},
 };
 
 SlurmError no_subject(std::string_view verb) {
@@ -126,7 +147,8 @@ int converse_about_accounts(const QueryOptions& options) {
 int run_sacctmgr(Words words) {
     const QueryOptions options(sacctmgr_usage, sacctmgr_options, words);
     if (options.answered_help()) return 0;
-    return options.operands.empty() ? converse_about_accounts(options) : run_sacctmgr_command(options, options.operands);
+    return options.operands.empty() ? converse_about_accounts(options)
+                                    : run_sacctmgr_command(options, options.operands);
 }
 
 }  // namespace gemello

@@ -34,16 +34,19 @@ void propose_accounts(Proposal& proposal, const Phrase& phrase) {
     if (names.empty()) throw bare_error(" Need name of account to add.");
     const std::string parent = value_in(settings, "Parent");
     if (!parent.empty() && !has_entry(known, "Account", parent)) {
-        throw bare_error(fmt::format(" Parent account '{}' doesn't exist on cluster {}\n        Contact your admin to add this "
-                                     "account.\n No associations created.", parent, machine.name));
+        throw bare_error(
+            fmt::format(" Parent account '{}' doesn't exist on cluster {}\n        Contact your admin to add this "
+                        "account.\n No associations created.",
+                        parent, machine.name));
     }
     std::erase_if(names, [&](const std::string& name) { return has_entry(known, "Account", name); });
     if (parent.empty() && !settings.empty()) settings.push_back({"Parent", "root"});
     const std::string description = value_in(own, "Description");
     const std::string organization = value_in(own, "Organization");
-    proposal.report = fmt::format(" Adding Account(s)\n{} Settings\n  Description     = {}\n  Organization    = {}\n Associations\n",
-                                  indented_names(names), description.empty() ? "Account Name" : description,
-                                  organization.empty() ? "Parent/Account Name" : organization);
+    proposal.report =
+        fmt::format(" Adding Account(s)\n{} Settings\n  Description     = {}\n  Organization    = {}\n Associations\n",
+                    indented_names(names), description.empty() ? "Account Name" : description,
+                    organization.empty() ? "Parent/Account Name" : organization);
     own.insert(own.end(), settings.begin(), settings.end());
     for (const std::string& name : names) {
         proposal.edits.push_back({adding, AccountingEdit::Entity::account, name, "", own});
@@ -59,21 +62,26 @@ void propose_qos(Proposal& proposal, const Phrase& phrase) {
     if (names.empty()) throw bare_error(" Need name of qos to add.");
     std::erase_if(names, [&](const std::string& name) { return has_entry(known, "Name", name); });
     if (names.empty()) return;
-    for (const std::string& name : names) proposal.edits.push_back({adding, AccountingEdit::Entity::qos, name, "", settings});
+    for (const std::string& name : names)
+        proposal.edits.push_back({adding, AccountingEdit::Entity::qos, name, "", settings});
     const std::string description = value_in(settings, "Description");
-    proposal.report = fmt::format(" Adding QOS(s)\n{} Settings\n  Description    = {}\n{}", indented_names(names),
-                                  description.empty() ? names.front() : description, echo_qos(settings, proposal.directory.machine));
+    proposal.report =
+        fmt::format(" Adding QOS(s)\n{} Settings\n  Description    = {}\n{}", indented_names(names),
+                    description.empty() ? names.front() : description, echo_qos(settings, proposal.directory.machine));
 }
 
-std::vector<std::string> accounts_to_join(const Phrase& phrase, const AccountDirectory& directory, const std::string& preferred) {
+std::vector<std::string> accounts_to_join(const Phrase& phrase, const AccountDirectory& directory,
+                                          const std::string& preferred) {
     auto accounts = new_names(phrase, "Account");
     if (!preferred.empty() && !lists(accounts, preferred)) accounts.push_back(preferred);
     if (accounts.empty()) throw bare_error(" Need name of account to add user to.");
     const DirectoryEntries known = directory.accounts();
     for (const std::string& account : accounts) {
         if (has_entry(known, "Account", account)) continue;
-        throw bare_error(fmt::format(" This account '{}' doesn't exist.\n        Contact your admin to add this account.\n"
-                                     " No associations or wckeys created.", account));
+        throw bare_error(
+            fmt::format(" This account '{}' doesn't exist.\n        Contact your admin to add this account.\n"
+                        " No associations or wckeys created.",
+                        account));
     }
     return accounts;
 }
@@ -92,7 +100,9 @@ void propose_users(Proposal& proposal, const Phrase& phrase) {
         if (std::ranges::count(memberships, name, &Membership::user) == 0) newcomers.push_back(name);
         const std::size_t before = proposal.edits.size();
         for (const std::string& account : accounts) {
-            const auto is_it = [&](const Membership& member) { return member.user == name && equal_ignoring_case(member.account, account); };
+            const auto is_it = [&](const Membership& member) {
+                return member.user == name && equal_ignoring_case(member.account, account);
+            };
             if (std::ranges::any_of(memberships, is_it)) continue;
             proposal.edits.push_back({adding, AccountingEdit::Entity::user, name, account, settings});
             lines += fmt::format("  U = {:<9.9} A = {:<10.10} C = {:<10.10}\n", name, account, machine.name);
@@ -108,7 +118,8 @@ void propose_users(Proposal& proposal, const Phrase& phrase) {
         if (!level.empty()) report += fmt::format("  Admin Level     = {}\n", level);
     }
     report += " Associations =\n" + lines;
-    if (!settings.empty() || !phrase.wanted("Account").empty()) report += " Non Default Settings\n" + echo_association(settings, machine);
+    if (!settings.empty() || !phrase.wanted("Account").empty())
+        report += " Non Default Settings\n" + echo_association(settings, machine);
 }
 
 }  // namespace
@@ -120,17 +131,22 @@ int add_accounting(const QueryOptions& options, Subject subject, Words words) {
     for (const std::string& name : phrase.wanted("Cluster")) {
         if (equal_ignoring_case(name, cluster)) continue;
         if (subject == Subject::cluster) throw unsupported("a second cluster");
-        throw bare_error(fmt::format(" This cluster '{}' doesn't exist.\n        Contact your admin to add it to accounting.", name));
+        throw bare_error(fmt::format(
+            " This cluster '{}' doesn't exist.\n        Contact your admin to add it to accounting.", name));
     }
-    if (subject == Subject::cluster) throw bare_error(fmt::format(" This cluster {} already exists.  Not adding.", cluster));
-    (subject == Subject::account ? propose_accounts : subject == Subject::qos ? propose_qos : propose_users)(proposal, phrase);
+    if (subject == Subject::cluster)
+        throw bare_error(fmt::format(" This cluster {} already exists.  Not adding.", cluster));
+    (subject == Subject::account ? propose_accounts
+     : subject == Subject::qos   ? propose_qos
+                                 : propose_users)(proposal, phrase);
     if (proposal.edits.empty()) {
         print(" Nothing new added.\n");
         return 1;
     }
     if (!current_caller().may_administer()) {
-        say(fmt::format(" Problem adding {}: Access/permission denied",
-                        subject == Subject::account ? "accounts" : subject == Subject::qos ? "QOS" : "users"));
+        say(fmt::format(" Problem adding {}: Access/permission denied", subject == Subject::account ? "accounts"
+                                                                        : subject == Subject::qos   ? "QOS"
+                                                                                                    : "users"));
         print(proposal.report);
         return 1;
     }

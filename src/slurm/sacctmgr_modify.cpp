@@ -43,10 +43,11 @@ void modify_holders(Proposal& proposal, const Phrase& phrase, const AccountingSe
 std::string heirs_of_change(const Proposal& proposal) {
     std::map<std::string, DirectoryEntry> before;
     for (const DirectoryEntry& entry : proposal.directory.associations()) before[entry.text("ID")] = entry;
-    const DirectoryEntries after = proposal.outcome().associations();
+    DirectoryEntries after = proposal.outcome().associations();
     std::string lines;
-    for (auto entry = after.rbegin(); entry != after.rend(); ++entry) {
-        if (!entry->text("User").empty() && before[entry->text("ID")] != *entry) lines += association_line(*entry);
+    std::ranges::reverse(after);
+    for (const DirectoryEntry& entry : after) {
+        if (!entry.text("User").empty() && before[entry.text("ID")] != entry) lines += association_line(entry);
     }
     return lines;
 }

@@ -31,17 +31,17 @@ constexpr std::pair<std::string_view, std::string_view> association_labels[] = {
 
 /// Slurm has these, and the scheduler's model does not.
 constexpr std::string_view unenforced_keys[] = {
-    "DefaultWCKey", "GraceTime",   "GrpJobsAccrue",    "GrpTRESMins", "GrpTRESRunMins", "GrpWall",
-    "LimitFactor",  "MaxJobsAccrue", "MaxTRESMins",    "MinPrioThreshold", "NewName",   "Partition",
-    "Preempt",      "PreemptExemptTime", "PreemptMode", "Priority",   "RawUsage",       "UsageFactor",
-    "UsageThreshold", "WCKey"};
+    "DefaultWCKey",  "GraceTime",   "GrpJobsAccrue",    "GrpTRESMins", "GrpTRESRunMins", "GrpWall", "LimitFactor",
+    "MaxJobsAccrue", "MaxTRESMins", "MinPrioThreshold", "NewName",     "Partition",      "Preempt", "PreemptExemptTime",
+    "PreemptMode",   "Priority",    "RawUsage",         "UsageFactor", "UsageThreshold", "WCKey"};
 
 bool is_limit_key(std::string_view key) {
     return std::ranges::count(limit_keys(), key) > 0;
 }
 
 bool is_own_key(Subject subject, std::string_view key) {
-    if (subject == Subject::qos) return is_limit_key(key) || key == "Description" || key == "Priority" || key == "Flags";
+    if (subject == Subject::qos)
+        return is_limit_key(key) || key == "Description" || key == "Priority" || key == "Flags";
     if (subject == Subject::account) return key == "Description" || key == "Organization";
     return subject == Subject::user && (key == "DefaultAccount" || key == "AdminLevel");
 }
@@ -56,9 +56,11 @@ std::string spelled_flags(std::string_view value) {
     const auto known = list_items(known_qos_flags);
     std::vector<std::string> flags;
     for (const std::string& word : list_items(value)) {
-        const auto found = std::ranges::find_if(known, [&](const std::string& flag) { return abbreviates(word, flag); });
+        const auto found =
+            std::ranges::find_if(known, [&](const std::string& flag) { return abbreviates(word, flag); });
         if (found == known.end()) {
-            throw bare_error(fmt::format(" Unknown QOS flag used in:\n  '{}'\n Valid QOS flags are\n  '{}'", value, known_qos_flags));
+            throw bare_error(fmt::format(" Unknown QOS flag used in:\n  '{}'\n Valid QOS flags are\n  '{}'", value,
+                                         known_qos_flags));
         }
         flags.push_back(*found);
     }
@@ -75,7 +77,8 @@ std::string spelled_level(const Clause& clause) {
 AccountingSetting spelled_out(const Clause& clause) {
     AccountingSetting setting = clause.setting;
     auto& [key, value, change] = setting;
-    if (change != AccountingSetting::Change::assign && key != "QOS" && key != "Flags") throw unknown_setting(clause.word);
+    if (change != AccountingSetting::Change::assign && key != "QOS" && key != "Flags")
+        throw unknown_setting(clause.word);
     value = key == "Flags" ? spelled_flags(value) : key == "AdminLevel" ? spelled_level(clause) : to_lower(value);
     if (!clause.attribute->tres.empty()) value = fmt::format("{}={}", clause.attribute->tres, value);
     if (key == "Fairshare" && value == "parent") throw unsupported("Fairshare=parent");
@@ -156,7 +159,8 @@ std::string echo_qos(const AccountingSettings& settings, const Machine& machine)
 std::string association_line(const DirectoryEntry& association) {
     const std::string start = fmt::format("  C = {:<10} A = ", association.text("Cluster"));
     const std::string& account = association.text("Account");
-    if (!association.text("User").empty()) return fmt::format("{}{:<20} U = {:<9}\n", start, account, association.text("User"));
+    if (!association.text("User").empty())
+        return fmt::format("{}{:<20} U = {:<9}\n", start, account, association.text("User"));
     return start + account + (account == "root" ? "" : " of " + association.text("Parent")) + '\n';
 }
 
@@ -175,7 +179,8 @@ void Proposal::commit() {
     print(report);
     if (!confirm(options, "Would you like to commit changes?")) return print(" Changes Discarded\n");
     const Reply reply = client.call(EditAccounting{directory.with_adoptions(edits)});
-    if (const auto* refused = std::get_if<Refused>(&reply)) throw bare_error(" Error with request: " + refused->message);
+    if (const auto* refused = std::get_if<Refused>(&reply))
+        throw bare_error(" Error with request: " + refused->message);
 }
 
 }  // namespace gemello

@@ -13,10 +13,11 @@ std::string usual_format(const Phrase& phrase, bool with_associations) {
     switch (phrase.subject) {
         case Subject::account:
             return "Account,Descr,Org" +
-                   std::string(with_associations ? ",Cluster,ParentName,User,Share,Priority,GrpJobs,GrpNodes,GrpCPUs,GrpMem,"
-                                                   "GrpSubmit,GrpWall,GrpCPUMins,MaxJobs,MaxNodes,MaxCPUs,MaxSubmit,MaxWall,"
-                                                   "MaxCPUMins,QOS,DefaultQOS"
-                                                 : "") +
+                   std::string(with_associations
+                                   ? ",Cluster,ParentName,User,Share,Priority,GrpJobs,GrpNodes,GrpCPUs,GrpMem,"
+                                     "GrpSubmit,GrpWall,GrpCPUMins,MaxJobs,MaxNodes,MaxCPUs,MaxSubmit,MaxWall,"
+                                     "MaxCPUMins,QOS,DefaultQOS"
+                                   : "") +
                    coordinators;
         case Subject::user:
             return "User,DefaultAccount,Admin" +
@@ -26,14 +27,17 @@ std::string usual_format(const Phrase& phrase, bool with_associations) {
                    coordinators;
         case Subject::association:
             if (phrase.says("WOLimits")) return "Cluster,Account,User,Partition";
-            return "Cluster,Account,User,Partition,Share,Priority,GrpJobs,GrpTRES,GrpSubmit,GrpWall,GrpTRESMins,MaxJobs,"
+            return "Cluster,Account,User,Partition,Share,Priority,GrpJobs,GrpTRES,GrpSubmit,GrpWall,GrpTRESMins,"
+                   "MaxJobs,"
                    "MaxTRES,MaxTRESPerNode,MaxSubmit,MaxWall,MaxTRESMins,QOS,DefaultQOS,GrpTRESRunMins";
         case Subject::qos:
-            return "Name,Priority,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags%40,UsageThres,UsageFactor,GrpTRES,"
+            return "Name,Priority,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags%40,UsageThres,UsageFactor,"
+                   "GrpTRES,"
                    "GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpSubmit,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,"
                    "MaxTRESPU,MaxJobsPU,MaxSubmitPU,MaxTRESPA,MaxJobsPA,MaxSubmitPA,MinTRES";
         case Subject::cluster:
-            return "Cluster,ControlHost,ControlPort,RPC,Share,GrpJobs,GrpTRES,GrpSubmit,MaxJobs,MaxTRES,MaxSubmit,MaxWall,"
+            return "Cluster,ControlHost,ControlPort,RPC,Share,GrpJobs,GrpTRES,GrpSubmit,MaxJobs,MaxTRES,MaxSubmit,"
+                   "MaxWall,"
                    "QOS,DefaultQOS";
         default: return "Type,Name%15,ID";
     }
@@ -51,14 +55,16 @@ std::string attribute_text(const DirectoryEntry& entry, const Attribute& attribu
 }
 
 /// A line for each association of each account or user, and one for those that have none.
-DirectoryEntries joined_with(const DirectoryEntries& holders, const DirectoryEntries& associations, std::string_view key) {
+DirectoryEntries joined_with(const DirectoryEntries& holders, const DirectoryEntries& associations,
+                             std::string_view key) {
     std::multimap<std::string_view, const DirectoryEntry*> by_holder;
     for (const DirectoryEntry& association : associations) by_holder.emplace(association.text(key), &association);
     DirectoryEntries lines;
     for (const DirectoryEntry& holder : holders) {
         const auto [first, end] = by_holder.equal_range(holder.text(key));
         if (first == end) lines.push_back(holder);
-        for (auto next = first; next != end; ++next) lines.emplace_back(holder).insert(next->second->begin(), next->second->end());
+        for (auto next = first; next != end; ++next)
+            lines.emplace_back(holder).insert(next->second->begin(), next->second->end());
     }
     return lines;
 }
@@ -78,9 +84,10 @@ DirectoryEntries tres_entries(const AccountDirectory& directory) {
     int last_gres = 1000;
     for (const std::string& name : directory.tres_names()) {
         const std::size_t slash = name.find('/');
-        entries.push_back({{"Type", name.substr(0, slash)},
-                           {"Name", slash == name.npos ? "" : name.substr(slash + 1)},
-                           {"ID", name.starts_with("gres/") ? std::to_string(++last_gres) : std::to_string(entries.size() + 1)}});
+        entries.push_back(
+            {{"Type", name.substr(0, slash)},
+             {"Name", slash == name.npos ? "" : name.substr(slash + 1)},
+             {"ID", name.starts_with("gres/") ? std::to_string(++last_gres) : std::to_string(entries.size() + 1)}});
     }
     return entries;
 }
@@ -93,12 +100,15 @@ DirectoryEntries entries_to_show(const Phrase& phrase, const AccountDirectory& d
                                : subject == Subject::qos     ? directory.qos()
                                : subject == Subject::cluster ? DirectoryEntries{cluster_entry(directory)}
                                                              : tres_entries(directory);
-    std::erase_if(entries, [&](const DirectoryEntry& entry) { return !phrase.selects(entry, subject == Subject::qos); });
+    std::erase_if(entries,
+                  [&](const DirectoryEntry& entry) { return !phrase.selects(entry, subject == Subject::qos); });
     return with_associations ? joined_with(entries, phrase.associations(directory), name_key(subject)) : entries;
 }
 
 void show_database_settings(const Status& status) {
-    const auto show = [](std::string_view key, std::string_view value) { print(fmt::format("{:<22} = {}\n", key, value)); };
+    const auto show = [](std::string_view key, std::string_view value) {
+        print(fmt::format("{:<22} = {}\n", key, value));
+    };
     print(fmt::format("Configuration data as of {}\n", format_local_time(status.time)));
     show("AccountingStorageType", "accounting_storage/slurmdbd");
     show("PrivateData", "none");
@@ -126,8 +136,9 @@ int show_accounting(const QueryOptions& options, Subject subject, Words words) {
     const bool has_associations = subject == Subject::account || subject == Subject::user;
     const bool with_associations = has_associations && (options.has("associations") || phrase.says("WithAssoc"));
     if (has_associations && !with_associations && phrase.narrows_associations() &&
-        !confirm(options, "You requested options that are only valid when querying with the withassoc option.\n"
-                          "Are you sure you want to continue?")) {
+        !confirm(options,
+                 "You requested options that are only valid when querying with the withassoc option.\n"
+                 "Are you sure you want to continue?")) {
         print("Aborted\n");
         return 0;
     }

@@ -31,7 +31,8 @@ void print_seff_heading(const JobView& view, const std::string& cluster) {
     const JobRecord& job = *view.job;
     print(fmt::format("Job ID: {}\n", index(job.id)));
     if (job.task) print(fmt::format("Array Job ID: {}_{}\n", index(job.submission), *job.task));
-    print(fmt::format("Cluster: {}\nUser/Group: {}/{}\nState: {}", cluster, view.request().user, view.ids().group, state_name(job.state)));
+    print(fmt::format("Cluster: {}\nUser/Group: {}/{}\nState: {}", cluster, view.request().user, view.ids().group,
+                      state_name(job.state)));
     if (job.state != JobState::pending && job.state != JobState::running)
         print(fmt::format(" (exit code {})", job.state == JobState::failed ? WEXITSTATUS(job.status) : 0));
     const std::int64_t cpus = view.count("cpu");
@@ -44,9 +45,10 @@ void print_cpu_efficiency(const JobView& view, std::span<const Step> steps) {
     for (const Step& step : steps) ms += step.end ? step.usage.user_ms + step.usage.system_ms : 0;
     const Seconds used((ms + 500) / 1000);
     const Seconds held = view.elapsed() * view.count("cpu");
-    print(fmt::format("CPU Utilized: {}\nCPU Efficiency: {:.2f}% of {} core-walltime\nJob Wall-clock time: {}\n", format_duration(used),
-                      percentage(static_cast<double>(used.count()), static_cast<double>(held.count())), format_duration(held),
-                      format_duration(view.elapsed())));
+    print(fmt::format("CPU Utilized: {}\nCPU Efficiency: {:.2f}% of {} core-walltime\nJob Wall-clock time: {}\n",
+                      format_duration(used),
+                      percentage(static_cast<double>(used.count()), static_cast<double>(held.count())),
+                      format_duration(held), format_duration(view.elapsed())));
 }
 
 /// Memory is that of the largest task of any step, times the step's tasks.
@@ -60,8 +62,8 @@ void print_memory_efficiency(const JobView& view, std::span<const Step> steps) {
     const bool per_node = view.terms().memory_per == MemoryPer::node;
     const auto parts = static_cast<double>(std::max<std::int64_t>(view.count(per_node ? "node" : "cpu"), 1));
     const bool exact = peak.tasks == 1;
-    print(fmt::format("Memory Utilized: {}{}\nMemory Efficiency: {:.2f}% of {}{}\n", seff_size(used), exact ? "" : " (estimated maximum)",
-                      percentage(used, held), seff_size(held),
+    print(fmt::format("Memory Utilized: {}{}\nMemory Efficiency: {:.2f}% of {}{}\n", seff_size(used),
+                      exact ? "" : " (estimated maximum)", percentage(used, held), seff_size(held),
                       exact ? "" : fmt::format(" ({}/{})", seff_size(held / parts), per_node ? "node" : "core")));
 }
 
@@ -82,7 +84,9 @@ int run_seff(Words words) {
     const auto listing = name ? client.ask<Listing>(ListJobs{.ids = {name->id}, .history = true}) : Listing{};
     auto views = name ? select_jobs(listing, std::array{*name}) : std::vector<JobView>();
     // A bare id is that of one job, even where it also stands for an array.
-    std::erase_if(views, [&](const JobView& view) { return name->tasks.empty() && !name->het_offset && view.job->id != name->id; });
+    std::erase_if(views, [&](const JobView& view) {
+        return name->tasks.empty() && !name->het_offset && view.job->id != name->id;
+    });
     if (views.empty()) throw SlurmError("Job not found.", 2, SlurmError::Style::bare);
     const JobView& view = views.front();
     print_seff_heading(view, client.ask<Status>(Describe{}).settings.name);
@@ -92,7 +96,8 @@ int run_seff(Words words) {
     }
     print_cpu_efficiency(view, steps_of(listing, *view.job));
     print_memory_efficiency(view, steps_of(listing, *view.job));
-    if (view.job->state == JobState::running) print("WARNING: Efficiency statistics may be misleading for RUNNING jobs.\n");
+    if (view.job->state == JobState::running)
+        print("WARNING: Efficiency statistics may be misleading for RUNNING jobs.\n");
     return 0;
 }
 

@@ -84,12 +84,14 @@ std::string sprio_format(const QueryOptions& options, const Priority& weights) {
     if (const auto format = options.value("format")) return *format;
     const bool all = options.has("long");
     const bool plain = options.has("norm");
-    std::string format = fmt::format("%.15i %9r {}{}", all || options.has("user") ? "%.8u " : "", plain ? "%10y" : "%.10Y %.10S");
-    const std::pair<char, std::int64_t> factors[] = {{'a', weights.weight_age},       {'b', 0},
+    std::string format =
+        fmt::format("%.15i %9r {}{}", all || options.has("user") ? "%.8u " : "", plain ? "%10y" : "%.10Y %.10S");
+    const std::pair<char, std::int64_t> factors[] = {{'a', weights.weight_age},        {'b', 0},
                                                      {'f', weights.weight_fair_share}, {'j', weights.weight_job_size},
                                                      {'p', weights.weight_partition},  {'q', weights.weight_qos}};
     for (const auto& [letter, weight] : factors) {
-        if (all || weight > 0) format += plain ? fmt::format(" %10{}", letter) : to_upper(fmt::format(" %.10{}", letter));
+        if (all || weight > 0)
+            format += plain ? fmt::format(" %10{}", letter) : to_upper(fmt::format(" %.10{}", letter));
     }
     return format + (!all ? "" : plain ? " %20t" : " %.11N %.20T");
 }
@@ -105,15 +107,17 @@ std::set<JobId> sprio_job_ids(const QueryOptions& options) {
 }
 
 /// Of the jobs that wait in the queue itself. What is left of an array has one line, under the array's id.
-std::vector<PriorityLine> priority_lines(const Listing& listing, const Priorities& priorities, const Priority& weights) {
+std::vector<PriorityLine> priority_lines(const Listing& listing, const Priorities& priorities,
+                                         const Priority& weights) {
     const Instant now = twin_time();
     std::set<std::pair<JobId, std::string>> seen;
     std::vector<PriorityLine> lines;
     for (PriorityFactors factors : priorities.rows) {
         const auto job = std::ranges::lower_bound(listing.jobs, factors.job, {}, &JobRecord::id);
         if (job == listing.jobs.end() || job->id != factors.job) continue;
-        const JobRequest& request = listing.submission_of(*job).request;
-        if (request.priority || request.begin > now || !job->dependencies.empty()) continue;
+        const JobView view{&listing.submission_of(*job), &*job, now};
+        const JobRequest& request = view.request();
+        if (request.priority || view.eligible().value_or(never) > now) continue;
         if (job->task && job->restarts == 0) factors.job = job->submission;
         if (seen.emplace(factors.job, factors.partition).second) lines.push_back({&weights, factors, &request});
     }
@@ -123,8 +127,10 @@ std::vector<PriorityLine> priority_lines(const Listing& listing, const Prioritie
 
 void sort_priority_lines(std::vector<PriorityLine>& lines, std::string_view keys) {
     for (const SortKey& key : parse_sort(keys)) {
-        const auto* field = std::ranges::find(priority_fields, key.letter, [](const auto& one) { return one.name.letter; });
-        if (field == std::end(priority_fields)) throw SlurmError(fmt::format("Invalid sort specification: {}", key.letter));
+        const auto* field =
+            std::ranges::find(priority_fields, key.letter, [](const auto& one) { return one.name.letter; });
+        if (field == std::end(priority_fields))
+            throw SlurmError(fmt::format("Invalid sort specification: {}", key.letter));
         sort_by(lines, key.descending, [&](Ranked line) {
             const std::string text = field->text(line);
             return std::pair(parse_number<double>(text), text);
@@ -153,7 +159,8 @@ int run_sprio(Words words) {
     auto lines = priority_lines(listing, priorities, weights);
     std::erase_if(lines, [&](Ranked line) {
         const std::string& user = line.request->user;
-        return (!ids.empty() && !ids.contains(line.factors.job)) || !options.admits("partition", line.factors.partition) ||
+        return (!ids.empty() && !ids.contains(line.factors.job)) ||
+               !options.admits("partition", line.factors.partition) ||
                !options.admits("user", fmt::format("{},{}", user, ids_of(user).uid));
     });
     if (lines.empty() && !ids.empty()) {

@@ -94,9 +94,10 @@ struct ReportSource {
 
 std::vector<ReportLine> utilization_lines(const ReportSource& source) {
     const PeriodUsage& usage = source.usage;
+    const auto seconds = static_cast<double>((source.terms.to - source.terms.from).count());
     std::vector<ReportLine> lines;
     for (const std::string& name : source.tres) {
-        const std::int64_t whole = amount(usage.reported, name);
+        const auto whole = static_cast<double>(amount(usage.reported, name));
         if (whole == 0 || name == "node") continue;
         const std::int64_t size = amount(usage.size, name);
         lines.push_back({{{"TresName", name}, {"TresCount", std::to_string(size)}},
@@ -106,7 +107,7 @@ std::vector<ReportLine> utilization_lines(const ReportSource& source) {
                           {"Idle", {amount(usage.idle, name), whole}},
                           {"Planned", {amount(usage.planned, name), whole}},
                           {"Overcommitted", {0, whole}},
-                          {"Reported", {whole, size * (source.terms.to - source.terms.from).count()}}}});
+                          {"Reported", {amount(usage.reported, name), static_cast<double>(size) * seconds}}}});
     }
     return lines;
 }
@@ -124,7 +125,8 @@ void add_usage_lines(std::vector<ReportLine>& lines, const ReportSource& source,
                           {"Login", user},
                           {"Proper", std::string(details.substr(0, details.find(',')))},
                           {"TresName", name}},
-                         {{"Used", {amount(used, name), amount(source.usage.reported, name)}}, {"Energy", {}}}});
+                         {{"Used", {amount(used, name), static_cast<double>(amount(source.usage.reported, name))}},
+                          {"Energy", {}}}});
     }
 }
 
@@ -166,7 +168,8 @@ std::vector<ReportLine> user_lines(const ReportSource& source, std::size_t most)
     std::vector<Use> uses;
     uses.reserve(merged.size());
     for (auto& [holder, use] : merged) uses.push_back(std::move(use));
-    std::ranges::stable_sort(uses, std::greater(), [&](const Use& use) { return amount(use.used, source.tres.front()); });
+    std::ranges::stable_sort(uses, std::greater(),
+                             [&](const Use& use) { return amount(use.used, source.tres.front()); });
     uses.resize(std::min(most, uses.size()));
     std::vector<ReportLine> lines;
     for (const Use& use : uses) add_usage_lines(lines, source, use.accounts, use.user, use.used);
@@ -190,7 +193,8 @@ constexpr ReportKind cluster_reports[] = {
     {"WCKeyUtilizationByUser"},
 };
 
-constexpr ReportKind top_report{"TopUsage", [](const ReportSource& source) { return user_lines(source, source.terms.top_count); },
+constexpr ReportKind top_report{"TopUsage",
+                                [](const ReportSource& source) { return user_lines(source, source.terms.top_count); },
                                 "Top {} Users", "Cluster,Login,Proper,Account"};
 
 const ReportKind& report_named(Words words) {
@@ -202,10 +206,11 @@ const ReportKind& report_named(Words words) {
     if (!of_cluster && abbreviates(words[1], top_report.name)) return top_report;
     const ReportKind* kind = of_cluster ? find_abbreviated(cluster_reports, words[1]) : nullptr;
     if (kind == nullptr) {
-        throw bare_error(fmt::format("Not valid report {}\n{}", words[1],
-                                     of_cluster ? "Valid cluster reports are, \"AccountUtilizationByUser\", \"UserUtilizationByAccount\", "
-                                                  "\"UserUtilizationByWckey\", \"Utilization\", and \"WCKeyUtilizationByUser\""
-                                                : "Valid user reports are, \"Top\""));
+        throw bare_error(fmt::format(
+            "Not valid report {}\n{}", words[1],
+            of_cluster ? "Valid cluster reports are, \"AccountUtilizationByUser\", \"UserUtilizationByAccount\", "
+                         "\"UserUtilizationByWckey\", \"Utilization\", and \"WCKeyUtilizationByUser\""
+                       : "Valid user reports are, \"Top\""));
     }
     if (kind->lines == nullptr) throw unsupported(fmt::format("the report {}", kind->name));
     return *kind;
@@ -235,12 +240,14 @@ int run_sreport(Words words) {
 
     const bool whole_cluster = kind.lines == utilization_lines;
     const bool by_tres = options.has("tres");
-    const std::string title = fmt::format(
-        "{} {} - {}{}", fmt::format(fmt::runtime(kind.title), terms.top_count), format_local_time(terms.from),
-        format_local_time(terms.to - Seconds(1)), whole_cluster ? "" : fmt::format(" ({} secs)", (terms.to - terms.from).count()));
-    const std::string usual =
-        fmt::format("{},{},{}", kind.holders, by_tres ? "TresName" : "",
-                    whole_cluster ? "Allocated,Down,PlannedDown,Idle,Planned,Reported" : by_tres ? "Used" : "Used,Energy");
+    const std::string title =
+        fmt::format("{} {} - {}{}", fmt::format(fmt::runtime(kind.title), terms.top_count),
+                    format_local_time(terms.from), format_local_time(terms.to - Seconds(1)),
+                    whole_cluster ? "" : fmt::format(" ({} secs)", (terms.to - terms.from).count()));
+    const std::string usual = fmt::format("{},{},{}", kind.holders, by_tres ? "TresName" : "",
+                                          whole_cluster ? "Allocated,Down,PlannedDown,Idle,Planned,Reported"
+                                          : by_tres     ? "Used"
+                                                        : "Used,Energy");
     print_report(options, title, terms.format.empty() ? usual : terms.format, lines, terms.tree);
     return 0;
 }

@@ -17,10 +17,21 @@ struct ReportField {
 };
 
 constexpr ReportField report_fields[] = {
-    {"Accounts", "Account", 15}, {"Allocated", "Allocated"}, {"Cluster", "Cluster", 9}, {"Down", "Down"},
-    {"Energy", "Energy"}, {"Idle", "Idle"}, {"Login", "Login", 9}, {"Overcommitted", "Over Comm"},
-    {"Planned", "Planned"}, {"PlannedDown", "PLND Down"}, {"Proper", "Proper Name", 15}, {"Reported", "Reported"},
-    {"TresName", "TRES Name", 14}, {"TresCount", "TRES Count", 10}, {"Used", "Used"},
+    {"Accounts", "Account", 15},
+    {"Allocated", "Allocated"},
+    {"Cluster", "Cluster", 9},
+    {"Down", "Down"},
+    {"Energy", "Energy"},
+    {"Idle", "Idle"},
+    {"Login", "Login", 9},
+    {"Overcommitted", "Over Comm"},
+    {"Planned", "Planned"},
+    {"PlannedDown", "PLND Down"},
+    {"Proper", "Proper Name", 15},
+    {"Reported", "Reported"},
+    {"TresName", "TRES Name", 14},
+    {"TresCount", "TRES Count", 10},
+    {"Used", "Used"},
 };
 
 struct ReportUnit {
@@ -31,7 +42,7 @@ struct ReportUnit {
 
     [[nodiscard]] std::string text(ReportedTime time) const {
         const auto part = static_cast<double>(time.seconds);
-        std::string share = fmt::format("{:.2f}%", time.whole > 0 ? 100 * part / static_cast<double>(time.whole) : 0);
+        std::string share = fmt::format("{:.2f}%", time.whole > 0 ? 100 * part / time.whole : 0);
         if (seconds == 0) return share;
         return fmt::format("{:.0f}{}", part / seconds, percentage ? '(' + share + ')' : "");
     }
@@ -69,14 +80,18 @@ void print_report(const QueryOptions& options, std::string_view title, std::stri
     std::vector<Heading> headings;
     for (const FormatItem& item : format_items(format)) {
         const bool older_name = item.name.size() > 2 && abbreviates(item.name, "Reserved");
-        const ReportField* field = fields.emplace_back(find_abbreviated(report_fields, older_name ? "Planned" : item.name));
+        const ReportField* field =
+            fields.emplace_back(find_abbreviated(report_fields, older_name ? "Planned" : item.name));
         if (field == nullptr) throw bare_error(fmt::format(" Unknown field '{}'", item.name));
         const int width = field->width != 0 ? field->width : time_column_width(lines, *field, *unit);
         headings.push_back(item.heading(field->title, as_tree && field->name == "Accounts" ? -20 : width));
     }
     if (!options.has("noheader")) {
         print(fmt::format("{0:-<80}\n{1}\nUsage reported in {2}{3}\n{0:-<80}\n", "", title,
-                          unit->seconds == 0 ? "" : options.has("tres") ? "TRES " : "CPU ", unit->words));
+                          unit->seconds == 0    ? ""
+                          : options.has("tres") ? "TRES "
+                                                : "CPU ",
+                          unit->words));
     }
     const FieldTable table(options, std::move(headings));
     table.header();

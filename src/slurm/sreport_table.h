@@ -14,7 +14,7 @@ namespace gemello {
 /// A resource times seconds, and what it is a part of.
 struct ReportedTime {
     std::int64_t seconds = 0;
-    std::int64_t whole = 0;
+    double whole = 0;
 };
 
 /// A line of `sreport`, by the names of its fields.

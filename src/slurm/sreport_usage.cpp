@@ -34,15 +34,13 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
     const auto within = [&](Instant first, std::optional<Instant> last) {
         return std::max(std::min({last.value_or(now), now, to}) - std::max(first, from), Seconds(0)).count();
     };
-    for (NodeIndex node = 0; node < machine.nodes.size(); ++node) add_tres_seconds(size, tres_of_node(machine, node), 1);
+    for (NodeIndex node = 0; node < machine.nodes.size(); ++node)
+        add_tres_seconds(size, tres_of_node(machine, node), 1);
     for (const auto& [name, note] : directory.status.operations.nodes) {
         const auto node = machine.nodes.find(name);
-        if (node && (note.down || note.drain)) add_tres_seconds(down, tres_of_node(machine, *node), within(note.time, now));
+        if (node && (note.down || note.drain))
+            add_tres_seconds(down, tres_of_node(machine, *node), within(note.time, now));
     }
-    const auto counted = [&](TresCounts counts) {
-        std::erase_if(counts, [&](const auto& item) { return !size.contains(item.first); });
-        return counts;
-    };
     Instant born = directory.status.started;
     TresSeconds waited;
     const auto count_run = [&](const JobRecord& job) {
@@ -52,8 +50,12 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
             waited["cpu"] += amount(view.terms().tres, "cpu") * within(*eligible, job.start ? job.start : job.end);
         if (!job.start) return;
         const std::int64_t seconds = std::min(within(*job.start, job.end), job.time_run(now).count());
-        add_tres_seconds(allocated, counted(job.tres), seconds);
-        add_tres_seconds(by_association[{view.terms().account, view.request().user}], counted(job.tres), seconds);
+        TresSeconds& own = by_association[{view.terms().account, view.request().user}];
+        for (const auto& [name, count] : job.tres) {
+            if (!size.contains(name)) continue;
+            allocated[name] += count * seconds;
+            own[name] += count * seconds;
+        }
     };
     for (const JobRecord& job : history.jobs) count_run(job);
     for (const EarlierRun& run : history.earlier) count_run(run.job);
@@ -64,11 +66,12 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
         planned[name] = std::min(unused, waited[name]);
         idle[name] = unused - planned[name];
     }
-    const DirectoryEntries tree = directory.associations();
-    for (auto entry = tree.rbegin(); entry != tree.rend(); ++entry) {
-        const std::string& user = entry->text("User");
-        add_tres_seconds(by_association[{entry->text(user.empty() ? "Parent" : "Account"), ""}],
-                         by_association[{entry->text("Account"), user}], 1);
+    DirectoryEntries tree = directory.associations();
+    std::ranges::reverse(tree);
+    for (const DirectoryEntry& entry : tree) {
+        const std::string& user = entry.text("User");
+        add_tres_seconds(by_association[{entry.text(user.empty() ? "Parent" : "Account"), ""}],
+                         by_association[{entry.text("Account"), user}], 1);
     }
 }
 

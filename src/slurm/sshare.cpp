@@ -30,9 +30,9 @@ struct ShareField {
 };
 
 constexpr ShareField share_fields[] = {
-    {"Account", -20},   {"Cluster"},        {"EffectvUsage", 13}, {"FairShare"},       {"GrpTRESMins", 30},
-    {"GrpTRESRaw", 30}, {"ID", 6},          {"LevelFS"},          {"NormShares", 11},  {"NormUsage", 11},
-    {"Partition", 12},  {"RawShares"},      {"RawUsage", 11},     {"TRESRunMins", 30}, {"User"},
+    {"Account", -20},   {"Cluster"},   {"EffectvUsage", 13}, {"FairShare"},       {"GrpTRESMins", 30},
+    {"GrpTRESRaw", 30}, {"ID", 6},     {"LevelFS"},          {"NormShares", 11},  {"NormUsage", 11},
+    {"Partition", 12},  {"RawShares"}, {"RawUsage", 11},     {"TRESRunMins", 30}, {"User"},
 };
 
 using ShareHolder = std::pair<std::string, std::string>;
@@ -54,12 +54,15 @@ double part_of(double part, double whole) {
 void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows) {
     std::map<ShareHolder, ShareRow> known;
     for (const ShareRow& row : rows) known[{row.account, row.user}] = row;
+    // Root has used nothing unless the scheduler has met it. Others that it has not met take no share yet.
+    known.try_emplace({"root", "root"}, ShareRow{.factor = 1});
+    std::erase_if(entries, [&](const DirectoryEntry& entry) { return !known.contains(holder_of(entry)); });
     std::map<std::string, double> sibling_shares;
-    for (const DirectoryEntry& entry : entries) sibling_shares[entry.text("ParentID")] += std::stod(entry.text("Fairshare"));
+    for (const DirectoryEntry& entry : entries)
+        sibling_shares[entry.text("ParentID")] += std::stod(entry.text("Fairshare"));
     const double all_usage = known[{"root", ""}].usage;
     for (DirectoryEntry& entry : entries) {
-        // One that the scheduler has not met yet has used nothing.
-        const ShareRow& row = known.try_emplace(holder_of(entry), ShareRow{.factor = 1}).first->second;
+        const ShareRow& row = known[holder_of(entry)];
         entry["RawUsage"] = fmt::format("{:.0f}", std::floor(row.usage));
         if (entry.text("ParentID") == "0") {
             entry.insert({{"NormShares", six_places(0)}, {"EffectvUsage", six_places(1)}});
@@ -67,7 +70,8 @@ void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows)
         }
         const bool is_user = !entry.text("User").empty();
         const double shares = part_of(std::stod(entry.text("Fairshare")), sibling_shares[entry.text("ParentID")]);
-        const double usage = part_of(row.ranked_usage, known[{entry.text(is_user ? "Account" : "Parent"), ""}].ranked_usage);
+        const double usage =
+            part_of(row.ranked_usage, known[{entry.text(is_user ? "Account" : "Parent"), ""}].ranked_usage);
         entry.insert({{"RawShares", entry.text("Fairshare")},
                       {"NormShares", six_places(shares)},
                       {"NormUsage", six_places(part_of(row.usage, all_usage))},
@@ -86,18 +90,20 @@ void add_tres_minutes(DirectoryEntries& entries, const std::string& field, const
         if (!job.start) continue;
         const Submission& submission = listing.submission_of(job);
         for (const auto& [name, count] : job.tres)
-            sums[{submission.terms.account, submission.request.user}][name] += static_cast<double>(count) * minutes(job);
+            sums[{submission.terms.account, submission.request.user}][name] +=
+                static_cast<double>(count) * minutes(job);
     }
     const auto names = directory.tres_names();
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-        MinutesByTres& own = sums[holder_of(*entry)];
-        MinutesByTres& above = sums[{entry->text(entry->text("User").empty() ? "Parent" : "Account"), ""}];
+    for (std::size_t left = entries.size(); left > 0; --left) {
+        DirectoryEntry& entry = entries[left - 1];
+        MinutesByTres& own = sums[holder_of(entry)];
+        MinutesByTres& above = sums[{entry.text(entry.text("User").empty() ? "Parent" : "Account"), ""}];
         std::vector<std::string> items;
         for (const std::string& name : names) {
             above[name] += own[name];
             items.push_back(fmt::format("{}={:.0f}", name, std::floor(own[name])));
         }
-        (*entry)[field] = join(items, ",");
+        entry[field] = join(items, ",");
     }
 }
 
@@ -122,7 +128,8 @@ bool is_asked_of_sshare(const DirectoryEntry& entry, const QueryOptions& options
     if (user.empty()) return !options.has("Users");
     if (options.has("all") || options.value("users") == "-1") return true;
     if (directory.is_spare(entry)) return false;
-    return options.has("users") ? options.admits("users", fmt::format("{},{}", user, ids_of(user).uid)) : user == user_name();
+    return options.has("users") ? options.admits("users", fmt::format("{},{}", user, ids_of(user).uid))
+                                : user == user_name();
 }
 
 }  // namespace
@@ -149,14 +156,17 @@ int run_sshare(Words words) {
     DirectoryEntries entries = directory.associations();
     add_standings(entries, directory.shares);
     if (lists(fields, "TRESRunMins")) {
-        add_tres_minutes(entries, "TRESRunMins", directory, client.ask<Listing>(ListJobs{.only_running = true}), [&](const JobRecord& job) {
-            return static_cast<double>(std::max(job.time_limit - job.time_run(now), Seconds(0)).count()) / 60;
-        });
+        add_tres_minutes(
+            entries, "TRESRunMins", directory, client.ask<Listing>(ListJobs{.only_running = true}),
+            [&](const JobRecord& job) {
+                return static_cast<double>(std::max(job.time_limit - job.time_run(now), Seconds(0)).count()) / 60;
+            });
     }
     if (lists(fields, "GrpTRESRaw")) {
-        add_tres_minutes(entries, "GrpTRESRaw", directory, client.ask<Listing>(ListJobs{.history = true}), [&](const JobRecord& job) {
-            return decayed_minutes(job, now, directory.machine.priority.decay_half_life);
-        });
+        add_tres_minutes(entries, "GrpTRESRaw", directory, client.ask<Listing>(ListJobs{.history = true}),
+                         [&](const JobRecord& job) {
+                             return decayed_minutes(job, now, directory.machine.priority.decay_half_life);
+                         });
     }
     const FieldTable table(options, std::move(headings));
     table.header();

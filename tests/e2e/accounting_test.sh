@@ -68,7 +68,7 @@ test_a_new_account_and_qos_decide_admission_and_survive_a_restart() {
 
 test_a_limit_holds_jobs_back_until_it_is_cleared() {
     start_wilson
-    local first second
+    local first second third
     first=$(submit --wrap 'sleep 100')
     eventually in_state "$first" RUNNING
     change modify user "$me" set maxjobs=1
@@ -76,8 +76,14 @@ test_a_limit_holds_jobs_back_until_it_is_cleared() {
     eventually waits_for "$second" AssocMaxJobsLimit
     change modify user where name="$me" set maxjobs=-1
     eventually in_state "$second" RUNNING
+    third=$(submit -H -n 2 --wrap true)
+    change modify account project set maxtres=cpu=1
+    scontrol release "$third"
+    eventually waits_for "$third" AssocMaxCpuPerJobLimit
     change modify account project set maxtres=cpu=0
     in_state "$first" RUNNING || fail "a lower limit ended a running job"
+    change modify account project set maxtres=cpu=-1
+    eventually in_state "$third" COMPLETED
 }
 
 test_limits_and_qos_are_inherited_down_the_tree() {
