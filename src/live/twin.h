@@ -129,6 +129,7 @@ private:
     [[nodiscard]] Reply admit(Submit& request);
     [[nodiscard]] std::variant<JobId, Refusal> enter(Submission submission, const Script& script);
     [[nodiscard]] Reply rehearse(JobRequest request);
+    JobId use_up_id();
     [[nodiscard]] Accepted acceptance(const JobRecord& job, const JobRequest& request,
                                       const std::string& account) const;
 

@@ -91,7 +91,13 @@ Twin::Complaint Twin::act(LiveJob& live, const ActOnJobs& request) {
             if (live.job.is_over()) return complaint::already_done;
             if (!live.job.is_active()) return complaint::disabled;
             to_order_.emplace_back(live.job.id, Order{.notice = request.text});
-            tell_steps(live, std::nullopt, [&](News& news) { news.message = request.text; });
+            for (const auto& [peer, tie] : ties_) {
+                const bool there = tie.listening && tie.follow.job == live.job.id && !tie.follow.until_all_end;
+                if (auto news = there ? news_for(tie.follow) : std::nullopt) {
+                    news->message = request.text;
+                    outbox_.emplace_back(peer, std::move(*news));
+                }
+            }
             return {};
         case Action::fail_node:
         case Action::preempt:

@@ -65,7 +65,10 @@ Reply Twin::admit(Submit& request) {
         if (const auto* refusal = std::get_if<Refusal>(&result)) {
             // Only together do the components pass a limit on the number of jobs.
             if (leader) terminate(jobs_.at(*leader), JobState::failed, Seconds(0));
-            return refused(*refusal);
+            Refused reply = refused(*refusal);
+            if (refusal->code == Refusal::Code::node_configuration || refusal->code == Refusal::Code::partition_configuration)
+                reply.job = use_up_id();
+            return reply;
         }
         if (!leader) leader = std::get<JobId>(result);
     }
@@ -107,10 +110,15 @@ Reply Twin::rehearse(JobRequest request) {
     if (const auto* refusal = std::get_if<Refusal>(&result)) return refused(*refusal);
     const Run& run = std::get<Run>(result);
     // As in Slurm, the trial uses up an id.
-    controller_->skip_ids_through(last_id_ = run.id);
-    JobRecord job{.id = run.id};
+    JobRecord job{.id = use_up_id()};
     note_run(machine_, run, job);
     return acceptance(job, request, std::get<Admitted>(admitted).account);
+}
+
+JobId Twin::use_up_id() {
+    last_id_ = static_cast<JobId>(std::max<std::size_t>(index(last_id_) + 1, machine_.scheduling.first_job_id));
+    controller_->skip_ids_through(last_id_);
+    return last_id_;
 }
 
 Accepted Twin::acceptance(const JobRecord& job, const JobRequest& request, const std::string& account) const {

@@ -81,7 +81,7 @@ Twin::Complaint Twin::revise_waiting(LiveJob& live, Submission revised) {
         if (longer && refusal->code == Refusal::Code::invalid_time_limit && caller_.role != Caller::Role::administrator)
             return complaint::denied;
         if (refusal->code == Refusal::Code::invalid_node_count)
-            return "Requested partition configuration not available now";
+            return std::string(Refusal{Refusal::Code::partition_configuration}.message());
         return std::string(refusal->message());
     }
     revised.terms = terms_of(machine_, std::get<Admitted>(result));

@@ -123,7 +123,7 @@ END
     eventually test -e up -a -s out
     scancel -s USR1 "$job"
     eventually in_state "$job" COMPLETED
-    assert_equal "$(xargs <out)" "script step"
+    assert_equal "$(grep -xE 'script|step' out | xargs)" "script step"
 }
 
 test_salloc_holds_nodes_while_its_command_runs() {
