@@ -10,9 +10,6 @@ namespace gemello {
 // Between the controller's numbers and the records' names.
 
 [[nodiscard]] JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobRequest& request);
-[[nodiscard]] inline JobTerms terms_of(const Machine& machine, const Admitted& admitted, bool held = false) {
-    return terms_of(machine, admitted, JobRequest{.held = held});
-}
 
 /// Notes in `job` that it runs.
 void note_run(const Machine& machine, const Run& run, JobRecord& job);

@@ -83,7 +83,7 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
     const auto submitted = std::get<Submitted>(result);
     submission.id = submitted.first;
     submission.time = now_;
-    submission.terms = terms_of(machine_, controller_->admitted(submitted.first), submission.request.held);
+    submission.terms = terms_of(machine_, controller_->admitted(submitted.first), submission.request);
     store_.put(submission, script);
     const auto family = std::make_shared<Family>(Family{std::move(submission), submitted.count, submitted.count});
     const JobRequest& asked = family->submission.request;
@@ -101,9 +101,7 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
 }
 
 Reply Twin::rehearse(JobRequest request) {
-    // Slurm's trial takes no notice of these two.
-    request.held = false;
-    request.geometry.prefer.clear();
+    request.geometry.trial = true;
     const auto admitted = controller_->check(request);
     if (const auto* refusal = std::get_if<Refusal>(&admitted)) return refused(*refusal);
     const auto result = controller_->rehearse(request);

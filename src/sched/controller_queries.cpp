@@ -27,9 +27,6 @@ std::variant<Run, Refusal> Controller::rehearse(const JobRequest& request) {
         Run run = state.dispatcher.rehearse(route);
         run.id = JobId{state.next_id};
         run.start = std::max(run.start, begin);
-        // Slurm's trial looks only at the nodes that a job names, if it names any.
-        const NodeCount named = route.shape->required.size();
-        if (named > 0 && run.allocation.total[Tres::node] > named) continue;
         // The routes are in the reverse of the user's order.
         if (!best || run.start <= best->start) best = std::move(run);
     }

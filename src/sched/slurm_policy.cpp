@@ -143,8 +143,9 @@ private:
         const std::vector<Job*>& started = dispatcher_.started();
         const std::size_t started_before = started.size();
         while (!walkers_.empty() && !dispatcher_.full()) {
-            const auto best =
-                std::ranges::max_element(walkers_, {}, [](const Walker& walker) { return walker.entry->rank; });
+            // Only the routes of one job can tie. The last is the partition that its user named first.
+            const auto best = std::ranges::max_element(
+                walkers_, {}, [](const Walker& walker) { return std::pair(walker.entry->rank, walker.entry->route); });
             const Entry& entry = *best->entry;
             // A job for several partitions may have started in another.
             const bool gone = started.size() > started_before && entry.job->phase != Job::Phase::queued;

@@ -46,18 +46,17 @@ std::vector<JobFailure> serve_jobs(Client& client, const JobChoice& choice,
     std::vector<JobFailure> failures;
     for (const std::string& item : choice.name.empty() ? job_list_items(choice.ids) : ids_by_name(client, choice)) {
         const auto name = JobName::parse(item);
-        Listing listing = name && !name->step ? client.ask<Listing>(ListJobs{{name->id}}) : Listing();
-        std::erase_if(listing.jobs, [&](const JobRecord& job) {
-            return !name->names(JobView{&listing.submission_of(job), &job});
-        });
-        if (listing.jobs.empty()) {
+        const Listing listing = name && !name->step ? client.ask<Listing>(ListJobs{{name->id}}) : Listing();
+        std::vector<JobView> views = name ? select_jobs(listing, {&*name, 1}) : std::vector<JobView>();
+        drop_withdrawn_tasks(listing, views);
+        if (views.empty()) {
             failures.push_back({item, complaint::no_such_job, name && !name->tasks.empty()});
             continue;
         }
-        std::ranges::stable_sort(listing.jobs, {}, &JobRecord::task);
+        std::ranges::stable_sort(views, {}, [](const JobView& view) { return view.job->task; });
         std::vector<JobId> ids;
         std::map<JobId, std::optional<std::int32_t>> tasks;
-        for (const JobRecord& job : listing.jobs) tasks[ids.emplace_back(job.id)] = job.task;
+        for (const JobView& view : views) tasks[ids.emplace_back(view.job->id)] = view.job->task;
         std::map<std::string, std::vector<std::int32_t>> tasks_by_cause;
         for (const auto& [id, cause] : client.ask<Outcomes>(request(ids)).failures) {
             if (const auto task = tasks[id]; task && (id != name->id || ids.size() > 1 || !name->tasks.empty())) {

@@ -45,7 +45,7 @@ test_the_twins_commands_stay_first_whatever_bash_starts_with() {
     assert_contains "$session" "$twin/bin/sbatch"$'\n'"[leonardo] "
     printf '#!/bin/bash -l\ncommand -v srun\n' | sbatch -QW --export=NONE -o out
     assert_equal "$(tail -1 out)" "$twin/bin/srun"
-    assert_fails 1 "not supported by the gemello twin" sshare
+    assert_fails 1 "not supported by the gemello twin" sview
 }
 
 test_an_ephemeral_twin_leaves_no_process_or_file() {

@@ -148,7 +148,7 @@ test_squeue_filters_sorts_and_formats() {
     assert_equal "$(squeue -h -j 7000001,7000002 -n a -o %i)" 7000002
     assert_contains "$(scontrol show job 7000003)" "   NodeList=lrdn0007"$'\n'
     assert_contains "$(scontrol show config)" "ClusterName             = leonardo"
-    assert_fails 1 "--iterate is not supported" squeue -i 5
+    assert_fails 1 "--yaml is not supported" squeue --yaml
 }
 
 test_closed_standard_streams_do_no_harm() {
