@@ -64,11 +64,11 @@ std::optional<std::string> device_numbers(std::string_view list, bool masks) {
     std::vector<std::string> numbers;
     for (const std::string_view item : split(list, ',')) {
         const std::size_t star = item.find('*');
-        const std::string digits(item.substr(0, star));
+        const std::string numeral(item.substr(0, star));
         char* end = nullptr;
-        const auto number = std::strtoull(digits.c_str(), &end, masks && !parse_number(digits) ? 16 : 10);
+        const auto number = std::strtoull(numeral.c_str(), &end, masks && !parse_number(numeral) ? 16 : 10);
         const auto repeats = star == item.npos ? 1 : parse_number<std::uint16_t>(item.substr(star + 1)).value_or(0);
-        if (digits.empty() || *end != '\0' || repeats == 0 || numbers.size() > most_numbers) return std::nullopt;
+        if (numeral.empty() || *end != '\0' || repeats == 0 || numbers.size() > most_numbers) return std::nullopt;
         numbers.insert(numbers.end(), repeats, std::to_string(number));
     }
     return join(numbers, ",");

@@ -74,7 +74,7 @@ Environment job_environment(const JobOptions& options) {
         add_exported_file(environment, options.client.export_file);
     } else {
         environment = exported(Environment::current(), selection);
-        if ((',' + to_upper(selection) + ',').find(",ALL,") == std::string::npos)
+        if (!equal_ignoring_case(selection, "ALL"))
             environment.set("SLURM_GET_USER_ENV", 1);
     }
     propagate_limits(environment, options.launch.propagate);
