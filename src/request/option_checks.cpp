@@ -177,8 +177,8 @@ void reconcile_nodes(Submitter submitter, JobOptions& options) {
     Geometry& geometry = options.request.geometry;
     const std::int32_t least = least_nodes(options);
     if (submitter != Submitter::srun) check_plane(options, least);
-    if (least == 0 && geometry.tasks == 0 && options.find("nodes") != nullptr) {
-        if (submitter == Submitter::sbatch) throw unsupported("a job of no nodes");
+    if (least == 0 && options.find("nodes") != nullptr) {
+        if (options.request.held) throw unsupported("a held job of no nodes");
         foresee(options, Refusal::Code::invalid_node_count);
     }
     if (geometry.tasks > 0 && !options.step.job) geometry.max_nodes = std::min(geometry.max_nodes, geometry.tasks);

@@ -198,7 +198,7 @@ void set_hint(const Setting& setting) {
         }
         geometry.threads_per_core = is_one_of(hint, {"multithread"}) ? 0 : 1;
         geometry.cores_per_socket = is_one_of(hint, {"memory_bound"}) ? 1 : 0;
-        if (geometry.cores_per_socket == 0) geometry.sockets_per_node = 0;
+        geometry.sockets_per_node = 0;
     }
 }
 
@@ -228,6 +228,7 @@ void set_node_shape(const Setting& setting) {
     const std::array levels{&geometry.sockets_per_node, &geometry.cores_per_socket, &geometry.threads_per_core};
     constexpr std::array ordinals{"first", "second", "third"};
     const auto parts = split(setting.value, ':');
+    for (std::int32_t* level : levels) *level = 0;
     for (std::size_t level = 0; level < std::min(parts.size(), levels.size()); ++level) {
         if (parts[level] == "*") continue;
         const std::string_view least = parts[level].substr(0, parts[level].find('-', 1));

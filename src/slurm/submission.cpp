@@ -155,7 +155,16 @@ SlurmError Applicant::rejection(const Refused& refused) const {
     if (refused.by_client) return SlurmError(refused.message, status);
     if (options.client.test_only)
         return SlurmError("allocation failure: " + refused.message, 1, SlurmError::Style::bare);
-    return SlurmError(std::string(leads[index(submitter_)]) + refused.message, status);
+    const SlurmError error(std::string(leads[index(submitter_)]) + refused.message, status);
+    return refused.job ? followed_by_revocation(error, *refused.job) : error;
+}
+
+SlurmError Applicant::followed_by_revocation(SlurmError error, JobId job) const {
+    if (submitter_ != Submitter::salloc) return error;
+    write_all(STDERR_FILENO, error.render(submitter_name(submitter_)));
+    inform(fmt::format("Job allocation {} has been revoked.", index(job)));
+    error.style = SlurmError::Style::silent;
+    return error;
 }
 
 Submission Applicant::submission_of(const JobOptions& component, const std::string& name) const {

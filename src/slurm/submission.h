@@ -46,6 +46,8 @@ private:
     void rehearse(Client& client, std::span<const Submission> parts) const;
     void announce_wait(const JobRecord& job) const;
     [[nodiscard]] SlurmError rejection(const Refused& refused) const;
+    /// `salloc` prints the error now, for it also hears that its job is gone.
+    [[nodiscard]] SlurmError followed_by_revocation(SlurmError error, JobId job) const;
     [[nodiscard]] SlurmError impatience(Client& client, const JobRecord& job) const;
     [[nodiscard]] SlurmError abandonment(Client& client, JobId job) const;
 

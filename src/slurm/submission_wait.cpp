@@ -57,14 +57,10 @@ SlurmError Applicant::impatience(Client& client, const JobRecord& job) const {
     }
     if (at_once && lacks_a_node(job)) return rejection({std::string(missing_node_words)});
     const bool allocating = submitter_ == Submitter::salloc;
-    SlurmError error(fmt::format("Unable to allocate resources: {}",
-                                 allocating && !at_once ? "Connection timed out" : "Requested nodes are busy"),
-                     chosen_status("SLURM_EXIT_IMMEDIATE"));
-    if (!allocating) return error;
-    say(fmt::format("salloc: error: {}", error.what()));
-    inform(fmt::format("Job allocation {} has been revoked.", index(job.id)));
-    error.style = SlurmError::Style::silent;
-    return error;
+    const SlurmError error(fmt::format("Unable to allocate resources: {}",
+                                       allocating && !at_once ? "Connection timed out" : "Requested nodes are busy"),
+                           chosen_status("SLURM_EXIT_IMMEDIATE"));
+    return followed_by_revocation(error, job.id);
 }
 
 SlurmError Applicant::abandonment(Client& client, JobId job) const {

@@ -36,6 +36,12 @@ test_the_administrator_submits_for_others_and_sets_priorities() {
     assert_fails 255 "--uid only permitted by root user" sbatch --uid=ada --wrap true
 }
 
+test_salloc_names_the_id_that_its_refused_job_used_up() {
+    start_twin -m wilson
+    assert_fails 1 $'configuration is not available\nsalloc: Job allocation 7000001 has been revoked.' salloc --gpus=1 true
+    assert_equal "$(submit --hold --wrap true)" 7000002
+}
+
 test_salloc_says_when_its_job_runs_out_of_time() {
     start_twin -m wilson
     assert_fails 1 "has exceeded its time limit and its allocation has been revoked." \
