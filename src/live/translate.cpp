@@ -33,6 +33,23 @@ std::string partition_list(const Machine& machine, const Admitted& admitted, con
     return join(names, ",");
 }
 
+/// Neighbours of one type with the same share become one, wherever the scheduler's pools happen to end.
+std::vector<Share> joined(const Machine& machine, const std::vector<Share>& shares) {
+    std::vector<Share> result;
+    for (const Share& share : shares) {
+        if (!result.empty() && machine.type_of(result.back().nodes.first).nodes.contains(share.nodes.first)) {
+            Share continued = result.back();
+            continued.nodes = {continued.nodes.end, share.nodes.end};
+            if (continued == share) {
+                result.back().nodes.end = share.nodes.end;
+                continue;
+            }
+        }
+        result.push_back(share);
+    }
+    return result;
+}
+
 }  // namespace
 
 JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobRequest& request) {
@@ -63,7 +80,7 @@ void note_run(const Machine& machine, const Run& run, JobRecord& job) {
     job.time_limit = run.time_limit;
     job.nodelist = machine.nodes.hostlist(run.allocation.nodes());
     job.tres = counts_of(machine, run.partition, run.allocation.total);
-    for (const Share& share : run.allocation.shares) {
+    for (const Share& share : joined(machine, run.allocation.shares)) {
         job.holdings.push_back({machine.nodes.hostlist(NodeSet(share.nodes)), share.tasks, share.cpus, share.memory_mib,
                                 share.gpu_devices});
     }

@@ -93,8 +93,8 @@ std::optional<Refusal> Admission::readmit(const JobRequest& request, std::vector
         route.barred = route.shape->refusal                        ? "BadConstraints"
                        : refusal->code == Code::invalid_account    ? "InvalidAccount"
                        : refusal->code == Code::invalid_qos        ? "InvalidQOS"
-                       : refusal->code == Code::invalid_time_limit ? "PartitionTimeLimit"
-                       : refusal->code == Code::invalid_node_count
+                       : too_long(machine_, route) ? "PartitionTimeLimit"
+                       : refusal->code == Code::invalid_node_count || spreads_too_far(machine_, route)
                            ? "PartitionNodeLimit"
                            : terms.breach(route.shape->least, route.time_limit, true);
         routes.push_back(std::move(route));
@@ -236,8 +236,7 @@ std::optional<Refusal> Admission::check_nodes(const JobRequest& request, std::ve
     bool shut_out = false;
     for (Route& route : routes) {
         const Shape& shape = *route.shape;
-        if (too_long(machine_, route) || spreads_too_far(machine_, route)) {
-            route.barred = too_long(machine_, route) ? "PartitionTimeLimit" : "PartitionNodeLimit";
+        if (too_long(machine_, route) || (spreads_too_far(machine_, route) && !request.geometry.trial)) {
             shut_out = true;
             continue;
         }
@@ -245,9 +244,9 @@ std::optional<Refusal> Admission::check_nodes(const JobRequest& request, std::ve
         fits |= !shape.refusal || (request.held && !request.geometry.trial);
         if (tried == nullptr) tried = &route;
     }
-    if (fits) return std::nullopt;
+    if (fits && !shut_out) return std::nullopt;
     return Refusal{shut_out ? Code::partition_configuration : Code::node_configuration,
-                   tried != nullptr ? tried->shape->refusal->detail : ""};
+                   fits || tried == nullptr ? "" : tried->shape->refusal->detail};
 }
 
 }  // namespace gemello

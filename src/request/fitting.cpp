@@ -51,8 +51,8 @@ public:
 private:
     /// Slurm's words, which are empty for some faults.
     [[nodiscard]] std::optional<std::string_view> complaint_about(const Allocatable& node) const {
-        const std::int64_t tasks_on_cores = std::int64_t{given_.tasks_per_core} * node.sockets * node.cores_per_socket;
-        if (shape_.asked.min_cpus_per_node > std::max(node.tres[Tres::cpu], tasks_on_cores)) return "CPU count per node can not be satisfied";
+        const std::int64_t cpus_of_tasks = std::int64_t{capped_product(given_.tasks_per_core, shape_.asked.cpus_per_task)} * node.sockets * node.cores_per_socket;
+        if (shape_.asked.min_cpus_per_node > std::max(node.tres[Tres::cpu], cpus_of_tasks)) return "CPU count per node can not be satisfied";
         if (shape_.memory_per != MemoryPer::gpu && shape_.memory_mib > node.tres[Tres::memory])
             return "Memory specification can not be satisfied";
         if (given_.tmp_mib > 0) return "Temporary disk specification can not be satisfied";

@@ -6,6 +6,15 @@
 namespace gemello {
 namespace {
 
+/// What a job still lacks.
+struct Need {
+    std::int64_t nodes = 0;
+    std::int64_t tasks = 0;
+    std::int64_t gpus = 0;
+
+    [[nodiscard]] bool met() const { return nodes <= 0 && tasks <= 0 && gpus <= 0; }
+};
+
 /// Stretches that touch, and offer the job the same number of GPUs on each node.
 struct NodeRun {
     std::vector<Stretch> stretches;
@@ -25,9 +34,11 @@ struct NodeRun {
         required |= stretch.required;
     }
 
+    [[nodiscard]] Need leaves(Need need) const { return {need.nodes - nodes, need.tasks - tasks, need.gpus - gpus}; }
+
     /// The lowest comes first.
-    [[nodiscard]] auto rank(const Shape& shape) const {
-        const bool holds = nodes >= shape.wanted_nodes && tasks >= shape.tasks && gpus >= shape.gpus;
+    [[nodiscard]] auto rank(Need need) const {
+        const bool holds = leaves(need).met();
         return std::tuple(-stretches.front().gpus_each, !required, !holds, holds ? cpus : -cpus);
     }
 };
@@ -59,11 +70,16 @@ void rank_stretches(const Shape& shape, std::vector<Stretch>& stretches) {
         runs.back().add(stretch);
         last = &stretch;
     }
-    std::ranges::stable_sort(runs, {}, [&](const NodeRun& run) { return run.rank(shape); });
     stretches.clear();
-    for (NodeRun& run : runs) {
-        order_within(shape, run);
-        stretches.insert(stretches.end(), run.stretches.begin(), run.stretches.end());
+    Need need{shape.wanted_nodes, shape.tasks, shape.gpus};
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+        if (!need.met()) {
+            const auto best = std::ranges::min_element(run, runs.end(), {}, [&](const NodeRun& other) { return other.rank(need); });
+            std::rotate(run, best, best + 1);
+            need = run->leaves(need);
+            order_within(shape, *run);
+        }
+        stretches.insert(stretches.end(), run->stretches.begin(), run->stretches.end());
     }
 }
 

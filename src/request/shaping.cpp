@@ -104,7 +104,7 @@ private:
         shape_.max_tasks_per_socket = given_.tasks_per_socket;
         shape_.max_tasks_per_gpu = given_.tasks_per_gpu;
         // Slurm deals tasks round the CPUs that it has chosen, so they come out even where those are not the bound.
-        shape_.spread = given_.spread_job || given_.overcommit || given_.exclusive || partition_.exclusive;
+        shape_.spread = given_.overcommit || given_.exclusive || partition_.exclusive;
     }
 
     void size_tasks() {
