@@ -154,7 +154,8 @@ private:
         for (const NodeType& type : machine_.node_types) {
             const Room room = shape_.room_on_idle_node[machine_.node_types.id_of(type)];
             if (room.tasks == 0) continue;
-            const bool bounded = std::max({shape_.asked.tasks_per_node, given_.gpus_per_task, given_.tasks_per_gpu}) > 0;
+            // Slurm bounds a node's CPUs by its tasks only while it matches them with GPUs.
+            const bool bounded = shape_.asked.tres[Tres::gpu] > 0 && std::max({shape_.asked.tasks_per_node, given_.gpus_per_task, given_.tasks_per_gpu}) > 0;
             const std::int64_t cpus = bounded ? room.tasks : type.slurm.tres[Tres::cpu];
             const auto gpus = static_cast<std::int32_t>(shape_.gpus_per_node + shape_.gpus_per_task == 0 ? 0 : shape_.demand(type.slurm, room.tasks, room.gpus)[Tres::gpu]);
             NodeSet optional = NodeSet(type.nodes).intersection(shape_.eligible);

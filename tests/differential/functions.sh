@@ -41,8 +41,8 @@ holding() {
 
 # geometry: the variables that tell a job its size.
 geometry() {
-    env | grep -E '^SLURM_(JOB_(NODELIST|NUM_NODES|CPUS_PER_NODE|GPUS)|NTASKS|TASKS_PER_NODE|CPUS_ON_NODE|GPUS_ON_NODE|MEM_PER_...E?)=' |
-        sort | xargs
+    local job='JOB_(NODELIST|NUM_NODES|CPUS_PER_NODE|GPUS)'
+    env | grep -E "^SLURM_($job|NTASKS|TASKS_PER_NODE|[CG]PUS_ON_NODE|MEM_PER_(CPU|GPU|NODE))=" | sort | xargs
 }
 
 # until_idle: waits until no job is queued, running or completing.

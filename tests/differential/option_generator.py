@@ -72,7 +72,8 @@ class OptionGenerator:
 
     def memory(self, limit_mib: int) -> str:
         edge = self.sometimes(0.25)
-        mib = self.chance.choice((limit_mib, limit_mib + 1, 2 * limit_mib)) if edge else self.chance.randint(1, limit_mib)
+        edges = (limit_mib, limit_mib + 1, 2 * limit_mib)
+        mib = self.chance.choice(edges) if edge else self.chance.randint(1, limit_mib)
         gib = max(mib // 1024, 1)
         return self.chance.choice((f"{mib}", f"{mib}M", f"{gib}G", f"{gib}G", f"{gib}gb", f"{mib * 1024}K"))
 
@@ -127,7 +128,8 @@ class OptionGenerator:
             self.maybe(0.8, "sockets-per-node", 1, 2)
         if "gpus-per-task" in self.options and "ntasks" not in self.options:
             self.maybe(0.7, "ntasks", self.count(2 * gpus))
-        self.maybe(0.05 if "cpus-per-task" in self.options else 0.15, "cpus-per-gpu", self.count(self.partition.cpus // gpus))
+        cpus = self.count(self.partition.cpus // gpus)
+        self.maybe(0.05 if "cpus-per-task" in self.options else 0.15, "cpus-per-gpu", cpus)
         self.maybe(0.04, "ntasks-per-gpu", 1, 2, 4)
         self.maybe(0.1, "mem-per-gpu", self.memory(self.partition.memory_mib // gpus))
 
@@ -136,7 +138,8 @@ class OptionGenerator:
             return
         whole = self.partition.memory_mib
         self.maybe(0.25, "mem", self.memory(whole), self.memory(whole), self.memory(whole // 8), 0)
-        self.maybe(0.02 if "mem" in self.options else 0.18, "mem-per-cpu", self.memory(2 * whole // self.partition.cpus))
+        each = self.memory(2 * whole // self.partition.cpus)
+        self.maybe(0.02 if "mem" in self.options else 0.18, "mem-per-cpu", each)
 
     def add_node_choice(self) -> None:
         other = self.chance.choice(self.site.partitions)

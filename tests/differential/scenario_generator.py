@@ -64,7 +64,8 @@ def dependency(chance: random.Random, _site: Site, partition: Partition) -> str:
     kind = chance.choice(("after", "afterany", "afterok", "afternotok"))
     status = chance.choice((0, 3))
     runs = kind in ("after", "afterany") or (kind == "afterok") == (status == 0)
-    ending = 'until_state "$b" COMPLETED' if runs else 'until squeue -h -j "$b" -o %r | grep -q Never; do sleep 0.1; done'
+    stuck = 'until squeue -h -j "$b" -o %r | grep -q Never; do sleep 0.1; done'
+    ending = 'until_state "$b" COMPLETED' if runs else stuck
     return f"""\
 a=$(submit {small(chance, partition)} -H --wrap 'exit {status}') || exit
 b=$(submit {small(chance, partition)} -d "{kind}:$a" --wrap true) || exit

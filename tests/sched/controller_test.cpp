@@ -91,7 +91,7 @@ TEST_F(ControllerTest, ALimitHoldsBackOneUserAndLetsOthersPass) {
 
 TEST_F(ControllerTest, ANodeCountsOnceTowardsALimitHoweverManyJobsShareIt) {
     machine.qos[normal_qos].limits.per_user.tres[Tres::node] = 1;
-    const JobRequest half{.geometry = {.cpus_per_task = 4}};
+    const JobRequest half{.geometry = {.cpus_per_task = 4, .constraint = "plain"}};
     const Ids ids{submit(half), submit(half), submit(half)};
     EXPECT_EQ(start(), (Ids{ids[0], ids[1]}));
     EXPECT_EQ(reason(ids[2]), "QOSMaxNodePerUserLimit");
