@@ -115,7 +115,7 @@ void FairShare::sort_children(const Sibling& parent, bool from_scratch) {
 // Users that tie have one rank, and the children of accounts that tie are ranked together.
 void FairShare::rank_siblings(std::span<const Sibling> siblings) {
     for (auto tie = siblings.begin(), end = tie; tie != siblings.end(); tie = end) {
-        const double factor = users_left_ / users_;
+        const double factor = users_left_ / (users_ + 1);
         bool accounts = false;
         for (; end != siblings.end() && end->level == tie->level; ++end) {
             factors_[end->id] = factor;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -20,10 +21,11 @@ public:
     void charge(AssociationId association, double rate, int jobs, Instant when);
     /// Fixes the usage from which `factor` is computed. No charge may have been made for a later time.
     void snapshot(Instant when);
-    /// From 1 for the best served user down towards 0. An association newer than the snapshot has 1.
+    /// From below 1 for the best placed user down towards 0: in Slurm the idle user `root` always has the first rank.
+    /// An association newer than the snapshot has the next.
     [[nodiscard]] double factor(AssociationId association) {
         if (!ranked_) rank();
-        return index(association) < factors_.size() ? factors_[association] : 1;
+        return index(association) < factors_.size() ? factors_[association] : 1 - 1 / (std::max(users_, 1.0) + 1);
     }
     /// Decayed as of `when`. No charge may have been made for a later time.
     [[nodiscard]] double usage(AssociationId association, Instant when);

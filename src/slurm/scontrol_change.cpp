@@ -119,8 +119,11 @@ int change_entity(Verb verb, Words given, bool quiet) {
         if (auto name = take_subject(words, "JobName", 4)) return update_jobs({.name = *name}, words);
         if (take_subject(words, "StepId", 4)) throw unsupported("updating a step");
     }
-    if (auto name = take_subject(words, "ReservationName", 3))
-        return administer({verb, Entity::reservation, *name, words}, given.front(), quiet);
+    if (auto name = take_subject(words, "ReservationName", 3)) {
+        // As in `create reservation ReservationName=x`.
+        if (name->empty()) name = take_subject(words, "ReservationName", 3);
+        return administer({verb, Entity::reservation, name.value_or(""), words}, given.front(), quiet);
+    }
     if (auto name = take_subject(words, "NodeName", 3))
         return administer({verb, Entity::node, *name, words}, "", quiet);
     if (auto name = take_subject(words, "PartitionName", 3))

@@ -156,8 +156,8 @@ test_usage_shows_in_shares_priorities_and_reports() {
     hers=$(as alice sbatch --parsable -w wcwn001 -q high --wrap true)
     gemello advance --state "$twin" 1h
     assert_equal "$(sshare -nUP -A project,phys -a -o Account,NormUsage,EffectvUsage,FairShare | xargs)" \
-        "phys|0.000000|0.000000|1.000000 project|1.000000|1.000000|0.500000"
-    assert_equal "$(sprio -h -S -y -o '%i %F %Q' | xargs)" "$hers 1000 10000 $mine 500 0"
+        "phys|0.000000|0.000000|0.666667 project|1.000000|1.000000|0.333333"
+    assert_equal "$(sprio -h -S -y -o '%i %F %Q' | xargs)" "$hers 666 10000 $mine 333 0"
     assert_equal "$(sprio -h -j "$hers" -o %Y)" "$(squeue -h -j "$hers" -o %Q)"
     assert_equal "$(($(sshare -nUP -o RawUsage) / 3500))" 16
     assert_equal "$(sreport -nP -t hours cluster accountutil "${window[@]}" format=account,login,used | xargs)" \

@@ -164,7 +164,7 @@ test_a_trace_keeps_the_machine_busy() {
 test_a_reservation_is_for_its_users_while_it_lasts() {
     start_wilson --strict
     local member outsider
-    assert_equal "$(scontrol create reservation=r nodes=wcwn007 start=now+1hour duration=60 users=alice)" \
+    assert_equal "$(scontrol create reservation ReservationName=r nodes=wcwn007 start=now+1hour duration=60 users=alice)" \
         'Reservation created: r'
     assert_fails 1 'overlaps with another' scontrol create res=s nodes='wcwn[007-008]' start=now duration=90 users=bob
     assert_fails 1 'Access denied to requested reservation' as bob sbatch --reservation=r --wrap true

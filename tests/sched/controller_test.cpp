@@ -71,9 +71,9 @@ TEST_F(ControllerTest, PriorityAddsUpQosAgeAndFairShare) {
     start();
     controller().advance(at(600));
     const JobId urgent = submit_wide(6, 1h, "heavy", "high");
-    EXPECT_EQ(controller().priority(heavy), 100 + 50);
-    EXPECT_EQ(controller().priority(light), 100 + 100);
-    EXPECT_EQ(controller().priority(urgent), 10000 + 50);
+    EXPECT_EQ(controller().priority(heavy), 100 + 33);
+    EXPECT_EQ(controller().priority(light), 100 + 66);
+    EXPECT_EQ(controller().priority(urgent), 10000 + 33);
     finish(runs.begin()->first);
     EXPECT_EQ(start(), Ids{urgent});
     finish(urgent);
@@ -197,10 +197,10 @@ TEST_F(FairShareTest, EveryUserOfABetterServedAccountRanksLower) {
     use(ids[0], 5, 0, 10);
     use(ids[3], 6, 0, 10);
     fair_share.snapshot(at(10));
-    EXPECT_EQ(fair_share.factor(ids[0]), 1);
-    EXPECT_EQ(fair_share.factor(ids[1]), 0.75);
-    EXPECT_EQ(fair_share.factor(ids[2]), 0.75);
-    EXPECT_EQ(fair_share.factor(ids[3]), 0.25);
+    EXPECT_EQ(fair_share.factor(ids[0]), 0.8);
+    EXPECT_EQ(fair_share.factor(ids[1]), 0.6);
+    EXPECT_EQ(fair_share.factor(ids[2]), 0.6);
+    EXPECT_EQ(fair_share.factor(ids[3]), 0.2);
 }
 
 TEST_F(FairShareTest, UsageHalvesEachHalfLifeForEver) {
