@@ -157,7 +157,7 @@ test_usage_shows_in_shares_priorities_and_reports() {
     gemello advance --state "$twin" 1h
     assert_equal "$(sshare -nUP -A project,phys -a -o Account,NormUsage,EffectvUsage,FairShare | xargs)" \
         "phys|0.000000|0.000000|0.666667 project|1.000000|1.000000|0.333333"
-    assert_equal "$(sprio -h -S -y -o '%i %F %Q' | xargs)" "$hers 666 10000 $mine 333 0"
+    assert_equal "$(sprio -h -S -y -o '%i %F %Q' | xargs)" "$hers 667 10000 $mine 333 0"
     assert_equal "$(sprio -h -j "$hers" -o %Y)" "$(squeue -h -j "$hers" -o %Q)"
     assert_equal "$(($(sshare -nUP -o RawUsage) / 3500))" 16
     assert_equal "$(sreport -nP -t hours cluster accountutil "${window[@]}" format=account,login,used | xargs)" \

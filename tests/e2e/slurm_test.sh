@@ -65,8 +65,8 @@ test_arrays_dependencies_and_holds_decide_when_jobs_run() {
     assert_equal "$(xargs <out)" "0 1 2 4 5 6 7 8 9"
     in_state "$doomed" CANCELLED || fail "the job whose dependency failed stays"
     assert_equal "$(sacct -XnP -j "$array" -s FAILED -o JobID)" "${array}_5"
-    sbatch -QW --begin=now+2 --wrap true
-    assert_equal "$(SLURM_TIME_FORMAT=%s sacct -XnP -o Submit,Start | awk -F'|' 'END { print ($2 - $1 >= 1) }')" 1
+    sbatch -QW -J late --begin=now+2 --wrap true
+    assert_equal "$(SLURM_TIME_FORMAT=%s sacct -XnP --name late -o Submit,Start | awk -F'|' 'END { print ($2 - $1 >= 1) }')" 1
 }
 
 test_srun_carries_input_output_and_statuses() {
