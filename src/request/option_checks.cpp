@@ -178,8 +178,8 @@ void reconcile_nodes(Submitter submitter, JobOptions& options) {
     const std::int32_t least = least_nodes(options);
     if (submitter != Submitter::srun) check_plane(options, least);
     if (least == 0 && options.find("nodes") != nullptr) {
-        if (options.request.held) throw unsupported("a held job of no nodes");
-        foresee(options, Refusal::Code::invalid_node_count);
+        if (options.request.held && geometry.tasks == 0) throw unsupported("a held job of no nodes");
+        if (!options.request.held) foresee(options, Refusal::Code::invalid_node_count);
     }
     if (geometry.tasks > 0 && !options.step.job) geometry.max_nodes = std::min(geometry.max_nodes, geometry.tasks);
     if (geometry.tasks == 0 || geometry.tasks >= least) return;
@@ -197,6 +197,7 @@ void imply_tasks(Submitter submitter, JobOptions& options) {
     if (geometry.tasks_per_node > 0) {
         if (submitter != Submitter::sbatch)
             geometry.tasks = saturated(std::max<std::int64_t>(tasks, 1) * geometry.tasks_per_node);
+        if (submitter == Submitter::salloc) geometry.max_nodes = std::min(geometry.max_nodes, geometry.tasks);
         return;
     }
     if (geometry.sockets_per_node == 0 && geometry.cores_per_socket == 0 && geometry.threads_per_core == 0) return;
@@ -239,8 +240,8 @@ void drop_overridden(JobOptions& options) {
     keep_one_memory_option(options.given);
     settle_hint(options.given);
     // Whatever their order, a hint has the last word on sockets and cores, and `--gres` on the GPUs of a node.
-    std::stable_partition(options.given.begin(), options.given.end(), [](const GivenOption& option) {
-        return option.name != "hint" && (option.name != "gres" || is_variable(option));
+    std::stable_partition(options.given.begin(), options.given.end(), [&](const GivenOption& option) {
+        return option.name != "hint" && (option.name != "gres" || (options.step.job && is_variable(option)));
     });
 }
 

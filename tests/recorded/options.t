@@ -527,3 +527,10 @@ status 0
 srun: fatal: No command given to execute.
 status 1
 
+=== wilson gres has the last word on the GPUs of a node
+id=$(SBATCH_GRES=gpu:1 submit -W -pwc_gpu --gpus-per-node=2 -o out --wrap 'echo $SLURM_GPUS_ON_NODE')
+job TresPerNode "$id"; cat out
+---
+TresPerNode=gres:gpu:2,gres:gpu:1
+1
+
