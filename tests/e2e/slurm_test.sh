@@ -165,3 +165,10 @@ test_every_command_has_help_and_a_version() {
         assert_equal "$("$command" --version)" "slurm 22.05.8"
     done
 }
+
+test_gpu_bind_deals_the_devices_to_tasks() {
+    start_booster
+    local show=(-n2 --gres=gpu:4 -l printenv CUDA_VISIBLE_DEVICES)
+    assert_equal "$(srun --gpu-bind=map_gpu:3,1 "${show[@]}" | sort | xargs)" "0: 3 1: 1"
+    assert_equal "$(srun --gpu-bind=per_task:2 "${show[@]}" | sort | xargs)" "0: 0,1 1: 2,3"
+}
