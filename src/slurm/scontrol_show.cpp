@@ -70,11 +70,13 @@ int show_steps(const Showing& show) {
     const auto listing = Client::enclosing().ask<Listing>(query_for(names));
     if (!names.empty() && listing.jobs.empty())
         return show.failure("slurm_get_job_steps error: Invalid job id specified");
-    const auto wanted = names.empty() ? std::nullopt : names.front().step;
+    const auto is_wanted = [&](const Step& step) {
+        return names.empty() || names.front().step.value_or(step.id) == step.id;
+    };
     bool found = false;
     for (JobView view : select_jobs(listing, names)) {
         for (const Step& step : steps_of(listing, *view.job)) {
-            if (step.end || wanted.value_or(step.id) != step.id) continue;
+            if (step.end || !is_wanted(step)) continue;
             view.step = &step;
             show.record(step_record(view));
             found = true;
