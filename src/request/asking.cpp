@@ -121,7 +121,7 @@ private:
             if (asked_.tasks_counted) {
                 asked_.cpus = capped_product(tasks_, asked_.cpus_per_task);
             } else {
-                asked_.min_cpus_per_node = std::max(asked_.min_cpus_per_node, asked_.cpus_per_task);
+                asked_.min_cpus_per_node = asked_.cpus_per_task;
             }
         }
     }

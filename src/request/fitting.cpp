@@ -15,6 +15,14 @@ NodeCount nodes_taken(std::span<const Offer> offers) {
     return nodes;
 }
 
+std::vector<Offer> offers_of(std::span<const Stretch> stretches) {
+    std::vector<Offer> offers;
+    offers.reserve(stretches.size());
+    for (const Stretch& stretch : stretches)
+        offers.push_back({.nodes = stretch.nodes.size(), .each = stretch.each, .required = stretch.required});
+    return offers;
+}
+
 class Fitter {
 public:
     Fitter(const Machine& machine, const Geometry& given, Shape& shape)
@@ -76,11 +84,13 @@ private:
         const std::int64_t tasks_for_gpus = gpus * given_.tasks_per_gpu;
         // The node must hold its full count of tasks, even if the job has fewer.
         const bool holds_socket = given_.tasks_per_node > 0 || given_.tasks_per_socket == 0 || shape_.fits(node, given_.tasks_per_socket, node.tres);
+        const bool uses_its_gpus = given_.gpus_per_task == 0 || shape_.exclusive ||
+                                   given_.gpus_per_node <= capped_product(shape_.asked.tasks, given_.gpus_per_task);
         const bool suits = (given_.gpu_type.empty() || given_.gpu_type == node.gpu_type) &&
                            given_.tasks_per_socket <= node.cores_per_socket * node.threads_per_core &&
                            holds_socket && capped_product(given_.tasks_per_node, shape_.asked.cpus_per_task) <= node.tres[Tres::cpu] &&
                            std::int64_t{given_.tasks_per_node} * given_.gpus_per_task <= gpus &&
-                           room.tasks >= tasks_for_gpus &&
+                           room.tasks >= tasks_for_gpus && uses_its_gpus &&
                            (given_.cpus_per_gpu == 0 || given_.cpus_per_gpu >= given_.tasks_per_gpu);
         return suits ? room : Room();
     }
@@ -88,14 +98,9 @@ private:
     bool fit_as_it_is(std::span<const Constraint::Count> counts) {
         const Resources smallest_share = measure_nodes();
         if (!meet(counts) || shape_.max_nodes < shape_.min_nodes) return false;
-        std::vector<Stretch> stretches = ranked_stretches();
-        if (given_.contiguous && !stretches.empty()) {
-            keep_run_of(stretches.front().nodes.first);
-            stretches = ranked_stretches();
-        }
-        std::vector<Offer> offers;
-        for (const Stretch& stretch : stretches)
-            offers.push_back({.nodes = stretch.nodes.size(), .each = stretch.each, .required = stretch.required});
+        if (given_.contiguous) keep_one_run();
+        const std::vector<Stretch> stretches = ranked_stretches();
+        std::vector<Offer> offers = offers_of(stretches);
         if (!choose(shape_, offers)) return false;
         shape_.nodes_when_idle = nodes_taken(offers);
         record_least(fewest_nodes(offers), smallest_share);
@@ -144,9 +149,18 @@ private:
         return true;
     }
 
-    void keep_run_of(NodeIndex node) {
-        const auto runs = shape_.eligible.ranges();
-        shape_.eligible = NodeSet(*std::ranges::find_if(runs, [node](NodeRange run) { return run.contains(node); }));
+    /// Leaves as eligible the best run of consecutive nodes that holds the job, if there is one.
+    void keep_one_run() {
+        const std::vector<Stretch> ranked = ranked_stretches();
+        NodeSet untried = std::exchange(shape_.eligible, {});
+        for (const Stretch& stretch : ranked) {
+            const auto runs = untried.ranges();
+            const auto run = std::ranges::find_if(runs, [&](NodeRange one) { return one.contains(stretch.nodes.first); });
+            if (run == runs.end()) continue;
+            shape_.eligible = NodeSet(*run);
+            untried.remove(*run);
+            if (std::vector<Offer> offers = offers_of(ranked_stretches()); choose(shape_, offers)) return;
+        }
     }
 
     [[nodiscard]] std::vector<Stretch> ranked_stretches() const {

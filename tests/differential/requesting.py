@@ -16,8 +16,9 @@ FIELDS = frozenset(
     CoreSpec MinCPUsNode MinMemoryNode MinMemoryCPU MinTmpDiskNode Features Prefer OverSubscribe Contiguous CpusPerTres
     MemPerTres TresPerJob TresPerNode TresPerSocket TresPerTask NtasksPerTRES""".split()
 )
-# The sandbox has no task plugin, which the sites and the twin do have.
-SANDBOX_ONLY = "cluster configuration lacks support for cpu binding"
+# Lines that say nothing of the request: the sandbox has no task plugin, which sites have, and a refused salloc may or
+# may not hear that its job is revoked before it exits.
+IGNORED = re.compile(r"lacks support for cpu binding|Job allocation \d+ has been revoked")
 QUEUED = re.compile(r"Submitted batch job (\d+)|job (\d+) queued and waiting")
 
 
@@ -51,15 +52,13 @@ def attempt(words: list[str]) -> Attempt:
     os.close(script)
     made = Attempt(process)
     for line in process.stdout or []:
-        if SANDBOX_ONLY not in line:
+        if not IGNORED.search(line):
             made.messages += line
         if queued := QUEUED.search(line):
             made.job = queued[1] or queued[2]
             if command != "sbatch":
                 return made
     process.communicate()
-    # Another thread of salloc prints this line, so its place varies.
-    made.messages = "".join(sorted(made.messages.splitlines(True), key=lambda line: "has been revoked" in line))
     made.messages += f"status {process.returncode}\n"
     return made
 
