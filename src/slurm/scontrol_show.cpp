@@ -82,7 +82,9 @@ int show_steps(const Showing& show) {
             found = true;
         }
     }
-    return found ? 0 : show.absent("Job step", names.empty() ? "" : show.which + (wanted ? "" : "."), "job steps");
+    return found ? 0
+                 : show.absent("Job step", names.empty() ? "" : show.which + (names.front().step ? "" : "."),
+                               "job steps");
 }
 
 ClusterView enclosing_cluster() {
