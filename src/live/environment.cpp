@@ -42,7 +42,8 @@ std::vector<std::string> export_items(std::string_view specification) {
     return items;
 }
 
-void describe_tasks(Environment& environment, const Geometry& geometry, const std::vector<NodePart>& nodes) {
+void describe_tasks(Environment& environment, const Submission& submission, const std::vector<NodePart>& nodes) {
+    const Geometry& geometry = submission.request.geometry;
     std::vector<std::int32_t> cpus;
     std::vector<std::int32_t> tasks;
     for (const NodePart& node : nodes) {
@@ -50,12 +51,14 @@ void describe_tasks(Environment& environment, const Geometry& geometry, const st
         const std::int32_t room = std::max(node.cpus / std::max(geometry.cpus_per_task, 1), 1);
         tasks.push_back(geometry.tasks_per_node > 0 ? geometry.tasks_per_node : room);
     }
-    if (geometry.tasks > 0) tasks = deal_tasks(geometry.tasks, tasks);
+    // With `--ntasks-per-node`, Slurm shows that count for each node even where it makes more than `--ntasks`.
+    if (geometry.tasks > 0 && geometry.tasks_per_node == 0) tasks = deal_tasks(geometry.tasks, tasks);
     environment.set("SLURM_JOB_CPUS_PER_NODE", format_counts(cpus));
     environment.set("SLURM_TASKS_PER_NODE", format_counts(tasks));
     if (geometry.tasks == 0 && geometry.tasks_per_node == 0) return;
+    const bool as_given = submission.batch && geometry.tasks > 0;
     for (const char* name : {"SLURM_NTASKS", "SLURM_NPROCS"}) {
-        environment.set(name, std::accumulate(tasks.begin(), tasks.end(), 0));
+        environment.set(name, as_given ? geometry.tasks : std::accumulate(tasks.begin(), tasks.end(), 0));
     }
 }
 
@@ -71,13 +74,16 @@ void describe_memory(Environment& environment, const Submission& submission) {
     if (mib > 0 && per != MemoryPer::unset) environment.set(names[index(per)], mib);
 }
 
-Environment select_exports(const Environment& all, std::string_view specification, bool assigns, std::span<const char* const> always) {
+Environment select_exports(const Environment& all, std::string_view specification, bool assigns,
+                           std::span<const char* const> always) {
     const auto items = export_items(specification);
-    const bool everything = std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
+    const bool everything =
+        std::ranges::any_of(items, [](const auto& item) { return equal_ignoring_case(item, "ALL"); });
     Environment chosen;
     for (const std::string& entry : all.entries) {
         const auto is_this = [&](const char* name) { return is_entry_of(entry, name); };
-        if (everything || entry.starts_with("SLURM_") || std::ranges::any_of(always, is_this)) chosen.entries.push_back(entry);
+        if (everything || entry.starts_with("SLURM_") || std::ranges::any_of(always, is_this))
+            chosen.entries.push_back(entry);
     }
     for (const std::string& item : items) {
         const std::string name = item.substr(0, item.find('='));
@@ -192,7 +198,7 @@ void describe_job(Environment& environment, const std::string& cluster, const Su
     environment.set("SLURM_NODE_ALIASES", "(null)");
     environment.set("SLURM_SUBMIT_DIR", submission.directory);
     environment.set("SLURM_SUBMIT_HOST", submission.host);
-    describe_tasks(environment, request.geometry, nodes);
+    describe_tasks(environment, submission, nodes);
     describe_memory(environment, submission);
     if (!job.task) return;
     environment.set("SLURM_ARRAY_JOB_ID", index(job.submission));
@@ -219,7 +225,8 @@ void describe_components(Environment& environment, const std::string& cluster, c
         for (const std::string_view entry : own.entries) {
             const std::size_t equals = entry.find('=');
             for (const char* kind : {"HET", "PACK"}) {
-                environment.put(fmt::format("{}_{}_GROUP_{}{}", entry.substr(0, equals), kind, submission.het_offset, entry.substr(equals)));
+                environment.put(fmt::format("{}_{}_GROUP_{}{}", entry.substr(0, equals), kind, submission.het_offset,
+                                            entry.substr(equals)));
             }
             // `salloc` tells of the whole only its id and its tasks.
             if (!submission.batch && !is_entry_of(entry, "SLURM_JOB_ID")) environment.unset(entry.substr(0, equals));

@@ -19,6 +19,14 @@ bool names_cluster(const std::string& list, const std::string& cluster) {
     return list.empty() || std::ranges::any_of(split(list, ','), is_ours);
 }
 
+/// A job with a deadline and no time limit, not even its partition's default, may be cut down to a minute.
+void allow_shortening(const Machine& machine, JobRequest& request) {
+    if (!request.deadline || request.time_limit || request.min_time_limit) return;
+    const auto named = machine.partitions.find(request.partition.substr(0, request.partition.find(',')));
+    if (!machine.partitions[named.value_or(machine.default_partition)].default_time)
+        request.min_time_limit = Seconds(60);
+}
+
 }  // namespace
 
 void Twin::serve(PeerId peer, Submit& request) {
@@ -50,6 +58,7 @@ Reply Twin::admit(Submit& request) {
         part.request.privileged = caller_.role == Caller::Role::administrator;
         if (part.request.priority > 0 && !part.request.privileged) return Refused{"Access/permission denied"};
         if (!part.request.privileged) part.request.user = caller_.user;
+        allow_shortening(machine_, part.request);
         if (size == 1) continue;
         part.het_size = size;
         part.het_offset = offset;
@@ -66,7 +75,8 @@ Reply Twin::admit(Submit& request) {
             // Only together do the components pass a limit on the number of jobs.
             if (leader) terminate(jobs_.at(*leader), JobState::failed, Seconds(0));
             Refused reply = refused(*refusal);
-            if (refusal->code == Refusal::Code::node_configuration || refusal->code == Refusal::Code::partition_configuration)
+            if (refusal->code == Refusal::Code::node_configuration ||
+                refusal->code == Refusal::Code::partition_configuration)
                 reply.job = use_up_id();
             return reply;
         }

@@ -202,7 +202,9 @@ void imply_tasks(Submitter submitter, JobOptions& options) {
     }
     if (geometry.sockets_per_node == 0 && geometry.cores_per_socket == 0 && geometry.threads_per_core == 0) return;
     const bool shaped = options.find("extra-node-info") != nullptr;
-    if (submitter == Submitter::srun ? !shaped || geometry.min_nodes == 0 : !shaped && tasks == 0) return;
+    const bool complete =
+        std::min({geometry.sockets_per_node, geometry.cores_per_socket, geometry.threads_per_core}) > 0;
+    if ((submitter == Submitter::srun && !complete) || (!shaped && tasks == 0)) return;
     if (geometry.max_nodes > tasks) return;
     for (const std::int32_t each : {geometry.sockets_per_node, geometry.cores_per_socket, geometry.threads_per_core}) {
         tasks = saturated(std::max<std::int64_t>(tasks, 1) * std::max(each, 1));

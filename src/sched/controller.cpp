@@ -27,10 +27,12 @@ Controller::State::State(const Machine& machine, const ControllerSettings& setti
       gates(start) {}
 
 std::optional<Refusal> Controller::State::admit(const JobRequest& request) {
-    if (auto refusal = admission.admit(request, routes)) return refusal;
-    if (interactive) {
+    auto refused = admission.admit(request, routes);
+    // Slurm looks at a job's reservation before it tries the nodes.
+    if (interactive && (!refused || refused->code == Refusal::Code::node_configuration)) {
         if (auto refusal = narrowing.check(request, routes, admission.associations(), now())) return refusal;
     }
+    if (refused) return refused;
     const auto limit = dispatcher.ledger().stops_submission(*routes.front().terms, job_count(request));
     if (!limit.empty()) return Refusal{Refusal::Code::accounting_policy, std::string(limit)};
     return std::nullopt;

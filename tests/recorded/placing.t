@@ -69,3 +69,9 @@ Nodes=wcwn[001-002] Mem=48000 GRES=
 NodeList=wcwn001 NumNodes=1 NumCPUs=4 NumTasks=1 TRES=cpu=4,mem=32000M,node=1,billing=4 MinCPUsNode=5
 Nodes=wcwn001 Mem=32000 GRES=
 
+=== wilson the environment has the count of tasks for each node as given
+salloc -Q -N 2 -n 5 --ntasks-per-node=4 printenv SLURM_NTASKS SLURM_TASKS_PER_NODE
+---
+8
+4(x2)
+

@@ -226,3 +226,39 @@ admit -p boost_usr_prod -N 1-3 -q boost_qos_dbg
 Account=project QOS=normal TimeLimit=00:30:00 Partition=boost_usr_prod NumNodes=64-70 NumCPUs=1 NumTasks=60 CPUs/Task=1 MinCPUsNode=1 MinMemoryCPU=15400M Features=(null) OverSubscribe=OK
 Account=project QOS=boost_qos_dbg TimeLimit=00:30:00 Partition=boost_usr_prod NumNodes=2-3 NumCPUs=1 NumTasks=1 CPUs/Task=1 MinCPUsNode=1 MinMemoryCPU=15400M Features=(null) OverSubscribe=OK
 
+=== wilson a reservation is checked before the nodes
+admit --reservation=nosuch --mem=1T
+---
+sbatch: error: Batch job submission failed: Requested reservation is invalid
+status 1
+
+=== wilson a job with a deadline and no time limit may be shortened
+for partition in wc_test wc_cpu; do
+    job TimeLimit TimeMin "$(submit -H -p $partition --deadline=now+2days --wrap true)"
+done
+---
+TimeLimit=04:00:00 TimeMin=00:01:00
+TimeLimit=08:00:00 TimeMin=N/A
+
+=== wilson srun counts its tasks from sockets, cores and threads only if it has all three
+request srun -B 2:4 -N 2 | grep -o 'NumTasks=[0-9]*'
+request srun -B 2:4:1 | grep -o 'NumTasks=[0-9]*'
+---
+NumTasks=2
+NumTasks=8
+
+=== wilson a trial keeps to the named nodes and gives no details
+sbatch --test-only -N 2 -w wcwn001 --wrap true
+sbatch --test-only -H -c 17 --wrap true
+sbatch --test-only -C 'intel*2' --prefer=amd --wrap true
+---
+allocation failure: Requested node configuration is not available
+allocation failure: Requested node configuration is not available
+sbatch: Job 9000001 to start at YYYY-MM-DDThh:mm:ss using 1 processors on nodes wcwn001 in partition wc_cpu
+
+=== wilson GPUs of a node must be of use to the tasks
+admit -p wc_gpu --gres=gpu:4 --gpus-per-task=1 -n 2
+---
+sbatch: error: Batch job submission failed: Requested node configuration is not available
+status 1
+
