@@ -48,7 +48,7 @@ void describe_tasks(Environment& environment, const Submission& submission, cons
     std::vector<std::int32_t> tasks;
     for (const NodePart& node : nodes) {
         cpus.push_back(node.cpus);
-        const std::int32_t room = std::max(node.cpus / std::max(geometry.cpus_per_task, 1), 1);
+        const std::int32_t room = std::max(node.cpus / submission.terms.cpus_per_task, 1);
         tasks.push_back(geometry.tasks_per_node > 0 ? geometry.tasks_per_node : room);
     }
     // With `--ntasks-per-node`, Slurm shows that count for each node even where it makes more than `--ntasks`.

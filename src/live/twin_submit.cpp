@@ -112,6 +112,7 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
 
 Reply Twin::rehearse(JobRequest request) {
     request.geometry.trial = true;
+    if (request.deadline > now_) request.deadline.reset();  // Slurm tests only that it is not past.
     const auto admitted = controller_->check(request);
     if (const auto* refusal = std::get_if<Refusal>(&admitted)) return refused(*refusal);
     const auto result = controller_->rehearse(request);

@@ -30,7 +30,8 @@ std::uint64_t hash_of(const Geometry& geometry, const Terms& terms) {
 }
 
 /// Of several partitions, the `first` that the job names gives the default.
-Seconds time_limit_of(const JobRequest& request, const Partition& first, const Partition& partition, const Terms& terms) {
+Seconds time_limit_of(const JobRequest& request, const Partition& first, const Partition& partition,
+                      const Terms& terms) {
     if (request.time_limit) return *request.time_limit > Seconds(0) ? std::min(*request.time_limit, forever) : forever;
     if (first.default_time && !request.recorded) return *first.default_time;
     return std::min(partition.max_time, terms.max_wall);
@@ -90,10 +91,10 @@ std::optional<Refusal> Admission::readmit(const JobRequest& request, std::vector
         const Terms& terms = terms_for(association, *partition, qos);
         Route route{&terms, shape_for(request.geometry, terms), request.time_limit.value_or(forever)};
         if (refused_by(route, Shape::Stage::features)) continue;
-        route.barred = route.shape->refusal                        ? "BadConstraints"
-                       : refusal->code == Code::invalid_account    ? "InvalidAccount"
-                       : refusal->code == Code::invalid_qos        ? "InvalidQOS"
-                       : too_long(machine_, route) ? "PartitionTimeLimit"
+        route.barred = route.shape->refusal                     ? "BadConstraints"
+                       : refusal->code == Code::invalid_account ? "InvalidAccount"
+                       : refusal->code == Code::invalid_qos     ? "InvalidQOS"
+                       : too_long(machine_, route)              ? "PartitionTimeLimit"
                        : refusal->code == Code::invalid_node_count || spreads_too_far(machine_, route)
                            ? "PartitionNodeLimit"
                            : terms.breach(route.shape->least, route.time_limit, true);
@@ -237,6 +238,7 @@ std::optional<Refusal> Admission::check_nodes(const JobRequest& request, std::ve
     for (Route& route : routes) {
         const Shape& shape = *route.shape;
         if (too_long(machine_, route) || (spreads_too_far(machine_, route) && !request.geometry.trial)) {
+            route.barred = "PartitionConfig";
             shut_out = true;
             continue;
         }
@@ -244,7 +246,7 @@ std::optional<Refusal> Admission::check_nodes(const JobRequest& request, std::ve
         fits |= !shape.refusal || (request.held && !request.geometry.trial);
         if (tried == nullptr) tried = &route;
     }
-    if (fits && !shut_out) return std::nullopt;
+    if (fits && (!shut_out || request.geometry.trial)) return std::nullopt;
     return Refusal{shut_out ? Code::partition_configuration : Code::node_configuration,
                    fits || tried == nullptr ? "" : tried->shape->refusal->detail};
 }

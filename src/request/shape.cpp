@@ -107,12 +107,16 @@ Room Shape::room(const Allocatable& node, const Resources& free) const {
     if (most < min_tasks_per_node || !tasks_fit(min_tasks_per_node)) return {};
     const std::int32_t of_gpus =
         gpus == 0 ? 0 : largest_that_fits(gpus_per_node, std::min<std::int64_t>(gpus, free[Tres::gpu]), gpus_fit);
-    if (max_tasks_per_gpu > 0) most = std::min(most, std::int64_t{max_tasks_per_gpu} * std::max(of_gpus, gpus_per_node));
+    if (max_tasks_per_gpu > 0)
+        most = std::min(most, std::int64_t{max_tasks_per_gpu} * std::max(of_gpus, gpus_per_node));
     return {largest_that_fits(min_tasks_per_node, most, tasks_fit), of_gpus};
 }
 
 bool choose(const Shape& shape, std::span<Offer> offers) {
     if (!shape.order.empty()) std::ranges::stable_sort(offers, {}, &Offer::rank);
+    // One node that holds the whole job is better than several.
+    const bool may_split = shape.wanted_nodes == 1 && shape.max_nodes > 1 && offers.size() > 1;
+    if (may_split && shape.required.empty() && take_in_order(shape, offers, {shape.tasks, shape.gpus})) return true;
     // Nodes with an equal share of the job always do. Failing that, large ones may make up for small ones.
     const Room equal_share{nodes_for(shape.tasks, shape.max_nodes), nodes_for(shape.gpus, shape.max_nodes)};
     if (take_in_order(shape, offers, equal_share)) return true;

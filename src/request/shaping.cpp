@@ -112,7 +112,7 @@ private:
         shape_.cpus_per_task = given_.overcommit ? 0 : asked.cpus_per_task;
         // Slurm hands out a node's CPUs in whole tasks' worth.
         const std::int32_t odd = asked.min_cpus_per_node % asked.cpus_per_task;
- shape_.min_cpus_per_node = std::max(asked.min_cpus_per_node - odd, asked.cpus_per_task);
+        shape_.min_cpus_per_node = std::max(asked.min_cpus_per_node - odd, asked.cpus_per_task);
         shape_.memory_per = asked.memory_per;
         shape_.memory_mib = asked.memory_mib;
         shape_.whole_node_gets_all_memory =
@@ -129,13 +129,15 @@ private:
         if (!by_total || given_.gpus_per_node > 0 || given_.gpus_per_task > 0) return;
         shape_.gpus = static_cast<std::int32_t>(asked.tres[Tres::gpu]);
         shape_.gpus_per_node = std::max(shape_.gpus_per_node, 1);
-        if (given_.tasks_per_gpu == 0 && given_.tasks > 0 && !given_.overcommit) shape_.max_tasks_per_gpu = given_.cpus_per_gpu;
+        if (given_.tasks_per_gpu == 0 && given_.tasks > 0 && !given_.overcommit)
+            shape_.max_tasks_per_gpu = given_.cpus_per_gpu;
     }
 
     void check_against_partition() {
         if (shape_.asked.tres[Tres::cpu] > capacity(machine_, partition_.nodes)[Tres::cpu])
             refuse(Stage::names, Code::too_many_cpus);
-        if (given_.max_nodes > 0 && shape_.required.size() > given_.max_nodes) refuse(Stage::names, Code::invalid_node_count);
+        if (given_.max_nodes > 0 && shape_.required.size() > given_.max_nodes)
+            refuse(Stage::names, Code::invalid_node_count);
         if (shape_.required.intersection(partition_.nodes) != shape_.required)
             refuse(Stage::partition, Code::nodes_not_in_partition);
     }
@@ -168,9 +170,14 @@ private:
 
     /// The shape on the first of the alternatives that can hold the job.
     [[nodiscard]] Shape fit_any(const Constraint& constraint) const {
+        // Counts add nodes even past the number of tasks.
+        std::int64_t added = 0;
+        for (const Constraint::Count& count : constraint.counts) added += count.nodes;
+        const auto counted = static_cast<NodeCount>(std::min<std::int64_t>(shape_.required.size() + added, node_cap_));
         Shape shape;
         for (const NodeSet& featured : constraint.alternatives) {
             shape = shape_;
+            if (shape.asked.max_nodes == 0) shape.max_nodes = std::max(shape.max_nodes, counted);
             shape.eligible = allowed_.intersection(featured);
             shape.refusal = fit_to_idle_nodes(machine_, given_, constraint.counts, shape);
             shape.refused_at = Stage::nodes;

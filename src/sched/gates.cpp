@@ -41,6 +41,7 @@ void Gates::enter(JobId id, const JobRequest& request, bool started) {
         return dependency.kind != Kind::singleton &&
                (!history_.knows(dependency.job) || dependency.job == (task ? task->array : id));
     };
+    if (gate.held) std::ranges::copy_if(gate.dependencies, std::back_inserter(gate.unexamined), is_unknown);
     if (std::erase_if(gate.dependencies, is_unknown) > 0 && gate.any_dependency) gate.dependencies.clear();
     for (const Dependency& dependency : gate.dependencies) {
         if (dependency.kind != Kind::singleton) dependents_[history_.target(dependency, id)].push_back(id);
@@ -99,7 +100,7 @@ void Gates::review_first_named(const Namesakes::key_type& name) {
 void Gates::set_held(JobId id, bool held) {
     Gate& gate = jobs_.at(id);
     gate.held = held;
-    if (held) leave_throttle(gate);
+    held ? leave_throttle(gate) : gate.unexamined.clear();
     review(id);
 }
 
@@ -195,9 +196,8 @@ std::string Gates::open_dependencies(JobId id) const {
     constexpr std::array kinds{"after", "afterany", "afterok", "afternotok", "aftercorr", "singleton"};
     const Gate& gate = jobs_.at(id);
     std::string text;
-    for (const Dependency& dependency : gate.dependencies) {
-        const Verdict verdict = judge(id, gate, dependency).verdict;
-        if (verdict == Verdict::met) continue;
+    const auto describe = [&](const Dependency& dependency, Verdict verdict) {
+        if (verdict == Verdict::met) return;
         if (!text.empty()) text += gate.any_dependency ? '?' : ',';
         text += kinds[index(dependency.kind)];
         if (dependency.kind != Kind::singleton) text += fmt::format(":{}", index(dependency.job));
@@ -208,7 +208,9 @@ std::string Gates::open_dependencies(JobId id) const {
         }
         if (dependency.delay > Seconds(0)) text += fmt::format("+{}", dependency.delay.count() / 60);
         text += verdict == Verdict::failed ? "(failed)" : "(unfulfilled)";
-    }
+    };
+    for (const Dependency& dependency : gate.dependencies) describe(dependency, judge(id, gate, dependency).verdict);
+    for (const Dependency& dependency : gate.unexamined) describe(dependency, Verdict::open);
     return text;
 }
 

@@ -61,6 +61,7 @@ private:
         Instant begin;
         Instant timer = never;
         std::vector<Dependency> dependencies;
+        std::vector<Dependency> unexamined;  ///< On unknown jobs. Slurm finds them met only when the job is released.
         Namesakes::iterator namesakes;
         std::optional<JobId> array;
         std::string_view reason;

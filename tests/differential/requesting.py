@@ -4,6 +4,7 @@ A request is a list of words: variables, `#SBATCH` lines, then sbatch, srun or s
 the command's messages and exit status, and the fields of the pending job.
 """
 
+import functools
 import os
 import re
 import subprocess
@@ -63,10 +64,28 @@ def attempt(words: list[str]) -> Attempt:
     return made
 
 
+def forget_earlier_requests(words: list[str]) -> list[str]:
+    """Slurm's `--test-only` ranks nodes by the GPUs that the last job could use on them. A plain job resets that."""
+    text = " ".join(words)
+    named = [name for name in partitions() if name in text]
+    choices = [["--partition", name] for name in named] or [[]]
+    return [attempt(["sbatch", *choice]).job for choice in choices]
+
+
+@functools.cache
+def partitions() -> list[str]:
+    return subprocess.run(["sinfo", "-h", "-o", "%R"], capture_output=True, text=True, check=True).stdout.split()
+
+
 def outcomes(requests: list[list[str]]) -> list[str]:
     """All the jobs are shown by one `scontrol`, and cancelled by one `scancel`."""
-    attempts = [attempt(words) for words in requests]
-    jobs = [made.job for made in attempts if made.job]
+    attempts: list[Attempt] = []
+    jobs: list[str] = []
+    for words in requests:
+        if "--test-only" in words:
+            jobs += forget_earlier_requests(words)
+        attempts.append(attempt(words))
+    jobs = [job for job in (*jobs, *(made.job for made in attempts)) if job]
     shown = {"": ""}
     if jobs:
         show = ["scontrol", "-o", "show", "job", *(jobs if len(jobs) == 1 else [])]

@@ -75,3 +75,9 @@ salloc -Q -N 2 -n 5 --ntasks-per-node=4 printenv SLURM_NTASKS SLURM_TASKS_PER_NO
 8
 4(x2)
 
+=== wilson a job that one node can hold is not split to fill a node in use
+until_state "$(submit -n 2 --wrap 'sleep 60')" RUNNING
+salloc -Q -n 16 printenv SLURM_JOB_NODELIST
+---
+wcwn002
+

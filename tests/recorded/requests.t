@@ -262,3 +262,14 @@ admit -p wc_gpu --gres=gpu:4 --gpus-per-task=1 -n 2
 sbatch: error: Batch job submission failed: Requested node configuration is not available
 status 1
 
+=== wilson a held job keeps a dependency on an unknown job
+id=$(submit -H --begin=now+1day -d afterany:12345 --wrap true)
+job Dependency "$id"
+---
+Dependency=afterany:12345(unfulfilled)
+
+=== wilson counts add nodes past the number of tasks
+admit -n 1 -C '[intel*1&ivybridge*1]'
+---
+Account=project QOS=normal TimeLimit=08:00:00 Partition=wc_cpu NumNodes=2 NumCPUs=1 NumTasks=1 CPUs/Task=1 MinCPUsNode=1 MinMemoryCPU=8000M Features=[intel*1&ivybridge*1] OverSubscribe=OK
+
