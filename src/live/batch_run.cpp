@@ -64,18 +64,17 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
 
     const NodePart node = node_parts(job).front();
     const BatchFiles files = batch_files(submission, job);
-    NodeLaunch launch{
-        .command = std::move(script.arguments),
-        .environment = batch_environment({std::move(script.environment)}, news, node).entries,
-        .directory = submission.launch.directory,
-        .umask = script.umask,
-        .append = submission.launch.append,
-        .tasks = {{.input = files.input, .output = files.output, .error = files.error}},
-        .node = node.name,
-        .step = fmt::format("{}.batch", index(job.id)),
-        .memory_mib = node.memory_mib,
-        .gauges = gauge_folder(folder, job.id, node.name),
-        .job_memory_mib = node.memory_mib};
+    NodeLaunch launch{.command = std::move(script.arguments),
+                      .environment = batch_environment({std::move(script.environment)}, news, node).entries,
+                      .directory = submission.launch.directory,
+                      .umask = script.umask,
+                      .append = submission.launch.append,
+                      .tasks = {{.input = files.input, .output = files.output, .error = files.error}},
+                      .node = node.name,
+                      .step = fmt::format("{}.batch", index(job.id)),
+                      .memory_mib = node.memory_mib,
+                      .gauges = gauge_folder(folder, job.id, node.name),
+                      .job_memory_mib = node.memory_mib};
     launch.command.insert(launch.command.begin(), home / "slurm_script");
     start_shepherd(
         folder,
@@ -89,7 +88,8 @@ Fd rejoin_batch(const StateFolder& folder, JobId job) {
 }
 
 void kill_strays(const StateFolder& folder, JobId job) {
-    kill_marked(std::array{"GEMELLO_STATE=" + folder.path().string(), fmt::format("SLURM_JOB_ID={}", index(job)), std::string("SLURM_TOPOLOGY_ADDR_PATTERN=node")});
+    kill_marked(std::array{"GEMELLO_STATE=" + folder.path().string(), fmt::format("SLURM_JOB_ID={}", index(job)),
+                           std::string("SLURM_TOPOLOGY_ADDR_PATTERN=node")});
 }
 
 std::optional<Report> last_report(const StateFolder& folder, JobId job) {

@@ -26,7 +26,9 @@ std::optional<ProcessReading> read_process(pid_t id) {
     if (std::ranges::count(step_keepers, stat.substr(start, end - start)) > 0) return std::nullopt;
     const auto rest = split(std::string_view(stat).substr(end), ' ');
     // By its number in proc(5), where the name is the second.
-    const auto field = [&](std::size_t number) { return number - 2 < rest.size() ? parse_number(rest[number - 2]).value_or(0) : 0; };
+    const auto field = [&](std::size_t number) {
+        return number - 2 < rest.size() ? parse_number(rest[number - 2]).value_or(0) : 0;
+    };
     const std::int64_t ticks = sysconf(_SC_CLK_TCK);
     const std::string io = read_process_file(id, "io");
     return ProcessReading{.id = id,
@@ -44,8 +46,10 @@ std::optional<ProcessReading> read_process(pid_t id) {
 std::vector<pid_t> children_of(pid_t parent) {
     std::vector<pid_t> children;
     std::error_code gone;
-    for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", parent), gone), end; thread != end; thread.increment(gone)) {
-        const std::string ids = read_process_file(parent, fmt::format("task/{}/children", thread->path().filename().native()));
+    for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", parent), gone), end; thread != end;
+         thread.increment(gone)) {
+        const std::string ids =
+            read_process_file(parent, fmt::format("task/{}/children", thread->path().filename().native()));
         for (const std::string_view word : split(ids, ' ')) {
             if (const auto id = parse_number<pid_t>(word)) children.push_back(*id);
         }
@@ -74,7 +78,8 @@ std::int64_t labelled_number(std::string_view text, std::string_view label) {
 
 void Gauge::take(const std::vector<ProcessReading>& family) {
     using P = ProcessReading;
-    for (const auto count : {&P::user_ms, &P::system_ms, &P::pages, &P::rss_kib, &P::vm_kib, &P::read_bytes, &P::written_bytes}) {
+    for (const auto count :
+         {&P::user_ms, &P::system_ms, &P::pages, &P::rss_kib, &P::vm_kib, &P::read_bytes, &P::written_bytes}) {
         std::int64_t sum = 0;
         for (const ProcessReading& process : family) sum += process.*count;
         most.*count = std::max(most.*count, sum);
@@ -104,7 +109,8 @@ std::vector<Gauge> read_gauges(const std::filesystem::path& file) {
     std::error_code gone;
     const auto size = std::filesystem::file_size(file, gone);
     std::vector<Gauge> gauges(gone ? 0 : size / sizeof(Gauge));
-    const ssize_t count = read(Fd(open(file.c_str(), O_RDONLY | O_CLOEXEC)).get(), gauges.data(), gauges.size() * sizeof(Gauge));
+    const ssize_t count =
+        read(Fd(open(file.c_str(), O_RDONLY | O_CLOEXEC)).get(), gauges.data(), gauges.size() * sizeof(Gauge));
     gauges.resize(std::max<ssize_t>(count, 0) / sizeof(Gauge));
     return gauges;
 }
@@ -119,7 +125,9 @@ Reaped reap_child() {
     rusage used{};
     child.id = wait4(ended.si_pid, &child.status, 0, &used);
     const std::string after = read_process_file(getpid(), "io");
-    const auto gained = [&](std::string_view label) { return labelled_number(after, label) - labelled_number(before, label); };
+    const auto gained = [&](std::string_view label) {
+        return labelled_number(after, label) - labelled_number(before, label);
+    };
     child.used = {.user_ms = whole_milliseconds(used.ru_utime),
                   .system_ms = whole_milliseconds(used.ru_stime),
                   .pages = used.ru_majflt,

@@ -42,8 +42,8 @@ struct Gauge {
     ProcessReading most;  ///< Its `id` is the task's, or 0 once that has ended.
     std::int32_t rank = 0;
     bool out_of_memory = false;
-    std::int64_t rss_kib = 0;      ///< Now.
-    std::int64_t charged_kib = 0;  ///< What of that counts towards a limit. It is 0 while no limit is near.
+    std::int64_t rss_kib = 0;        ///< Now.
+    std::int64_t charged_kib = 0;    ///< What of that counts towards a limit. It is 0 while no limit is near.
     std::int64_t most_file_kib = 0;  ///< Of resident pages that did not count.
 
     void take(const std::vector<ProcessReading>& family);

@@ -9,7 +9,8 @@
 
 namespace gemello {
 
-LineRelay::LineRelay(Fd from, int to, std::string label, bool whole_lines) : from_(std::move(from)), to_(to), label_(std::move(label)), whole_lines_(whole_lines) {}
+LineRelay::LineRelay(Fd from, int to, std::string label, bool whole_lines)
+    : from_(std::move(from)), to_(to), label_(std::move(label)), whole_lines_(whole_lines) {}
 
 void LineRelay::pump() {
     std::array<char, 65536> buffer;

@@ -91,7 +91,8 @@ std::vector<std::string> shared_tmp_for(std::span<const std::string> paths) {
     return {shared.begin(), shared.end()};
 }
 
-fs::path path_on_node(const StateFolder& folder, JobId job, const std::string& node, std::span<const std::string> shared_tmp, const fs::path& path) {
+fs::path path_on_node(const StateFolder& folder, JobId job, const std::string& node,
+                      std::span<const std::string> shared_tmp, const fs::path& path) {
     const std::string normal = path.lexically_normal();
     if (!normal.starts_with("/tmp/")) return path;
     const auto shared = all_shared(folder, shared_tmp);

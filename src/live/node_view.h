@@ -22,7 +22,8 @@ namespace gemello {
 
 /// Where `path`, as a job sees it on a node, is on the host.
 [[nodiscard]] std::filesystem::path path_on_node(const StateFolder& folder, JobId job, const std::string& node,
-    std::span<const std::string> shared_tmp, const std::filesystem::path& path);
+                                                 std::span<const std::string> shared_tmp,
+                                                 const std::filesystem::path& path);
 
 /// The words to put before a command so that it runs in a node's view.
 [[nodiscard]] std::vector<std::string> node_view(const StateFolder& folder, JobId job, const std::string& node,

@@ -165,7 +165,9 @@ void signal_descendants(int signal, std::span<const std::string_view> spared) {
 void kill_marked(std::span<const std::string> variables) {
     for (const auto& [parent, process] : list_processes()) {
         const std::string entries = '\0' + read_process_file(process.id, "environ");
-        const auto is_there = [&](const std::string& entry) { return entries.find('\0' + entry + '\0') != entries.npos; };
+        const auto is_there = [&](const std::string& entry) {
+            return entries.find('\0' + entry + '\0') != entries.npos;
+        };
         if (process.id != getpid() && std::ranges::all_of(variables, is_there)) kill(process.id, SIGKILL);
     }
 }
@@ -174,7 +176,8 @@ std::string read_process_file(pid_t id, std::string_view name) {
     const Fd file(open(fmt::format("/proc/{}/{}", id, name).c_str(), O_RDONLY | O_CLOEXEC));
     std::string text;
     std::array<char, 4096> buffer;
-    for (ssize_t count = 0; (count = read(file.get(), buffer.data(), buffer.size())) > 0;) text.append(buffer.data(), count);
+    for (ssize_t count = 0; (count = read(file.get(), buffer.data(), buffer.size())) > 0;)
+        text.append(buffer.data(), count);
     return text;
 }
 

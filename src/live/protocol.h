@@ -202,8 +202,8 @@ struct Failure {
 /// In Slurm's words.
 struct Refused {
     std::string message;
-    std::string detail;      ///< The line before it.
-    bool by_client = false;  ///< Slurm's commands find this one themselves, and word it otherwise.
+    std::string detail;        ///< The line before it.
+    bool by_client = false;    ///< Slurm's commands find this one themselves, and word it otherwise.
     std::optional<JobId> job;  ///< The id that Slurm gives a job before it finds that no node suits it.
 
     GEMELLO_FIELDS(message, detail, by_client, job)

@@ -36,7 +36,7 @@ struct JobTerms {
     std::int64_t memory_mib = 0;
     bool exclusive = false;
     std::int32_t max_nodes = 0;  ///< If Slurm shows a range of nodes for it, the upper end.
-    std::int32_t nodes = 0;  ///< NumNodes and NumCPUs while it waits, which may differ from `tres`.
+    std::int32_t nodes = 0;      ///< NumNodes and NumCPUs while it waits, which may differ from `tres`.
     std::int32_t cpus = 0;
 
     GEMELLO_FIELDS(account, qos, partitions, time_limit, tres, tasks, cpus_per_task, min_cpus_per_node, memory_per,

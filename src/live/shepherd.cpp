@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -53,8 +53,10 @@ public:
         kill_descendants();
         drain();
         if (watch_.kills() == 0) return;
-        notify(fmt::format("Detected {} oom-kill event(s) in StepId={}. Some of your processes may have been killed by "
-                           "the cgroup out-of-memory handler.", watch_.kills(), launch_.step));
+        notify(
+            fmt::format("Detected {} oom-kill event(s) in StepId={}. Some of your processes may have been killed by "
+                        "the cgroup out-of-memory handler.",
+                        watch_.kills(), launch_.step));
     }
 
 private:
@@ -109,9 +111,11 @@ private:
 
     /// Waits for something to happen, and deals with it.
     void serve(int also = -1) {
-        const auto wake = std::min({watch_.due(), deadline_.value_or(Clock::time_point::max()), Clock::now() + last_words});
+        const auto wake =
+            std::min({watch_.due(), deadline_.value_or(Clock::time_point::max()), Clock::now() + last_words});
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
-        const auto ready = wait_readable(std::array{children_.fd(), orders_, also}, static_cast<int>(std::max<std::int64_t>(left, 0)));
+        const auto ready =
+            wait_readable(std::array{children_.fd(), orders_, also}, static_cast<int>(std::max<std::int64_t>(left, 0)));
         if (ready[1]) obey(receive_message<Order>(orders_));
         if (deadline_ && Clock::now() >= *deadline_) {
             deadline_.reset();
@@ -176,7 +180,8 @@ private:
 
     void end_task(const TaskLaunch& task, const Reaped& child) {
         const Gauge gauge = watch_.close(child);
-        const Report report{task.rank, gauge.out_of_memory ? out_of_memory_status : child.status, gauge.usage(launch_.node), twin_time(), gauge.out_of_memory};
+        const Report report{task.rank, gauge.out_of_memory ? out_of_memory_status : child.status,
+                            gauge.usage(launch_.node), twin_time(), gauge.out_of_memory};
         if (launch_.task_epilog.empty()) {
             send_message(reports_fd, report);
         } else {

@@ -105,7 +105,7 @@ struct StepRequest {
     bool exact = false;
     bool overlap = false;
     bool no_gpus = false;
-    bool pack = false;       ///< Fill each node before the next.
+    bool pack = false;                         ///< Fill each node before the next.
     std::vector<std::string> arbitrary_nodes;  ///< The node of each task.
 
     GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus, pack, arbitrary_nodes)
@@ -162,12 +162,13 @@ struct NodeLaunch {
     std::int64_t memory_mib = 0;  ///< For all the tasks together; 0 for no limit.
     std::string task_prolog;
     std::string task_epilog;
-    std::string gauges;  ///< The folder where the job's shepherds on this node keep their readings.
+    std::string gauges;               ///< The folder where the job's shepherds on this node keep their readings.
     std::int64_t job_memory_mib = 0;  ///< For all of those together.
-    bool relayed = false;  ///< The tasks write to pipes, not to the shepherd's streams.
+    bool relayed = false;             ///< The tasks write to pipes, not to the shepherd's streams.
     bool unbuffered = false;  ///< Their standard output is a terminal, so that their C library holds no line back.
 
-    GEMELLO_FIELDS(command, environment, directory, umask, append, whole_lines, label_width, tasks, node, step, memory_mib, task_prolog, task_epilog, gauges, job_memory_mib, relayed, unbuffered)
+    GEMELLO_FIELDS(command, environment, directory, umask, append, whole_lines, label_width, tasks, node, step,
+                   memory_mib, task_prolog, task_epilog, gauges, job_memory_mib, relayed, unbuffered)
 };
 
 /// To a shepherd.

@@ -21,7 +21,16 @@
 namespace gemello {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, int>, 10> propagated_limits{{{"AS", RLIMIT_AS}, {"CORE", RLIMIT_CORE}, {"CPU", RLIMIT_CPU}, {"DATA", RLIMIT_DATA}, {"FSIZE", RLIMIT_FSIZE}, {"MEMLOCK", RLIMIT_MEMLOCK}, {"NOFILE", RLIMIT_NOFILE}, {"NPROC", RLIMIT_NPROC}, {"RSS", RLIMIT_RSS}, {"STACK", RLIMIT_STACK}}};
+constexpr std::array<std::pair<std::string_view, int>, 10> propagated_limits{{{"AS", RLIMIT_AS},
+                                                                              {"CORE", RLIMIT_CORE},
+                                                                              {"CPU", RLIMIT_CPU},
+                                                                              {"DATA", RLIMIT_DATA},
+                                                                              {"FSIZE", RLIMIT_FSIZE},
+                                                                              {"MEMLOCK", RLIMIT_MEMLOCK},
+                                                                              {"NOFILE", RLIMIT_NOFILE},
+                                                                              {"NPROC", RLIMIT_NPROC},
+                                                                              {"RSS", RLIMIT_RSS},
+                                                                              {"STACK", RLIMIT_STACK}}};
 
 std::string limit_variable(std::string_view limit) {
     return fmt::format("SLURM_RLIMIT_{}", limit);
@@ -91,13 +100,15 @@ std::vector<iovec> code_pages() {
 }
 
 /// As `execvp`. The kernel's peak of a task's memory covers the time before `exec` too, when the task is a copy of its
-/// shepherd. So it gives back the pages of its code, and has the peak start anew. Any call after that reads some in again.
+/// shepherd. So it gives back the pages of its code, and has the peak start anew. Any call after that reads some in
+/// again.
 void execute_afresh(char* const* argv) {
     const Fd peak(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC));
     const int peak_fd = peak.get();
     const std::vector<iovec> pages = code_pages();
     const iovec* const end = pages.data() + pages.size();
-    for (const iovec* range = pages.data(); range != end; ++range) madvise(range->iov_base, range->iov_len, MADV_DONTNEED);
+    for (const iovec* range = pages.data(); range != end; ++range)
+        madvise(range->iov_base, range->iov_len, MADV_DONTNEED);
     [[maybe_unused]] const ssize_t written = write(peak_fd, "5", 1);
     execvp(argv[0], argv);
 }
@@ -118,8 +129,13 @@ void obey_prolog_line(std::string_view line) {
 
 void run_task_prolog(const std::string& program) {
     if (!program.starts_with('/') || access(program.c_str(), X_OK) != 0) {
-        const std::string fault = program.starts_with('/') ? fmt::format("can not be executed ({}) {}", program, std::strerror(errno)) : fmt::format("is not fully qualified pathname ({})", program);
-        write_all(STDERR_FILENO, shepherd_line("run_command: user task_prolog " + fault) + shepherd_line("user task_prolog did not exit normally. reason: Run command failed - configuration error"));
+        const std::string fault = program.starts_with('/')
+                                      ? fmt::format("can not be executed ({}) {}", program, std::strerror(errno))
+                                      : fmt::format("is not fully qualified pathname ({})", program);
+        write_all(STDERR_FILENO,
+                  shepherd_line("run_command: user task_prolog " + fault) +
+                      shepherd_line(
+                          "user task_prolog did not exit normally. reason: Run command failed - configuration error"));
         fail_task("--task-prolog failed status=1", 1);
     }
     constexpr std::size_t most_bytes = std::size_t{1} << 20;
@@ -169,7 +185,8 @@ pid_t start_task(const NodeLaunch& launch, const TaskLaunch& task, const std::ar
 
 pid_t start_task_epilog(const NodeLaunch& launch, const TaskLaunch& task, int errors) {
     const Fd nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
-    if (const pid_t child = fork_as_task(launch, task, {nothing.get(), nothing.get(), errors}); child != 0) return child;
+    if (const pid_t child = fork_as_task(launch, task, {nothing.get(), nothing.get(), errors}); child != 0)
+        return child;
     setenv("SLURM_SCRIPT_CONTEXT", "epilog_task", 1);
     const std::array command{launch.task_epilog};
     execv(launch.task_epilog.c_str(), c_strings(command).data());

@@ -67,9 +67,9 @@ JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobReq
             .memory_per = per_gpu ? MemoryPer::cpu : admitted.memory_per,
             .memory_mib = per_gpu ? default_mib : admitted.memory_mib,
             .exclusive = admitted.exclusive,
- .max_nodes = admitted.max_nodes,
- .nodes = request.held ? admitted.estimated_nodes : admitted.nodes,
- .cpus = admitted.cpus};
+            .max_nodes = admitted.max_nodes,
+            .nodes = request.held ? admitted.estimated_nodes : admitted.nodes,
+            .cpus = admitted.cpus};
 }
 
 void note_run(const Machine& machine, const Run& run, JobRecord& job) {

@@ -33,7 +33,8 @@ void Twin::serve(PeerId peer, const Administer& request) {
         outbox_.emplace_back(peer, std::move(done));
     } catch (const SlurmError& error) {
         const bool by_client = error.style == SlurmError::Style::bare;
-        outbox_.emplace_back(peer, Refused{by_client || caller_.may_administer() ? error.what() : not_allowed, "", by_client});
+        outbox_.emplace_back(
+            peer, Refused{by_client || caller_.may_administer() ? error.what() : not_allowed, "", by_client});
     } catch (const Error& error) {
         outbox_.emplace_back(peer, Refused{error.what()});
     }

@@ -55,7 +55,8 @@ private:
             gpus_ = std::max(gpus_, capped_product(tasks_, given_.gpus_per_task));
         }
         const std::int32_t by_socket = capped_product(given_.gpus_per_socket, given_.sockets_per_node);
-        if (given_.gpus == 0) gpus_ = std::max(gpus_, capped_product(nodes_, std::max(given_.gpus_per_node, by_socket)));
+        if (given_.gpus == 0)
+            gpus_ = std::max(gpus_, capped_product(nodes_, std::max(given_.gpus_per_node, by_socket)));
         if (given_.tasks_per_gpu == 0) return;
         if (gpus_ == 0) gpus_ = parts(tasks_, given_.tasks_per_gpu);
         tasks_ = capped_product(gpus_, given_.tasks_per_gpu);
@@ -74,7 +75,7 @@ private:
             asked_.max_nodes = std::min(tasks_, scheduled.size());
         }
         if (given_.gpus_per_task > 0 && given_.cpus_per_gpu > 0 && given_.gpu_type.empty())
- asked_.cpus_per_task = capped_product(given_.gpus_per_task, given_.cpus_per_gpu);
+            asked_.cpus_per_task = capped_product(given_.gpus_per_task, given_.cpus_per_gpu);
         const std::int32_t together = given_.overcommit || tasks_ <= 1 ? 1 : std::max(asked_.tasks_per_node, 1);
         asked_.min_cpus_per_node = std::max(given_.min_cpus_per_node, capped_product(together, asked_.cpus_per_task));
     }
@@ -101,8 +102,8 @@ private:
         const std::size_t unit = asked_.memory_per == MemoryPer::cpu   ? Tres::cpu
                                  : asked_.memory_per == MemoryPer::gpu ? Tres::gpu
                                                                        : Tres::node;
-        tres[Tres::memory] = asked_.memory_mib == 0 ? first_node().tres[Tres::memory] * nodes_
-                                                    : times(asked_.memory_mib, tres[unit]);
+        tres[Tres::memory] =
+            asked_.memory_mib == 0 ? first_node().tres[Tres::memory] * nodes_ : times(asked_.memory_mib, tres[unit]);
     }
 
     /// Past MaxMemPerCPU, Slurm adds CPUs until each has no more than that.

@@ -11,7 +11,7 @@ namespace gemello {
 struct Asked {
     Resources tres;           ///< ReqTRES. Its `node` is the fewest that the options name or imply.
     NodeCount max_nodes = 0;  ///< 0 unless the options name or imply it.
-    NodeCount nodes = 1;  ///< NumNodes of a job that Slurm has not tried to place, such as a held one.
+    NodeCount nodes = 1;      ///< NumNodes of a job that Slurm has not tried to place, such as a held one.
     std::int32_t cpus = 1;    ///< NumCPUs. Unlike `tres`, it counts those that MaxMemPerCPU adds.
     std::int32_t tasks = 1;
     bool tasks_counted = false;  ///< Otherwise there is one on each node.

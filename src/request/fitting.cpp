@@ -59,8 +59,11 @@ public:
 private:
     /// Slurm's words, which are empty for some faults.
     [[nodiscard]] std::optional<std::string_view> complaint_about(const Allocatable& node) const {
-        const std::int64_t cpus_of_tasks = std::int64_t{capped_product(given_.tasks_per_core, shape_.asked.cpus_per_task)} * node.sockets * node.cores_per_socket;
-        if (shape_.asked.min_cpus_per_node > std::max(node.tres[Tres::cpu], cpus_of_tasks)) return "CPU count per node can not be satisfied";
+        const std::int64_t cpus_of_tasks =
+            std::int64_t{capped_product(given_.tasks_per_core, shape_.asked.cpus_per_task)} * node.sockets *
+            node.cores_per_socket;
+        if (shape_.asked.min_cpus_per_node > std::max(node.tres[Tres::cpu], cpus_of_tasks))
+            return "CPU count per node can not be satisfied";
         if (shape_.memory_per != MemoryPer::gpu && shape_.memory_mib > node.tres[Tres::memory])
             return "Memory specification can not be satisfied";
         if (given_.tmp_mib > 0) return "Temporary disk specification can not be satisfied";
@@ -83,12 +86,13 @@ private:
         const std::int64_t gpus = usable_gpus(node);
         const std::int64_t tasks_for_gpus = gpus * given_.tasks_per_gpu;
         // The node must hold its full count of tasks, even if the job has fewer.
-        const bool holds_socket = given_.tasks_per_node > 0 || given_.tasks_per_socket == 0 || shape_.fits(node, given_.tasks_per_socket, node.tres);
+        const bool holds_socket = given_.tasks_per_node > 0 || given_.tasks_per_socket == 0 ||
+                                  shape_.fits(node, given_.tasks_per_socket, node.tres);
         const bool uses_its_gpus = given_.gpus_per_task == 0 || shape_.exclusive ||
                                    given_.gpus_per_node <= capped_product(shape_.asked.tasks, given_.gpus_per_task);
         const bool suits = (given_.gpu_type.empty() || given_.gpu_type == node.gpu_type) &&
-                           given_.tasks_per_socket <= node.cores_per_socket * node.threads_per_core &&
-                           holds_socket && capped_product(given_.tasks_per_node, shape_.asked.cpus_per_task) <= node.tres[Tres::cpu] &&
+                           given_.tasks_per_socket <= node.cores_per_socket * node.threads_per_core && holds_socket &&
+                           capped_product(given_.tasks_per_node, shape_.asked.cpus_per_task) <= node.tres[Tres::cpu] &&
                            std::int64_t{given_.tasks_per_node} * given_.gpus_per_task <= gpus &&
                            room.tasks >= tasks_for_gpus && uses_its_gpus &&
                            (given_.cpus_per_gpu == 0 || given_.cpus_per_gpu >= given_.tasks_per_gpu);
@@ -145,7 +149,8 @@ private:
                 left -= taken;
             }
         }
-        if (!counts.empty()) shape_.wanted_nodes = shape_.min_nodes = std::max(shape_.min_nodes, capped_product(nodes, 1));
+        if (!counts.empty())
+            shape_.wanted_nodes = shape_.min_nodes = std::max(shape_.min_nodes, capped_product(nodes, 1));
         return true;
     }
 
@@ -155,7 +160,8 @@ private:
         NodeSet untried = std::exchange(shape_.eligible, {});
         for (const Stretch& stretch : ranked) {
             const auto runs = untried.ranges();
-            const auto run = std::ranges::find_if(runs, [&](NodeRange one) { return one.contains(stretch.nodes.first); });
+            const auto run =
+                std::ranges::find_if(runs, [&](NodeRange one) { return one.contains(stretch.nodes.first); });
             if (run == runs.end()) continue;
             shape_.eligible = NodeSet(*run);
             untried.remove(*run);
@@ -169,9 +175,14 @@ private:
             const Room room = shape_.room_on_idle_node[machine_.node_types.id_of(type)];
             if (room.tasks == 0) continue;
             // Slurm bounds a node's CPUs by its tasks only while it matches them with GPUs.
-            const bool bounded = shape_.asked.tres[Tres::gpu] > 0 && std::max({shape_.asked.tasks_per_node, given_.gpus_per_task, given_.tasks_per_gpu}) > 0;
+            const bool bounded =
+                shape_.asked.tres[Tres::gpu] > 0 &&
+                std::max({shape_.asked.tasks_per_node, given_.gpus_per_task, given_.tasks_per_gpu}) > 0;
             const std::int64_t cpus = bounded ? room.tasks : type.slurm.tres[Tres::cpu];
-            const auto gpus = static_cast<std::int32_t>(shape_.gpus_per_node + shape_.gpus_per_task == 0 ? 0 : shape_.demand(type.slurm, room.tasks, room.gpus)[Tres::gpu]);
+            const auto gpus =
+                static_cast<std::int32_t>(shape_.gpus_per_node + shape_.gpus_per_task == 0
+                                              ? 0
+                                              : shape_.demand(type.slurm, room.tasks, room.gpus)[Tres::gpu]);
             NodeSet optional = NodeSet(type.nodes).intersection(shape_.eligible);
             const NodeSet required = optional.intersection(shape_.required);
             for (const NodeRange range : required.ranges()) {

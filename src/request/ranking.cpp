@@ -74,7 +74,8 @@ void rank_stretches(const Shape& shape, std::vector<Stretch>& stretches) {
     Need need{shape.wanted_nodes, shape.tasks, shape.gpus};
     for (auto run = runs.begin(); run != runs.end(); ++run) {
         if (!need.met()) {
-            const auto best = std::ranges::min_element(run, runs.end(), {}, [&](const NodeRun& other) { return other.rank(need); });
+            const auto best =
+                std::ranges::min_element(run, runs.end(), {}, [&](const NodeRun& other) { return other.rank(need); });
             std::rotate(run, best, best + 1);
             need = run->leaves(need);
             order_within(shape, *run);

@@ -42,7 +42,7 @@ struct Shape {
     std::int32_t gpus_per_node = 0;
     std::int32_t gpus_per_task = 0;
     std::int32_t gpus = 0;  ///< A total, of which each node has `gpus_per_node` or more.
-    Resources gres;               ///< For each node.
+    Resources gres;         ///< For each node.
     MemoryPer memory_per = MemoryPer::node;
     std::int64_t memory_mib = 0;  ///< With `MemoryPer::node`, 0 is all.
     bool whole_node_gets_all_memory = false;
@@ -93,8 +93,8 @@ struct Offer {
     NodeCount taken = 0;
 };
 
-/// Sets `taken` so that the offers hold the job, if any choice does. It prefers the offers by rank, then in their order, and may
-/// reorder them. More or larger offers never turn a yes into a no, which lazy backfill relies on.
+/// Sets `taken` so that the offers hold the job, if any choice does. It prefers the offers by rank, then in their
+/// order, and may reorder them. More or larger offers never turn a yes into a no, which lazy backfill relies on.
 [[nodiscard]] bool choose(const Shape& shape, std::span<Offer> offers);
 
 }  // namespace gemello

@@ -20,10 +20,10 @@ Admitted summarise(const std::vector<Route>& routes, const Route& shown, const A
                       .memory_per = shape.asked.memory_per,
                       .memory_mib = shape.asked.memory_mib,
                       .exclusive = shape.exclusive,
- .max_nodes = shape.asked.max_nodes,
- .nodes = fits != routes.end() ? fits->shape->nodes_when_idle : shape.asked.nodes,
- .estimated_nodes = shape.asked.nodes,
- .cpus = shape.asked.cpus};
+                      .max_nodes = shape.asked.max_nodes,
+                      .nodes = fits != routes.end() ? fits->shape->nodes_when_idle : shape.asked.nodes,
+                      .estimated_nodes = shape.asked.nodes,
+                      .cpus = shape.asked.cpus};
     for (const Route& route : routes) admitted.partitions.push_back(route.terms->partition);
     return admitted;
 }

@@ -25,10 +25,10 @@ struct Admitted {
     MemoryPer memory_per = MemoryPer::node;
     std::int64_t memory_mib = 0;
     bool exclusive = false;
-    std::int32_t max_nodes = 0;  ///< If Slurm shows a range of nodes for it, the upper end.
-    NodeCount nodes = 1;  ///< NumNodes: as many as it would take of an idle partition.
+    std::int32_t max_nodes = 0;     ///< If Slurm shows a range of nodes for it, the upper end.
+    NodeCount nodes = 1;            ///< NumNodes: as many as it would take of an idle partition.
     NodeCount estimated_nodes = 1;  ///< NumNodes of a job that is submitted held.
-    std::int32_t cpus = 1;  ///< NumCPUs.
+    std::int32_t cpus = 1;          ///< NumCPUs.
 };
 
 /// `shown` is the one of `routes` that gives the figures.

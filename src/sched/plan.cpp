@@ -46,8 +46,7 @@ void Plan::offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant e
     const NodeCount most_nodes = std::min(shape.max_nodes, pool.nodes.size());
     Instant busy_until = pools_[index].planned_in == pass_ ? never : Instant::min();
     for (const NodeIndex node : pool.open) {
-        if (shape.max_nodes == 1 && shape.required.empty() && !offers_.empty() &&
-            shape.fits_in(offers_.back().each))
+        if (shape.max_nodes == 1 && shape.required.empty() && !offers_.empty() && shape.fits_in(offers_.back().each))
             return;
         const SharedNode& state = *cluster_.shared(node);
         if (state.free[Tres::cpu] < least[Tres::cpu] || state.free[Tres::memory] < least[Tres::memory]) continue;
@@ -63,7 +62,9 @@ void Plan::offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant e
 void Plan::offer_idle_nodes(const Shape& shape, std::uint32_t index, NodeCount nodes) {
     const Pool& pool = cluster_.pools()[index];
     const bool required = !shape.required.empty() && shape.required.contains(pool.nodes.first);
-    if (nodes > 0) offers_.push_back({index, Offer::any_idle, nodes, shape.room_on_idle_node[pool.type], required, shape.rank_of(pool.nodes.first)});
+    if (nodes > 0)
+        offers_.push_back({index, Offer::any_idle, nodes, shape.room_on_idle_node[pool.type], required,
+                           shape.rank_of(pool.nodes.first)});
 }
 
 void Plan::take_room(Instant end) {

@@ -21,8 +21,7 @@ inline bool any_in_block(const NodeCount* first, Test test) {
         std::memcpy(&values, first + 4 * which, sizeof values);
         return test(values);
     };
-    const auto found =
-        std::bit_cast<std::array<std::uint64_t, 2>>(four(0) | four(1) | four(2) | four(3));
+    const auto found = std::bit_cast<std::array<std::uint64_t, 2>>(four(0) | four(1) | four(2) | four(3));
     return (found[0] | found[1]) != 0;
 }
 

@@ -74,8 +74,7 @@ Environment job_environment(const JobOptions& options) {
         add_exported_file(environment, options.client.export_file);
     } else {
         environment = exported(Environment::current(), selection);
-        if (!equal_ignoring_case(selection, "ALL"))
-            environment.set("SLURM_GET_USER_ENV", 1);
+        if (!equal_ignoring_case(selection, "ALL")) environment.set("SLURM_GET_USER_ENV", 1);
     }
     propagate_limits(environment, options.launch.propagate);
     return environment;

@@ -33,15 +33,18 @@ constexpr QueryOption sbcast_options[] = {
     {{"verbose", 'v', "", "accepted, with no effect"}},
 };
 
-fs::path destination_on(const StateFolder& folder, const News& job, const std::string& node, const FileBroadcast& file) {
-    return job.node_views ? path_on_node(folder, job.job.id, node, job.submission.shared_tmp, file.destination) : file.destination;
+fs::path destination_on(const StateFolder& folder, const News& job, const std::string& node,
+                        const FileBroadcast& file) {
+    return job.node_views ? path_on_node(folder, job.job.id, node, job.submission.shared_tmp, file.destination)
+                          : file.destination;
 }
 
 void check_broadcast_source(const std::string& source) {
     if (!Fd(open(source.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC))) {
         throw SlurmError(fmt::format("Can't open `{}`: {}", source, std::strerror(errno)), sbcast_failure);
     }
-    if (!fs::is_regular_file(source)) throw SlurmError(fmt::format("Can't mmap file `{}`, No such device.", source), sbcast_failure);
+    if (!fs::is_regular_file(source))
+        throw SlurmError(fmt::format("Can't mmap file `{}`, No such device.", source), sbcast_failure);
     if (fs::is_empty(source)) say(fmt::format("sbcast: error: Warning: file `{}` is empty.", source));
 }
 
@@ -61,12 +64,14 @@ std::pair<News, std::vector<NodePart>> find_receivers(Client& client, std::strin
     Reply reply = client.receive();
     auto* news = std::get_if<News>(&reply);
     if (news == nullptr) throw lookup_error("Invalid job id specified");
-    if (!current_caller().may_change_jobs_of(news->submission.request.user)) throw lookup_error("Access/permission denied");
+    if (!current_caller().may_change_jobs_of(news->submission.request.user))
+        throw lookup_error("Access/permission denied");
     if (news->job.state == JobState::pending) throw lookup_error("Job is pending execution");
     if (!news->job.is_active()) throw lookup_error("Job/step already completing or completed");
     if (dot == std::string_view::npos) return {*news, node_parts(news->job)};
     for (const Step& step : client.ask<Listing>(ListJobs{{JobId{id}}}).steps) {
-        if (step.job == JobId{id} && step.id == parse_number<std::int32_t>(name.substr(dot + 1))) return {*news, step.nodes};
+        if (step.job == JobId{id} && step.id == parse_number<std::int32_t>(name.substr(dot + 1)))
+            return {*news, step.nodes};
     }
     throw lookup_error("Invalid job id specified");
 }
@@ -78,7 +83,8 @@ void copy_to_node(const StateFolder& folder, const News& job, const std::string&
     // Under another name first, for the old file may be running, or be the source.
     const fs::path draft = fs::path(destination) += fmt::format(".sbcast{}", getpid());
     try {
-        if (!file.force && fs::exists(destination)) throw fs::filesystem_error("", std::make_error_code(std::errc::file_exists));
+        if (!file.force && fs::exists(destination))
+            throw fs::filesystem_error("", std::make_error_code(std::errc::file_exists));
         if (fs::exists(destination) && fs::equivalent(file.source, destination)) return;
         fs::copy_file(file.source, draft, fs::copy_options::overwrite_existing);
         if (file.preserve) fs::last_write_time(draft, fs::last_write_time(file.source));
@@ -93,13 +99,17 @@ int run_sbcast(Words words) {
     const QueryOptions options("sbcast [OPTION...] SOURCE DESTINATION", sbcast_options, words);
     if (options.answered_help()) return 0;
     if (options.operands.size() != 2) {
-        throw SlurmError(fmt::format("Need two file names, have {} names\nTry \"sbcast --help\" for more information", options.operands.size()), 1, SlurmError::Style::bare);
+        throw SlurmError(fmt::format("Need two file names, have {} names\nTry \"sbcast --help\" for more information",
+                                     options.operands.size()),
+                         1, SlurmError::Style::bare);
     }
     const std::string name = options.value("jobid").value_or(variable("SLURM_JOB_ID"));
-    if (name.empty()) throw SlurmError("Need a job id to run this command.  Run from within a Slurm job or use the --jobid option.");
+    if (name.empty())
+        throw SlurmError("Need a job id to run this command.  Run from within a Slurm job or use the --jobid option.");
     if (options.operands[1].ends_with('/')) throw SlurmError("Target filename cannot be a directory.");
     check_broadcast_source(options.operands[0]);
-    const FileBroadcast file{options.operands[0], fs::absolute(options.operands[1]), options.has("force"), options.has("preserve")};
+    const FileBroadcast file{options.operands[0], fs::absolute(options.operands[1]), options.has("force"),
+                             options.has("preserve")};
     Client client = Client::enclosing();
     std::vector receivers{find_receivers(client, name)};
     // The id of a heterogeneous job stands for all its components.
@@ -113,7 +123,8 @@ int run_sbcast(Words words) {
     std::set<fs::path> written;
     for (const auto& [job, nodes] : receivers) {
         for (const NodePart& node : nodes) {
-            if (written.insert(destination_on(client.folder(), job, node.name, file)).second) copy_to_node(client.folder(), job, node.name, file);
+            if (written.insert(destination_on(client.folder(), job, node.name, file)).second)
+                copy_to_node(client.folder(), job, node.name, file);
         }
     }
     return 0;

@@ -23,7 +23,8 @@ struct ProgramLine {
 };
 
 SlurmError bad_program_line(const std::string& file, int line, const std::string& cause) {
-    return SlurmError(fmt::format("{}{}Line {} of configuration file {} invalid", cause, cause.empty() ? "" : "\n", line, file));
+    return SlurmError(
+        fmt::format("{}{}Line {} of configuration file {} invalid", cause, cause.empty() ? "" : "\n", line, file));
 }
 
 ProgramLine parse_program_line(const std::string& file, int number, std::string_view text) {
@@ -47,7 +48,8 @@ std::vector<ProgramLine> read_program_lines(const std::string& file) {
     const Fd input(open(file.c_str(), O_RDONLY | O_CLOEXEC));
     if (!input) throw SlurmError("Could not open multi_prog config file " + file);
     const std::string text = read_up_to(input.get(), longest_program_file + 1);
-    if (text.size() > longest_program_file) throw SlurmError(fmt::format("Multi_prog config file {} is too large", file));
+    if (text.size() > longest_program_file)
+        throw SlurmError(fmt::format("Multi_prog config file {} is too large", file));
     std::vector<ProgramLine> lines;
     std::string joined;
     int number = 0;
@@ -109,15 +111,18 @@ std::vector<std::vector<std::string>> read_programs(std::span<const std::string>
         }
         std::int32_t offset = 0;
         for (const auto& [first, last] : line.ranks) {
-            if (last >= tasks) throw bad_program_line(file, line.number, fmt::format("Invalid task id, {} >= ntasks", last));
+            if (last >= tasks)
+                throw bad_program_line(file, line.number, fmt::format("Invalid task id, {} >= ntasks", last));
             for (std::int32_t rank = first; rank <= last; ++rank) {
-                if (!commands[rank].empty()) throw bad_program_line(file, line.number, fmt::format("Duplicate record for task {}", rank));
+                if (!commands[rank].empty())
+                    throw bad_program_line(file, line.number, fmt::format("Duplicate record for task {}", rank));
                 commands[rank] = program_words(line.command, rank, offset++);
             }
         }
     }
     for (std::int32_t rank = 0; rank < tasks; ++rank) {
-        if (commands[rank].empty()) throw SlurmError(fmt::format("Configuration file {} invalid, no record for task id {}", file, rank));
+        if (commands[rank].empty())
+            throw SlurmError(fmt::format("Configuration file {} invalid, no record for task id {}", file, rank));
         commands[rank].insert(commands[rank].end(), operands.begin() + 1, operands.end());
     }
     return commands;

@@ -13,6 +13,7 @@ namespace gemello {
 [[nodiscard]] std::int32_t count_program_tasks(const std::string& file);
 
 /// Each task's command. The first of `operands` is the file, and the rest go after each command.
-[[nodiscard]] std::vector<std::vector<std::string>> read_programs(std::span<const std::string> operands, std::int32_t tasks);
+[[nodiscard]] std::vector<std::vector<std::string>> read_programs(std::span<const std::string> operands,
+                                                                  std::int32_t tasks);
 
 }  // namespace gemello

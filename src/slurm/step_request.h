@@ -10,8 +10,8 @@ namespace gemello {
 /// A step, or one component of a heterogeneous step.
 struct StepPart {
     JobOptions options;
-    Client client;  ///< It follows the part.
-    News news;      ///< Of the job, or the component of a job, that the part runs in.
+    Client client;         ///< It follows the part.
+    News news;             ///< Of the job, or the component of a job, that the part runs in.
     bool own_job = false;  ///< This `srun` asked for the job.
     Step step;
 };

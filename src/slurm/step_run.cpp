@@ -42,7 +42,12 @@ std::vector<std::string> shared_tmp_of(const Applicant& applicant, const StepPar
 class StepRun {
 public:
     StepRun(const Applicant& applicant, std::span<StepPart> parts)
-        : applicant_(applicant), options_(parts.front().options), parts_(parts), plans_(plan_step(parts)), tally_(parts, plans_), kill_wait_(parts.front().news.kill_wait) {
+        : applicant_(applicant),
+          options_(parts.front().options),
+          parts_(parts),
+          plans_(plan_step(parts)),
+          tally_(parts, plans_),
+          kill_wait_(parts.front().news.kill_wait) {
         // A child that is waited for would count as used by the batch script, as well as by its step.
         std::signal(SIGCHLD, SIG_IGN);
         start();
@@ -54,7 +59,8 @@ public:
         for (bool open = true; open;) {
             std::vector<int> fds{reports_.get(), signals_.fd()};
             for (const StepPart& part : parts_) fds.push_back(part.client.fd());
-            const bool timed = time_limit_ != never || std::min({next_complaint_, stragglers_due_, abort_due_}) != not_due;
+            const bool timed =
+                time_limit_ != never || std::min({next_complaint_, stragglers_due_, abort_due_}) != not_due;
             const auto ready = wait_readable(fds, timed ? static_cast<int>(moment.count()) / 4 : -1);
             for (std::size_t part = 0; part < parts_.size(); ++part) {
                 if (ready[part + 2]) hear_daemon(parts_[part].client);
@@ -81,14 +87,20 @@ private:
         for (const NodePlan& plan : plans_) readers += std::ranges::count(plan.launch.tasks, "", &TaskLaunch::input);
         allow_open_files(3 * readers + plans_.size());
         for (const std::string& entry : plans_.front().launch.environment) {
-            if (entry.starts_with("GEMELLO_STATE=") || entry.starts_with("SLURM_JOB_ID=") || entry.starts_with("SLURM_STEP_ID=")) marks_.push_back(entry);
+            if (entry.starts_with("GEMELLO_STATE=") || entry.starts_with("SLURM_JOB_ID=") ||
+                entry.starts_with("SLURM_STEP_ID="))
+                marks_.push_back(entry);
         }
         Pipe reports;
         std::vector<Fd> input_writers;
         for (NodePlan& plan : plans_) {
             const StepPart& part = parts_[plan.part];
             Pipe orders;
-            ShepherdFiles files{{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, orders.reader.get(), reports.writer.get(), {}, !options_.step.pty};
+            ShepherdFiles files{{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                                orders.reader.get(),
+                                reports.writer.get(),
+                                {},
+                                !options_.step.pty};
             std::vector<Fd> input_readers;
             for (TaskLaunch& task : plan.launch.tasks) {
                 if (options_.step.pty || !task.input.empty()) continue;
@@ -99,7 +111,8 @@ private:
             }
             const std::string& node = plan.launch.node;
             std::vector<std::string> view;
-            if (part.news.node_views) view = node_view(part.client.folder(), part.step.job, node, shared_tmp_of(applicant_, part, node));
+            if (part.news.node_views)
+                view = node_view(part.client.folder(), part.step.job, node, shared_tmp_of(applicant_, part, node));
             start_shepherd(part.client.folder(), std::move(view), plan.launch, files);
             orders_.push_back(std::move(orders.writer));
         }
@@ -131,8 +144,10 @@ private:
             kill_wait_ = news.kill_wait;
             if (!news.message.empty()) say("srun: " + news.message);
             if (news.out_of_memory) order({.out_of_memory = true});
-            if (news.signal != 0) order({news.signal, true, {}, news.signal == SIGTERM ? notice(JobState::cancelled) : ""});
-            if (!news.job.is_active() || news.step_cancelled) abort(news.job.state, news.step_cancelled ? SIGKILL : SIGTERM);
+            if (news.signal != 0)
+                order({news.signal, true, {}, news.signal == SIGTERM ? notice(JobState::cancelled) : ""});
+            if (!news.job.is_active() || news.step_cancelled)
+                abort(news.job.state, news.step_cancelled ? SIGKILL : SIGTERM);
         } catch (const Error& error) {
             say(fmt::format("srun: error: {}", error.what()));
             aborted_ = true;
@@ -142,7 +157,9 @@ private:
 
     void take(SignalReader::Caught caught) {
         const int number = caught.number;
-        if (number == SIGPIPE || number == SIGTTIN || number == SIGALRM || (options_.step.pty && caught.from_terminal && number != SIGHUP)) return;
+        if (number == SIGPIPE || number == SIGTTIN || number == SIGALRM ||
+            (options_.step.pty && caught.from_terminal && number != SIGHUP))
+            return;
         if (number == SIGINT) return interrupt();
         if (number == SIGUSR1 || number == SIGUSR2) return order({number});
         if (number == SIGQUIT) applicant_.inform("Quit");
@@ -199,7 +216,8 @@ private:
     void announce_abort() {
         ending_ = true;
         if (std::exchange(aborted_, true)) return;
-        applicant_.inform(fmt::format("Job step aborted: Waiting up to {} seconds for job step to finish.", parts_.front().news.kill_wait.count() + 2));
+        applicant_.inform(fmt::format("Job step aborted: Waiting up to {} seconds for job step to finish.",
+                                      parts_.front().news.kill_wait.count() + 2));
     }
 
     void abort(JobState cause, int signal) {

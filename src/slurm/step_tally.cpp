@@ -58,13 +58,15 @@ std::optional<std::string> StepTally::give_up() {
 }
 
 bool StepTally::any_terminated() const {
-    return std::ranges::any_of(tasks_, [](const auto& task) { return task.second.status == SIGTERM || task.second.status == SIGKILL; });
+    return std::ranges::any_of(
+        tasks_, [](const auto& task) { return task.second.status == SIGTERM || task.second.status == SIGKILL; });
 }
 
 std::vector<std::string> StepTally::take_complaints() {
     std::vector<std::string> lines;
     for (const auto& [where, ranks] : std::exchange(untold_, {})) {
-        lines.push_back(fmt::format("{}: {}: {}", plans_[where.first].launch.node, name_tasks(ranks), describe_end(where.second)));
+        lines.push_back(
+            fmt::format("{}: {}: {}", plans_[where.first].launch.node, name_tasks(ranks), describe_end(where.second)));
     }
     return lines;
 }

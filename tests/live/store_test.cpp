@@ -77,7 +77,8 @@ TEST_F(StoreTest, AFileOfTheFirstFormatOpensWithItsJobsAndCanKeepEarlierRuns) {
     }
     sqlite3* database = nullptr;
     sqlite3_open(file.c_str(), &database);
-    ASSERT_EQ(sqlite3_exec(database, "DROP TABLE earlier_runs; PRAGMA user_version = 1", nullptr, nullptr, nullptr), SQLITE_OK);
+    ASSERT_EQ(sqlite3_exec(database, "DROP TABLE earlier_runs; PRAGMA user_version = 1", nullptr, nullptr, nullptr),
+              SQLITE_OK);
     sqlite3_close(database);
 
     Store store(file);
@@ -121,7 +122,8 @@ TEST(Codec, AValueThatIsZeroButNotTheDefaultSurvives) {
 }
 
 TEST(Codec, GarbageIsAnError) {
-    for (const auto& bytes : {""s, std::string(100'000, '\x91'), "\xdd\xff\xff\xff\xff"s, "\xc1"s, "\x92\x7f\xc0"s, "\x92\x01\x81\xa6script\x81\xa4text\x01"s}) {
+    for (const auto& bytes : {""s, std::string(100'000, '\x91'), "\xdd\xff\xff\xff\xff"s, "\xc1"s, "\x92\x7f\xc0"s,
+                              "\x92\x01\x81\xa6script\x81\xa4text\x01"s}) {
         EXPECT_THROW(static_cast<void>(decode<Envelope>(bytes)), Error);
     }
 }

@@ -6,7 +6,10 @@ namespace {
 using ChangeTest = ControllerTest;
 
 JobRequest far_nodes(NodeCount nodes, Seconds limit = 100s) {
-    return {.user = "u", .partition = "far", .geometry = {.min_nodes = nodes, .max_nodes = nodes, .exclusive = true}, .time_limit = limit};
+    return {.user = "u",
+            .partition = "far",
+            .geometry = {.min_nodes = nodes, .max_nodes = nodes, .exclusive = true},
+            .time_limit = limit};
 }
 
 NodeSet far_part(const Machine& machine, NodeCount nodes) {

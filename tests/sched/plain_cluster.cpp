@@ -94,8 +94,12 @@ NodeCount PlainCluster::fewest(const std::vector<NodeCount>& idle, Instant from,
 
 Offer PlainCluster::idle_offer(const Shape& shape, std::size_t index, NodeCount nodes) const {
     const Allocatable& node = machine_.type_of(pool(index).first).slurm;
-    return {static_cast<std::uint32_t>(index), Offer::any_idle, std::max(nodes, 0),
-            shape.room(node, node.tres), shape.required.contains(pool(index).first), shape.rank_of(pool(index).first)};
+    return {static_cast<std::uint32_t>(index),
+            Offer::any_idle,
+            std::max(nodes, 0),
+            shape.room(node, node.tres),
+            shape.required.contains(pool(index).first),
+            shape.rank_of(pool(index).first)};
 }
 
 std::vector<PlainCluster::Promise> PlainCluster::reserve(const Route& route, Instant latest) {
@@ -174,7 +178,8 @@ Allocation PlainCluster::allocate(const Shape& shape, const std::vector<Offer>& 
     std::map<NodeIndex, int> dealt;
     while (tasks_left > 0) {
         for (const auto [node, most] : room) {
-            const int more = std::min({most.tasks - shape.min_tasks_per_node - dealt[node], tasks_left, shape.spread ? 1 : tasks_left});
+            const int more = std::min(
+                {most.tasks - shape.min_tasks_per_node - dealt[node], tasks_left, shape.spread ? 1 : tasks_left});
             dealt[node] += more;
             tasks_left -= more;
         }

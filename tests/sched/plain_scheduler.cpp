@@ -161,7 +161,7 @@ private:
             const double points = priorities_.fixed_points(*entry.job, *entry.route) +
                                   priorities_.share_points(entry.route->terms->association);
             return std::tuple(-std::int64_t{priorities_.priority(points, entry.job->eligible)}, entry.job->run.tag,
-entry.job->routes.data() - entry.route);
+                              entry.job->routes.data() - entry.route);
         });
 
         cluster_.begin_pass(now_);
