@@ -128,8 +128,8 @@ std::optional<Refusal> Admission::admit_to(const std::string& partitions, const 
         const Seconds time_limit = time_limit_of(request, first, machine_.partitions[terms->partition], *terms);
         routes.push_back({terms, shape_for(request.geometry, *terms), time_limit});
     }
-    for (auto named = routes.rbegin(); named != routes.rend(); ++named) {
-        if (auto refusal = check_partition(*named, request)) return refusal;
+    for (std::size_t left = routes.size(); left > 0; --left) {
+        if (auto refusal = check_partition(routes[left - 1], request)) return refusal;
     }
     if (!request.licenses.empty()) return Refusal{Code::invalid_license};
     if (auto refusal = check_limits(routes)) return refusal;

@@ -151,7 +151,7 @@ private:
 
     std::optional<Constraint> features(const std::string& text, Code if_invalid) {
         if (text.empty()) return Constraint{{allowed_}};
-        const auto constraint = read_constraint(machine_, text);
+        auto constraint = read_constraint(machine_, text);
         if (!constraint) refuse(Stage::features, if_invalid);
         return constraint;
     }

@@ -15,7 +15,7 @@ using Line = const AccountingRow&;
 
 constexpr auto of_jobs = AccountingField::Of::jobs;
 constexpr auto of_steps = AccountingField::Of::steps;
-constexpr std::string_view out_of_memory_status = "0:125";
+constexpr std::string_view out_of_memory_code = "0:125";
 
 Usage summed_usage(Line r) {
     Usage total;
@@ -71,7 +71,7 @@ std::string recorded_state(Line r) {
 
 std::string recorded_status(Line r) {
     const JobState state = r.step != nullptr ? r.step->state : r.job->state;
-    if (state == JobState::out_of_memory) return std::string(out_of_memory_status);
+    if (state == JobState::out_of_memory) return std::string(out_of_memory_code);
     if (state == JobState::deadline) return "1:0";
     const int status = r.step != nullptr ? r.step->status : state == JobState::failed ? r.job->status : 0;
     // Slurm 22.05 drops the top bit here, so that 137 reads 9:0.
@@ -85,7 +85,7 @@ std::string derived_status(Line r) {
         const bool outlived = r.job->state != JobState::completed && r.job->state != JobState::failed && r.job->end &&
                               step.state == JobState::cancelled && step.end >= r.job->end;
         if (step.id == batch_step || outlived) continue;
-        if (step.state == JobState::out_of_memory) return std::string(out_of_memory_status);
+        if (step.state == JobState::out_of_memory) return std::string(out_of_memory_code);
         worst = std::max(worst, step.status);
     }
     return format_status(worst);
