@@ -13,7 +13,7 @@ foreach(target ${imported})
         set_target_properties(${target} PROPERTIES IMPORTED_CONFIGURATIONS RELEASE IMPORTED_LOCATION_RELEASE ${archive})
     endif()
 endforeach()
-target_link_libraries(LibArchive::LibArchive INTERFACE -l:libbz2.a -l:liblzma.a -l:libzstd.a ZLIB::ZLIB)
+target_link_libraries(LibArchive::LibArchive INTERFACE -l:libbz2.a -l:liblz4.a -l:liblzma.a -l:libzstd.a ZLIB::ZLIB)
 
 # Debian has these two only as shared libraries, and their headers hold all their code.
 set_target_properties(tomlplusplus::tomlplusplus PROPERTIES INTERFACE_COMPILE_OPTIONS "" INTERFACE_COMPILE_DEFINITIONS "")

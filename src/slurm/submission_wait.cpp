@@ -56,6 +56,7 @@ SlurmError Applicant::impatience(Client& client, const JobRecord& job) const {
         return rejection({std::string(Refusal{Refusal::Code::dependency}.message())});
     }
     if (at_once && lacks_a_node(job)) return rejection({std::string(missing_node_words)});
+    if (at_once && job.reason == "HostJobLimit") inform(host_limit_advice);
     const bool allocating = submitter_ == Submitter::salloc;
     const SlurmError error(fmt::format("Unable to allocate resources: {}",
                                        allocating && !at_once ? "Connection timed out" : "Requested nodes are busy"),
