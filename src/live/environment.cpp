@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "live/step_layout.h"
 #include "request/notation.h"
+#include "request/option_checks.h"
 
 namespace gemello {
 namespace {
@@ -56,9 +57,9 @@ void describe_tasks(Environment& environment, const Submission& submission, cons
     environment.set("SLURM_JOB_CPUS_PER_NODE", format_counts(cpus));
     environment.set("SLURM_TASKS_PER_NODE", format_counts(tasks));
     if (geometry.tasks == 0 && geometry.tasks_per_node == 0) return;
-    const bool as_given = submission.batch && geometry.tasks > 0;
+    const std::int64_t given = submission.batch ? tasks_known_to_command(geometry) : 0;
     for (const char* name : {"SLURM_NTASKS", "SLURM_NPROCS"}) {
-        environment.set(name, as_given ? geometry.tasks : std::accumulate(tasks.begin(), tasks.end(), 0));
+        environment.set(name, given > 0 ? given : std::accumulate(tasks.begin(), tasks.end(), 0));
     }
 }
 

@@ -265,7 +265,13 @@ void reconcile(Submitter submitter, JobOptions& options) {
     if (options.stated("whole")) options.step.exact = false;
     if (options.step.job) return;
     imply_tasks(submitter, options);
-    check_gpu_counts(options);
+    check_gpu_counts(submitter, options);
+}
+
+std::int64_t tasks_known_to_command(const Geometry& geometry) {
+    if (geometry.tasks > 0) return geometry.tasks;
+    const std::int64_t nodes = std::max<std::int64_t>(geometry.min_nodes, std::ssize(listed_nodes(geometry)));
+    return geometry.max_nodes > nodes ? 0 : geometry.tasks_per_node * std::max<std::int64_t>(nodes, 1);
 }
 
 std::vector<std::string> listed_nodes(const Geometry& geometry) {

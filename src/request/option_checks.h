@@ -14,7 +14,10 @@ void drop_overridden(JobOptions& options);
 void reconcile(Submitter submitter, JobOptions& options);
 
 /// Refuses a job's counts of GPUs, nodes and tasks if they do not fit together.
-void check_gpu_counts(const JobOptions& options);
+void check_gpu_counts(Submitter submitter, const JobOptions& options);
+
+/// The tasks that a command can count before any node is chosen, or 0. GPUs or a constraint may bring more nodes.
+[[nodiscard]] std::int64_t tasks_known_to_command(const Geometry& geometry);
 
 /// The lines for `warnings`.
 [[nodiscard]] std::string printed_warnings(Submitter submitter, const JobOptions& options);

@@ -28,16 +28,12 @@ struct KnownCounts {
     explicit KnownCounts(const Geometry& asked)
         : least_nodes(std::max<std::int64_t>(asked.min_nodes, std::ssize(listed_nodes(asked)))),
           most_nodes(asked.max_nodes),
-          tasks(asked.tasks),
+          tasks(tasks_known_to_command(asked)),
           tasks_per_node(asked.tasks_per_node),
           tasks_per_socket(asked.tasks_per_socket),
           sockets(asked.sockets_per_node) {
-        if (tasks > 0 || most_nodes > least_nodes) return;
-        if (tasks_per_node > 0) {
-            tasks = tasks_per_node * std::max<std::int64_t>(least_nodes, 1);
-        } else if (asked.min_nodes > 0 && asked.cpus_per_task == 0) {
+        if (tasks == 0 && most_nodes <= least_nodes && asked.min_nodes > 0 && asked.cpus_per_task == 0)
             tasks = least_nodes;
-        }
     }
 
     std::int64_t least_nodes;
@@ -124,7 +120,7 @@ void check_gpu_ratios(const GpuCounts& asked, KnownCounts& known) {
 
 }  // namespace
 
-void check_gpu_counts(const JobOptions& options) {
+void check_gpu_counts(Submitter submitter, const JobOptions& options) try {
     const Geometry& asked = options.request.geometry;
     KnownCounts known(asked);
     std::vector<GpuCounts> types = gpus_by_type(options.launch);
@@ -138,7 +134,7 @@ void check_gpu_counts(const JobOptions& options) {
     }
     require_of_gpus(asked.memory_per != MemoryPer::gpu || asked.memory_mib == 0 || !types.empty(),
                     fmt::format("Requested mem_per_tres={} but did not request any GPU.", options.launch.mem_per_tres));
-    if (!types.empty()) check_gpu_order(types.front(), known);
+    if (!types.empty() && types.front().type.empty()) check_gpu_order(types.front(), known);
     require_of_gpus(asked.cpus_per_gpu == 0 || asked.cpus_per_task == 0,
                     "--cpus-per-gpu is mutually exclusive with --cpus-per-task");
     for (const GpuCounts& counts : types) {
@@ -151,6 +147,12 @@ void check_gpu_counts(const JobOptions& options) {
     if (types.size() > 1 && std::ranges::any_of(types, [](const GpuCounts& counts) { return counts.type.empty(); })) {
         throw SlurmError("Invalid GRES specification (with and without type identification)");
     }
+} catch (const SlurmError& error) {
+    if (submitter != Submitter::srun || !options.client.test_only) throw;
+    // `srun` reports the trial as well, which it never sent.
+    SlurmError trial("allocation failure: No error", error.status, SlurmError::Style::bare);
+    trial.preamble = error.render(submitter_name(submitter));
+    throw SlurmError(trial);
 }
 
 }  // namespace gemello

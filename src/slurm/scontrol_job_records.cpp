@@ -101,23 +101,25 @@ void add_holdings(const JobView& view, const Machine& machine, Record& record) {
         by_type[name] = total;
         counted.push_back(format("{}(CNT:{})", name, total / view.nodes()));
     }
-    Record lines;
+    // Neighbours in the job's list of nodes share a line if it reads the same for them.
+    std::vector<std::pair<std::vector<std::string>, std::string>> lines;
     for (const Holding& holding : view.job->holdings) {
-        const auto names = expand_hostlist(holding.nodes);
+        auto names = expand_hostlist(holding.nodes);
         std::vector<std::string> held = counted;
         if (holding.gpu_devices != 0) {
             by_type[gpu_name(machine, names.front())] += std::popcount(holding.gpu_devices) * std::ssize(names);
             held.insert(held.begin(), held_gpus(machine, names.front(), holding.gpu_devices));
         }
-        lines.push_back(format("  Nodes={} CPU_IDs={} Mem={} GRES={}", holding.nodes,
-                               holding.cpus > 1 ? format("0-{}", holding.cpus - 1) : "0", holding.memory_mib,
-                               join(held, ",")));
+        const std::string cpus = holding.cpus > 1 ? format("0-{}", holding.cpus - 1) : "0";
+        const std::string share = format("CPU_IDs={} Mem={} GRES={}", cpus, holding.memory_mib, join(held, ","));
+        if (lines.empty() || lines.back().second != share) lines.push_back({{}, share});
+        std::ranges::move(names, std::back_inserter(lines.back().first));
     }
     std::vector<std::string> totals;
     totals.reserve(by_type.size());
     for (const auto& [name, count] : by_type) totals.push_back(format("{}:{}", name, count));
     record.push_back("JOB_GRES=" + or_else(join(totals, ",")));
-    record.insert(record.end(), lines.begin(), lines.end());
+    for (const auto& [names, share] : lines) record.push_back(format("  Nodes={} {}", compress_hostlist(names), share));
 }
 
 void add_constraints(const JobView& view, Record& record) {

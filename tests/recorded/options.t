@@ -534,3 +534,91 @@ job TresPerNode "$id"; cat out
 TresPerNode=gres:gpu:2,gres:gpu:1
 1
 
+=== ascend a trial of GPUs that srun itself refuses
+for command in srun sbatch; do
+for options in '--gpus-per-socket=1' '--gpus=3 --gpus-per-node=2' '--gpus-per-task=1' '--cpus-per-gpu=2 -c2 -G1' '--mem-per-gpu=1G' '--cpus-per-gpu=2 -c2 --gpus-per-socket=1' '--cpus-per-gpu=2 -c2 --gpus-per-socket=a100:1' '--cpus-per-gpu=2 -c2 -G1 --gpus-per-node=2' '--cpus-per-gpu=2 -c2 -Ga100:1 --gpus-per-node=a100:2'; do
+    echo "$command $options"; request $command --test-only $options
+done
+done
+---
+srun --gpus-per-socket=1
+srun: error: --gpus-per-socket option requires --sockets-per-node specification
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --gpus=3 --gpus-per-node=2
+srun: error: Failed to validate job spec, --gpus is not multiple of --gres=gpu/--gpus-per-node
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --gpus-per-task=1
+srun: error: Failed to validate job spec. --gpus-per-task used without either --gpus or -n/--ntasks is not allowed.
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --cpus-per-gpu=2 -c2 -G1
+srun: error: --cpus-per-gpu is mutually exclusive with --cpus-per-task
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --mem-per-gpu=1G
+srun: error: Requested mem_per_tres=gres:gpu:1024 but did not request any GPU.
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --cpus-per-gpu=2 -c2 --gpus-per-socket=1
+srun: error: --gpus-per-socket option requires --sockets-per-node specification
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --cpus-per-gpu=2 -c2 --gpus-per-socket=a100:1
+srun: error: --cpus-per-gpu is mutually exclusive with --cpus-per-task
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --cpus-per-gpu=2 -c2 -G1 --gpus-per-node=2
+srun: error: Failed to ensure --gpus >= --gres=gpu/--gpus-per-node >= --gpus-per-socket
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+srun --cpus-per-gpu=2 -c2 -Ga100:1 --gpus-per-node=a100:2
+srun: error: --cpus-per-gpu is mutually exclusive with --cpus-per-task
+srun: error: Invalid generic resource (gres) specification
+allocation failure: No error
+status 1
+sbatch --gpus-per-socket=1
+sbatch: error: --gpus-per-socket option requires --sockets-per-node specification
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --gpus=3 --gpus-per-node=2
+sbatch: error: Failed to validate job spec, --gpus is not multiple of --gres=gpu/--gpus-per-node
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --gpus-per-task=1
+sbatch: error: Failed to validate job spec. --gpus-per-task used without either --gpus or -n/--ntasks is not allowed.
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --cpus-per-gpu=2 -c2 -G1
+sbatch: error: --cpus-per-gpu is mutually exclusive with --cpus-per-task
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --mem-per-gpu=1G
+sbatch: error: Requested mem_per_tres=gres:gpu:1024 but did not request any GPU.
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --cpus-per-gpu=2 -c2 --gpus-per-socket=1
+sbatch: error: --gpus-per-socket option requires --sockets-per-node specification
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --cpus-per-gpu=2 -c2 --gpus-per-socket=a100:1
+sbatch: error: --cpus-per-gpu is mutually exclusive with --cpus-per-task
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --cpus-per-gpu=2 -c2 -G1 --gpus-per-node=2
+sbatch: error: Failed to ensure --gpus >= --gres=gpu/--gpus-per-node >= --gpus-per-socket
+sbatch: error: Invalid generic resource (gres) specification
+status 1
+sbatch --cpus-per-gpu=2 -c2 -Ga100:1 --gpus-per-node=a100:2
+sbatch: error: --cpus-per-gpu is mutually exclusive with --cpus-per-task
+sbatch: error: Invalid generic resource (gres) specification
+status 1

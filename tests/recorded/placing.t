@@ -81,3 +81,16 @@ salloc -Q -n 16 printenv SLURM_JOB_NODELIST
 ---
 wcwn002
 
+=== wilson nodes that give a job the same share one line
+for options in '-p wc_gpu -N 3' '-p wc_cpu -w wcwn005,wcwn006,wcwn008' '-p wc_gpu -N 3 -n 12 --mem=0'; do
+    id=$(submit $options --wrap 'sleep 60')
+    until_state "$id" RUNNING; holding "$id"; scancel "$id"; until_idle
+done
+---
+NodeList=wcgpu[01-03] NumNodes=3 NumCPUs=3 NumTasks=3 TRES=cpu=3,mem=12000M,node=3,billing=3 MinCPUsNode=1
+Nodes=wcgpu[01-03] Mem=4000 GRES=
+NodeList=wcwn[005-006,008] NumNodes=3 NumCPUs=3 NumTasks=3 TRES=cpu=3,mem=24000M,node=3,billing=3 MinCPUsNode=1
+Nodes=wcwn[005-006,008] Mem=8000 GRES=
+NodeList=wcgpu[01-03] NumNodes=3 NumCPUs=12 NumTasks=12 TRES=cpu=12,mem=1500G,node=3,billing=12 MinCPUsNode=1
+Nodes=wcgpu01 Mem=512000 GRES=
+Nodes=wcgpu[02-03] Mem=512000 GRES=

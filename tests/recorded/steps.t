@@ -374,3 +374,18 @@ TRESUsageInMinNode  TRESUsageInMinTask  TRESUsageInTot      TRESUsageOutAve
 TRESUsageOutMax     TRESUsageOutMaxNode TRESUsageOutMaxTask TRESUsageOutMin
 TRESUsageOutMinNode TRESUsageOutMinTask TRESUsageOutTot
 
+=== ascend a batch script's count of tasks comes from the nodes that were asked for
+for options in '--gpus=3' '--gpus=3 -N 1-3' '--gpus=5 -N 2-3' '--gpus=3 -N 2' '--gpus=3 -w a0101' '-w a[0101-0102]' '-C dual*2'; do
+    id=$(submit -p nextgen --ntasks-per-node=3 $options -o out --wrap 'echo $SLURM_JOB_NUM_NODES $SLURM_NTASKS $SLURM_NPROCS $SLURM_TASKS_PER_NODE')
+    until_state "$id" COMPLETED; cat out; until_idle
+done
+salloc -Q -p nextgen --ntasks-per-node=3 --gpus=3 sh -c 'echo $SLURM_JOB_NUM_NODES $SLURM_NTASKS $SLURM_NPROCS $SLURM_TASKS_PER_NODE'
+---
+2 3 3 3(x2)
+2 6 6 3(x2)
+3 9 9 3(x3)
+2 6 6 3(x2)
+2 3 3 3(x2)
+2 6 6 3(x2)
+2 3 3 3(x2)
+2 6 6 3(x2)
