@@ -67,6 +67,10 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+bool abbreviates(std::string_view word, std::string_view name, std::size_t least) {
+    return word.size() >= least && equal_ignoring_case(word, name.substr(0, word.size()));
+}
+
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates) {
     std::optional<std::string> best;
     std::size_t shortest = std::max<std::size_t>(2, word.size() / 2) + 1;

@@ -21,6 +21,9 @@ namespace gemello {
 [[nodiscard]] std::string to_upper(std::string_view text);
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+/// Whether `word` is a start of `name` of at least `least` letters, in any letter case.
+[[nodiscard]] bool abbreviates(std::string_view word, std::string_view name, std::size_t least = 1);
+
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 [[nodiscard]] std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);
 

@@ -12,12 +12,8 @@
 namespace gemello {
 namespace {
 
-SlurmError said_by_scontrol(const std::string& text) {
-    return SlurmError(text, 1, SlurmError::Style::bare);
-}
-
 SlurmError unknown_parameter(const std::string& word) {
-    return said_by_scontrol(fmt::format("Update of this parameter is not supported: {}\nRequest aborted", word));
+    return bare_error(fmt::format("Update of this parameter is not supported: {}\nRequest aborted", word));
 }
 
 enum class NodeOrder : std::uint8_t { none, down, drain, undrain, resume, idle };
@@ -30,9 +26,9 @@ NodeOrder node_order(const std::string& word) {
     if (state.is("RESUME", 3)) return NodeOrder::resume;
     if (state.is("IDLE", 4)) return NodeOrder::idle;
     for (const char* other : {"FUTURE", "NORESP", "POWER_DOWN", "POWER_UP"}) {
-        if (state.is(other, 3)) throw said_by_scontrol(unsupported(word).what());
+        if (state.is(other, 3)) throw bare_error(unsupported(word).what());
     }
-    throw said_by_scontrol(
+    throw bare_error(
         fmt::format("Invalid input: {}\nRequest aborted\nValid states are: NoResp DRAIN FAIL FUTURE RESUME "
                     "POWER_DOWN POWER_UP UNDRAIN\nNot all states are valid given a node's prior state",
                     word));
@@ -48,7 +44,7 @@ std::string partition_override(const std::string& text) {
     };
     const auto duration = [&] {
         const auto time = parse_slurm_duration(word.value);
-        if (!time && !unset) throw said_by_scontrol("scontrol: error: Invalid input " + text);
+        if (!time && !unset) throw bare_error("scontrol: error: Invalid input " + text);
         return fmt::format("{}m", std::chrono::ceil<std::chrono::minutes>(time.value_or(forever)).count());
     };
     if (word.sign != 0) throw unknown_parameter(text);
@@ -88,9 +84,9 @@ void administer_nodes(const Administer& request, const AdminContext& context, Op
         if (!word.is("State", 1) && !word.is("Reason", 1)) throw unknown_parameter(text);
         word.is("State", 1) ? void(order = node_order(text)) : void(reason = word.value);
     }
-    if (request.settings.empty()) throw said_by_scontrol("No changes specified");
+    if (request.settings.empty()) throw bare_error("No changes specified");
     if ((order == NodeOrder::down || order == NodeOrder::drain) && reason.value_or("").empty())
-        throw said_by_scontrol("You must specify a reason when DOWNING or DRAINING a node. Request denied");
+        throw bare_error("You must specify a reason when DOWNING or DRAINING a node. Request denied");
     const NodeSet scheduled = scheduled_nodes(context.machine);
     const bool all = equal_ignoring_case(request.name, "ALL");
     for (const std::string& name : expand_hostlist(all ? context.machine.nodes.hostlist(scheduled) : request.name)) {
@@ -108,7 +104,7 @@ void administer_nodes(const Administer& request, const AdminContext& context, Op
 }
 
 void administer_partition(const Administer& request, const AdminContext& context, Operations& operations) {
-    if (request.settings.empty()) throw said_by_scontrol("scontrol: error: No changes specified");
+    if (request.settings.empty()) throw bare_error("scontrol: error: No changes specified");
     if (!context.machine.partitions.find(request.name)) throw SlurmError("Invalid partition name specified");
     for (const std::string& text : request.settings) {
         if (const KeyValue word(text); word.is("State", 2)) {
@@ -116,7 +112,7 @@ void administer_partition(const Administer& request, const AdminContext& context
             constexpr std::array states{"UP", "DOWN", "DRAIN", "INACTIVE"};
             const auto* state = std::ranges::find_if(states, [&](const char* name) { return given.is(name, 2); });
             if (state == states.end()) {
-                throw said_by_scontrol(
+                throw bare_error(
                     fmt::format("scontrol: error: Invalid input: {}\nscontrol: error: Acceptable State values "
                                 "are UP, DOWN, DRAIN and INACTIVE\nslurm_update error: No error",
                                 text));

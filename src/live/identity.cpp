@@ -4,6 +4,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <cstdlib>
 #include <map>
 
@@ -39,6 +41,12 @@ const Caller& current_caller() {
 
 const std::string& user_name() {
     return current_caller().user;
+}
+
+std::string host_name() {
+    std::array<char, HOST_NAME_MAX + 1> name{};
+    gethostname(name.data(), HOST_NAME_MAX);
+    return name.data();
 }
 
 const UserIds& ids_of(const std::string& user) {

@@ -32,6 +32,8 @@ struct Caller {
 /// That of `current_caller`.
 [[nodiscard]] const std::string& user_name();
 
+[[nodiscard]] std::string host_name();
+
 /// A user's numbers and group. One that the host does not know gets made-up ones, which never change.
 struct UserIds {
     std::uint32_t uid = 0;

@@ -46,8 +46,7 @@ struct JobSetting {
     [[nodiscard]] Instant instant() const {
         const auto time = parse_time_point(value, draft.now, Leaning::future);
         if (time) return *time;
-        throw SlurmError(fmt::format("Invalid time specification (pos=0): {}\nNo changes specified", value), 1,
-                         SlurmError::Style::bare);
+        throw bare_error(fmt::format("Invalid time specification (pos=0): {}\nNo changes specified", value));
     }
 
     /// As `sbatch` reads the value of that option.
@@ -208,7 +207,7 @@ KeyValue::KeyValue(const std::string& word) : key(word.substr(0, word.find('='))
 }
 
 bool KeyValue::is(std::string_view name, std::size_t least) const {
-    return key.size() >= least && equal_ignoring_case(key, name.substr(0, key.size()));
+    return abbreviates(key, name, least);
 }
 
 void apply_job_settings(std::span<const std::string> settings, JobDraft& draft) {
@@ -218,10 +217,9 @@ void apply_job_settings(std::span<const std::string> settings, JobDraft& draft) 
             std::ranges::find_if(job_setting_rules, [&](const auto& one) { return word.is(one.name, one.least); });
         const bool known = rule != std::end(job_setting_rules);
         if (!known || (!word.has_value && rule->name != "Nice")) {
-            throw SlurmError(
-                fmt::format("{}: {}\nRequest aborted",
-                            word.has_value ? "Update of this parameter is not supported" : "Invalid input", text),
-                1, SlurmError::Style::bare);
+            throw bare_error(fmt::format("{}: {}\nRequest aborted",
+                                         word.has_value ? "Update of this parameter is not supported" : "Invalid input",
+                                         text));
         }
         draft.only_while_pending |= rule->access == pending || rule->access == pending_administrator;
         draft.only_for_administrators |= rule->access == administrator || rule->access == pending_administrator;

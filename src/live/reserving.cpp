@@ -28,7 +28,7 @@ struct ReservationOrder {
 };
 
 SlurmError bad_reservation(const std::string& cause) {
-    return SlurmError("scontrol: error: " + cause, 1, SlurmError::Style::bare);
+    return bare_error("scontrol: error: " + cause);
 }
 
 /// `+=` adds to a list, and `-=` takes from it.
@@ -126,7 +126,7 @@ NodeSet choose_reserved_nodes(ReservationOrder& order, const AdminContext& conte
 
     const auto avoid = [&](const NodeSet& taken, const char* cause) {
         if (order.node_count == 0 && !nodes.intersection(taken).empty()) throw SlurmError(cause);
-        for (const NodeRange range : taken.ranges()) nodes.remove(range);
+        nodes.remove_all(taken);
     };
     const Availability availability = availability_of(machine, others);
     const bool overlaps = order.flags.contains("MAINT") || order.flags.contains("OVERLAP");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "live/codec.h"
+#include "live/complaints.h"
 #include "live/node_view.h"
 
 namespace gemello {
@@ -106,7 +107,7 @@ void Twin::serve(PeerId peer, const Follow& request) {
     if (auto news = news_for(request)) {
         outbox_.emplace_back(peer, std::move(*news));
     } else if (!request.until_all_end) {
-        outbox_.emplace_back(peer, Refused{"Invalid job id specified"});
+        outbox_.emplace_back(peer, Refused{complaint::no_such_job});
     }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "live/complaints.h"
 #include "live/twin.h"
 
 namespace gemello {
@@ -69,10 +70,10 @@ void Twin::serve(PeerId peer, const ListJobs& request) {
 void Twin::serve(PeerId peer, const GetScript& request) {
     const LiveJob* live = find(request.job);
     if (live == nullptr) {
-        outbox_.emplace_back(peer, Refused{"Invalid job id specified"});
+        outbox_.emplace_back(peer, Refused{complaint::no_such_job});
     } else if (const Submission& submission = live->submission();
                !caller_.may_change_jobs_of(submission.request.user)) {
-        outbox_.emplace_back(peer, Refused{"Access/permission denied"});
+        outbox_.emplace_back(peer, Refused{complaint::denied});
     } else if (!submission.batch || submission.request.simulated) {
         outbox_.emplace_back(peer, Refused{"Job script not specified"});
     } else {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "live/complaints.h"
 #include "live/step_layout.h"
 #include "live/twin.h"
 
@@ -21,7 +22,7 @@ JobState step_state(const EndStep& end) {
 void Twin::serve(PeerId peer, const StartStep& request) {
     LiveJob* live = find(request.job);
     if (live == nullptr) {
-        outbox_.emplace_back(peer, Refused{"Invalid job id specified"});
+        outbox_.emplace_back(peer, Refused{complaint::no_such_job});
         return;
     }
     ties_[peer].follow.job = request.job;
@@ -33,9 +34,9 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
         ties_[peer].follow.step = known->id;
         return *known;
     }
-    if (live.job.state == JobState::pending) return Refused{"Job is pending execution"};
-    if (live.job.state == JobState::suspended) return Refused{"Requested operation is presently disabled"};
-    if (live.job.state != JobState::running) return Refused{"Job/step already completing or completed"};
+    if (live.job.state == JobState::pending) return Refused{complaint::pending};
+    if (live.job.state == JobState::suspended) return Refused{complaint::disabled};
+    if (live.job.state != JobState::running) return Refused{complaint::already_done};
     auto layout = lay_out_step(request.request, node_parts(live.job), live.steps);
     if (auto* refusal = std::get_if<Refused>(&layout)) return std::move(*refusal);
     if (std::holds_alternative<StepWaits>(layout)) {

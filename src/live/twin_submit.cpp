@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "live/complaints.h"
 #include "live/translate.h"
 #include "live/twin.h"
 #include "request/batch_script.h"
@@ -56,13 +57,13 @@ Reply Twin::admit(Submit& request) {
     for (std::int32_t offset = 0; offset < size; ++offset) {
         Submission& part = parts[offset];
         part.request.privileged = caller_.role == Caller::Role::administrator;
-        if (part.request.priority > 0 && !part.request.privileged) return Refused{"Access/permission denied"};
+        if (part.request.priority > 0 && !part.request.privileged) return Refused{complaint::denied};
         if (!part.request.privileged) part.request.user = caller_.user;
         allow_shortening(machine_, part.request);
         if (size == 1) continue;
         part.het_size = size;
         part.het_offset = offset;
-        if (!part.request.array.tasks.empty()) return Refused{"Requested operation not supported on this system"};
+        if (!part.request.array.tasks.empty()) return Refused{complaint::not_supported};
         const auto result = controller_->check(part.request);
         if (const auto* refusal = std::get_if<Refusal>(&result)) return refused(*refusal);
     }

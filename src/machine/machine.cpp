@@ -37,9 +37,13 @@ std::string tres_name(const Machine& machine, std::size_t tres) {
 NodeSet scheduled_nodes(const Machine& machine) {
     NodeSet nodes;
     for (const Partition& partition : machine.partitions) {
-        for (const NodeRange range : partition.nodes.ranges()) nodes.add(range);
+        nodes.add_all(partition.nodes);
     }
     return nodes;
+}
+
+bool offers_gpus(const Machine& machine) {
+    return std::ranges::any_of(machine.node_types, [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; });
 }
 
 Resources capacity(const Machine& machine, const NodeSet& nodes) {

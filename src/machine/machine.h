@@ -72,6 +72,9 @@ struct Totals {
 /// The nodes that are in any partition: those that Slurm knows.
 [[nodiscard]] NodeSet scheduled_nodes(const Machine& machine);
 
+/// Whether any node offers jobs a GPU.
+[[nodiscard]] bool offers_gpus(const Machine& machine);
+
 /// All that jobs can have of these nodes.
 [[nodiscard]] Resources capacity(const Machine& machine, const NodeSet& nodes);
 

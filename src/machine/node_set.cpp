@@ -44,6 +44,14 @@ void NodeSet::remove(NodeRange range) {
     ranges_.erase(first, last);
 }
 
+void NodeSet::add_all(const NodeSet& other) {
+    for (const NodeRange range : other.ranges_) add(range);
+}
+
+void NodeSet::remove_all(const NodeSet& other) {
+    for (const NodeRange range : other.ranges_) remove(range);
+}
+
 bool NodeSet::contains(NodeIndex node) const {
     const auto found = std::ranges::upper_bound(ranges_, node, {}, &NodeRange::end);
     return found != ranges_.end() && found->contains(node);

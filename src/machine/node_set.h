@@ -28,6 +28,8 @@ public:
 
     void add(NodeRange range);
     void remove(NodeRange range);
+    void add_all(const NodeSet& other);
+    void remove_all(const NodeSet& other);
 
     [[nodiscard]] bool contains(NodeIndex node) const;
     [[nodiscard]] NodeSet intersection(const NodeSet& other) const;

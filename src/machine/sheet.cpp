@@ -31,7 +31,7 @@ std::string cells_sheet(const Machine& machine, const Footnotes& notes) {
         const std::string names = leaf == leaves_end ? "" : fmt::format("{} to {}", leaf->name, (leaves_end - 1)->name);
         NodeSet nodes;
         for (; leaf != leaves_end; ++leaf) {
-            for (const NodeRange range : leaf->nodes.ranges()) nodes.add(range);
+            nodes.add_all(leaf->nodes);
         }
         const Phrases say(notes, dotted("fabric.cells", cell->kind));
         rows.push_back(

@@ -67,13 +67,8 @@ private:
         asked_.cpus = std::max(asked_.cpus, listed);
         asked_.tasks_counted = tasks_ > 0;
         asked_.tasks = tasks_ > 0 ? tasks_ : nodes_;
-        if (given_.spread_job && asked_.max_nodes == 0) {
-            NodeSet scheduled;
-            for (const Partition& partition : machine_.partitions) {
-                for (const NodeRange range : partition.nodes.ranges()) scheduled.add(range);
-            }
-            asked_.max_nodes = std::min(tasks_, scheduled.size());
-        }
+        if (given_.spread_job && asked_.max_nodes == 0)
+            asked_.max_nodes = std::min(tasks_, scheduled_nodes(machine_).size());
         if (given_.gpus_per_task > 0 && given_.cpus_per_gpu > 0 && given_.gpu_type.empty())
             asked_.cpus_per_task = capped_product(given_.gpus_per_task, given_.cpus_per_gpu);
         const std::int32_t together = given_.overcommit || tasks_ <= 1 ? 1 : std::max(asked_.tasks_per_node, 1);

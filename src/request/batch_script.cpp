@@ -45,8 +45,7 @@ struct DirectiveWords {
     /// Quotes protect what they hold, a backslash any letter but a blank, and `#` starts a comment.
     std::string next_word(std::string_view& text, int line) const {
         const auto fault = [&](std::string_view cause, char letter) {
-            return SlurmError(fmt::format("{}: line {}: {} `{}` in [{}]", file, line, cause, letter, text), 1,
-                              SlurmError::Style::fatal);
+            return fatal_error(fmt::format("{}: line {}: {} `{}` in [{}]", file, line, cause, letter, text));
         };
         std::size_t at = std::ranges::find_if_not(text, is_blank) - text.begin();
         if (text.substr(at).starts_with(':')) fail_at(line, fault("Unexpected", ':'));

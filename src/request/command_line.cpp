@@ -51,6 +51,14 @@ std::string SlurmError::render(std::string_view program) const {
     return text;
 }
 
+SlurmError bare_error(const std::string& text) {
+    return SlurmError(text, 1, SlurmError::Style::bare);
+}
+
+SlurmError fatal_error(const std::string& text) {
+    return SlurmError(text, 1, SlurmError::Style::fatal);
+}
+
 ParsedWords parse_words(std::span<const OptionSyntax> table, std::span<const std::string> words, bool options_first) {
     std::string letters = options_first ? "+:" : "-:";
     std::vector<option> names;

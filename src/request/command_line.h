@@ -30,6 +30,10 @@ public:
     std::string preamble;  ///< Whole lines that come first, as they are.
 };
 
+/// A message that stands by itself, without the command's name.
+[[nodiscard]] SlurmError bare_error(const std::string& text);
+[[nodiscard]] SlurmError fatal_error(const std::string& text);
+
 /// How an option is written.
 struct OptionSyntax {
     const char* name = "";

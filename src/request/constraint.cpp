@@ -7,10 +7,6 @@
 namespace gemello {
 namespace {
 
-void unite(NodeSet& nodes, const NodeSet& others) {
-    for (const NodeRange range : others.ranges()) nodes.add(range);
-}
-
 /// Reads a constraint, consuming its text. Slurm allows one pair of brackets, and no parentheses within others.
 class ConstraintReader {
 public:
@@ -54,7 +50,7 @@ private:
             const bool either = skip('|');
             if ((!either && !skip_and()) || rest_.empty()) break;
             if (either) {
-                unite(nodes, term());
+                nodes.add_all(term());
             } else {
                 nodes = nodes.intersection(term());
             }
@@ -90,7 +86,7 @@ private:
         NodeSet any;
         bool joined = false;
         for (bool more = true; more && !malformed_;) {
-            unite(any, result_.alternatives.emplace_back(counted()));
+            any.add_all(result_.alternatives.emplace_back(counted()));
             const bool both = skip_and();
             joined |= both;
             more = both || skip('|');

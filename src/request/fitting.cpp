@@ -140,7 +140,7 @@ private:
             nodes += count.nodes;
             NodeSet featured = count.among.intersection(shape_.eligible);
             if (featured == shape_.eligible) continue;
-            for (const NodeRange range : shape_.required.ranges()) featured.remove(range);
+            featured.remove_all(shape_.required);
             NodeCount left = count.nodes;
             if (featured.size() < left) return false;
             for (const NodeRange range : featured.ranges()) {

@@ -70,7 +70,7 @@ void share_programs(const CommandLine& line, std::vector<JobOptions>& components
         std::vector<std::string>& earlier = components[at - 1].operands;
         if (earlier.empty()) earlier = components[at].operands;
         if (!earlier.empty() && components[at].operands.empty()) {
-            throw SlurmError("No command given to execute.", 1, SlurmError::Style::fatal);
+            throw fatal_error("No command given to execute.");
         }
     }
 }

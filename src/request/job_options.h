@@ -104,9 +104,8 @@ struct StepOptions {
     std::string task_prolog;
     std::string task_epilog;
     std::optional<std::string> bcast;  ///< Where the program is copied to; empty for the default place.
-    std::string cpu_bind;              ///< These three are as given.
+    std::string cpu_bind;              ///< These two are as given.
     std::string mem_bind;
-    std::string mpi;
     bool disable_status = false;
     bool quit_on_interrupt = false;
 };

@@ -21,10 +21,6 @@ std::int32_t saturated(std::int64_t count) {
     return static_cast<std::int32_t>(std::min<std::int64_t>(count, std::numeric_limits<std::int32_t>::max()));
 }
 
-SlurmError fatal_conflict(const std::string& text) {
-    return SlurmError(text, 1, SlurmError::Style::fatal);
-}
-
 /// Of options that exclude one another, a variable yields to any that is stated.
 template <class Predicate>
 void drop_yielding_variables(std::vector<GivenOption>& given, Predicate is_rival) {
@@ -40,7 +36,7 @@ void keep_one_memory_option(std::vector<GivenOption>& given) {
     drop_yielding_variables(given, is_memory);
     if (std::ranges::count_if(given, is_memory) < 2) return;
     const GivenOption& first = *std::ranges::find_if(given, is_memory);
-    SlurmError error = fatal_conflict(
+    SlurmError error = fatal_error(
         is_variable(first) ? "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive."
                            : "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.");
     error.line = first.line;
@@ -69,8 +65,8 @@ void check_exclusions(const JobOptions& options) {
         if (geometry.tasks_per_gpu == 0 || count == 0) continue;
         std::string variable = "SLURM_" + to_upper(name);
         std::ranges::replace(variable, '-', '_');
-        throw fatal_conflict(fmt::format("{} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU",
-                                         options.stated(name) ? fmt::format("--{}", name) : variable));
+        throw fatal_error(fmt::format("{} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU",
+                                      options.stated(name) ? fmt::format("--{}", name) : variable));
     }
     if (options.client.quiet && options.client.verbosity > 0) {
         throw SlurmError("don't specify both --verbose (-v) and --quiet (-Q)");
@@ -81,7 +77,7 @@ void check_exclusions(const JobOptions& options) {
         throw SlurmError("--error/--input/--output are incompatible with --pty");
     }
     if (options.stated("relative") && !options.step.job) {
-        throw fatal_conflict("--relative option invalid for job allocation request");
+        throw fatal_error("--relative option invalid for job allocation request");
     }
 }
 
@@ -232,7 +228,7 @@ void reconcile_tasks(JobOptions& options) {
 void drop_overridden(JobOptions& options) {
     // No machine of the twin lets jobs set cores aside.
     if (options.find("core-spec") != nullptr && options.find("thread-spec") != nullptr) {
-        throw fatal_conflict("-S/--core-spec and --thred-spec options are mutually exclusive");
+        throw fatal_error("-S/--core-spec and --thred-spec options are mutually exclusive");
     }
     if (options.find("core-spec") != nullptr || options.find("thread-spec") != nullptr) {
         options.warnings.push_back(

@@ -226,9 +226,8 @@ void set_memory_binding(const Setting& setting) {
     setting.to.step.mem_bind = join(parts, ",");
 }
 
-void set_mpi(const Setting& setting) {
+void check_mpi(const Setting& setting) {
     const std::string& type = setting.value;
-    setting.to.step.mpi = type;
     if (type == "list") {
         setting.to.client.text = "MPI plugin types are...\n\tnone\n";
     } else if (is_one_of(type, {"pmi2", "pmix", "cray_shasta"}) || type.starts_with("pmix_v")) {

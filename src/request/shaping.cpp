@@ -65,8 +65,7 @@ private:
         const bool wants_gpus = std::max({given_.gpus, given_.gpus_per_node, given_.gpus_per_task,
                                           given_.gpus_per_socket, given_.tasks_per_gpu}) > 0;
         if (!wants_gpus) shape_.cores_kept_per_gpu = capped_product(machine_.site.cores_kept_per_gpu, 1);
-        const auto has_gpus = [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; };
-        if (wants_gpus && std::ranges::none_of(machine_.node_types, has_gpus)) refuse(Stage::names, Code::invalid_gres);
+        if (wants_gpus && !offers_gpus(machine_)) refuse(Stage::names, Code::invalid_gres);
         for (const GresRequest& wanted : given_.gres) {
             const auto known = std::ranges::find(machine_.gres, wanted.name);
             if (known == machine_.gres.end()) return refuse(Stage::names, Code::invalid_gres);
@@ -146,7 +145,7 @@ private:
         allowed_ = partition_.nodes;
         const NodeSet excluded = named_nodes(given_.exclude, Stage::exclusion);
         if (!excluded.intersection(shape_.required).empty()) refuse(Stage::exclusion, Code::invalid_node_name);
-        for (const NodeRange range : excluded.ranges()) allowed_.remove(range);
+        allowed_.remove_all(excluded);
     }
 
     std::optional<Constraint> features(const std::string& text, Code if_invalid) {
@@ -161,7 +160,7 @@ private:
         if (!shape_.required.empty()) allowed_ = shape_.required;
         NodeSet featured;
         for (const NodeSet& alternative : constraint.alternatives) {
-            for (const NodeRange range : alternative.ranges()) featured.add(range);
+            featured.add_all(alternative);
         }
         Shape shape = fit_any({{featured}});
         if (shape.refusal) shape.refusal->detail.clear();

@@ -19,7 +19,7 @@ Dispatcher::Dispatcher(const Machine& machine, std::int64_t max_running, Instant
             for (const Partition& partition : machine.partitions) {
                 if (partition.nodes.intersection(nodes).empty()) continue;
                 domain_of_[machine.partitions.id_of(partition)] = domain;
-                for (const NodeRange range : partition.nodes.ranges()) nodes.add(range);
+                nodes.add_all(partition.nodes);
             }
         }
     }

@@ -10,10 +10,6 @@ namespace {
 constexpr std::size_t max_confined_shapes = 1'000;
 constexpr Seconds one_minute{60};
 
-void take_out(NodeSet& nodes, const NodeSet& others) {
-    for (const NodeRange range : others.ranges()) nodes.remove(range);
-}
-
 /// `is_caller` tests a name of the list.
 template <class Test>
 bool list_admits(const std::vector<std::string>& names, Test is_caller) {
@@ -87,7 +83,7 @@ Instant Narrowing::narrow_nodes(const ReservedNodes* own, Route& route, Instant 
     if (availability_.unavailable.empty() && availability_.reservations.empty()) return never;
     const Shape& shape = *route.shape;
     NodeSet nodes = own != nullptr ? shape.eligible.intersection(own->nodes) : shape.eligible;
-    take_out(nodes, availability_.unavailable);
+    nodes.remove_all(availability_.unavailable);
     Instant review = own != nullptr ? own->end : never;
     std::string_view reserved;
     for (const ReservedNodes& other : availability_.reservations) {
@@ -95,7 +91,7 @@ Instant Narrowing::narrow_nodes(const ReservedNodes* own, Route& route, Instant 
         const bool overlaps = now + route.time_limit > other.start;
         review = std::min(review, overlaps ? other.end : other.start - route.time_limit + Seconds(1));
         if (!overlaps) continue;
-        take_out(nodes, other.nodes);
+        nodes.remove_all(other.nodes);
         if (other.maintenance || reserved.empty()) {
             reserved = other.maintenance ? "ReqNodeNotAvail, Reserved for maintenance"
                                          : "ReqNodeNotAvail, May be reserved for other job";

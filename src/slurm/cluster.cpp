@@ -114,12 +114,11 @@ std::string ClusterView::gres(NodeIndex node) const {
 }
 
 std::string ClusterView::gres_used(NodeIndex node) const {
-    const auto has_gpus = [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; };
     std::vector<std::string> items;
     if (parts(node).tres[Tres::gpu] > 0) {
         items.push_back(
             fmt::format("{}:{}({})", typed_gpu(parts(node)), used[node][Tres::gpu], device_indices(used_gpus[node])));
-    } else if (std::ranges::any_of(machine.node_types, has_gpus)) {
+    } else if (offers_gpus(machine)) {
         items.emplace_back("gpu:0");
     }
     for (std::size_t kind = 0; kind < machine.gres.size(); ++kind) {

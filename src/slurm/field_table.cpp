@@ -54,10 +54,6 @@ std::vector<FormatItem> format_items(std::string_view format) {
     return items;
 }
 
-bool abbreviates(std::string_view word, std::string_view name) {
-    return !word.empty() && equal_ignoring_case(word, name.substr(0, word.size()));
-}
-
 SlurmError invalid_field(std::string_view name) {
     return SlurmError(fmt::format("Invalid field requested: \"{}\"", name));
 }
@@ -80,10 +76,6 @@ std::vector<std::string> list_items(std::string_view list) {
 
 bool lists(std::span<const std::string> items, std::string_view text) {
     return std::ranges::any_of(items, [&](const std::string& item) { return equal_ignoring_case(item, text); });
-}
-
-SlurmError bare_error(const std::string& text) {
-    return SlurmError(text, 1, SlurmError::Style::bare);
 }
 
 }  // namespace gemello

@@ -45,9 +45,6 @@ struct FormatItem {
 
 [[nodiscard]] std::vector<FormatItem> format_items(std::string_view format);
 
-/// Whether `word` is the start of `name`, in any letter case.
-[[nodiscard]] bool abbreviates(std::string_view word, std::string_view name);
-
 /// The entry whose `name` is `word`, else the first that it abbreviates, else null.
 template <class Table>
 [[nodiscard]] auto* find_abbreviated(const Table& table, std::string_view word) {
@@ -75,8 +72,5 @@ void print_field_names(std::span<const std::string_view> names, std::size_t widt
 
 /// Whether `items` has `text`, in any letter case.
 [[nodiscard]] bool lists(std::span<const std::string> items, std::string_view text);
-
-/// A message that stands by itself, without the command's name.
-[[nodiscard]] SlurmError bare_error(const std::string& text);
 
 }  // namespace gemello

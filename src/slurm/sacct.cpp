@@ -118,11 +118,11 @@ private:
 std::string_view stored_text_title(const QueryOptions& options) {
     const bool script = options.has("batch-script");
     const bool environment = options.has("env-vars");
-    const auto fatal = [](const std::string& text) { return SlurmError(text, 1, SlurmError::Style::fatal); };
-    if (script && environment) throw fatal("Options --batch-script and --env-vars are mutually exclusive");
+    if (script && environment) throw fatal_error("Options --batch-script and --env-vars are mutually exclusive");
     if ((script || environment) && !options.has("jobs")) {
-        throw fatal(fmt::format("When requesting job {} you must also request specific jobs with the '-j' option.",
-                                script ? "scripts" : "environment"));
+        throw fatal_error(
+            fmt::format("When requesting job {} you must also request specific jobs with the '-j' option.",
+                        script ? "scripts" : "environment"));
     }
     return script ? "Batch Script for {}" : environment ? "Environment used for {} (must be batch to display)" : "";
 }

@@ -14,10 +14,6 @@
 namespace gemello {
 namespace {
 
-SlurmError sacct_fatal(const std::string& text) {
-    return SlurmError(text, 1, SlurmError::Style::fatal);
-}
-
 std::vector<JobName> sacct_job_names(std::string text) {
     // The twin's jobs have no extern step, so this one names none.
     constexpr std::string_view outer = ".extern";
@@ -26,16 +22,16 @@ std::vector<JobName> sacct_job_names(std::string text) {
     try {
         return parse_job_names(std::array{text}, "Bad job/step specified: ");
     } catch (const SlurmError& error) {
-        throw sacct_fatal(error.what());
+        throw fatal_error(error.what());
     }
 }
 
 std::string accounted_state(const std::string& word) {
     if (const auto state = parse_state(word)) return std::string(state_name(*state));
     const auto other = canonical_state(word);
-    if (!other) throw sacct_fatal(fmt::format("unrecognized job state value '{}'", word));
+    if (!other) throw fatal_error(fmt::format("unrecognized job state value '{}'", word));
     if (other != "RESIZING" && other != "REVOKED")
-        throw sacct_fatal(fmt::format("job state {} is not supported / accounted", word));
+        throw fatal_error(fmt::format("job state {} is not supported / accounted", word));
     return *other;
 }
 
@@ -76,7 +72,7 @@ AccountingFilter::AccountingFilter(const QueryOptions& options, AccountingContex
         for (const Qos& qos : context.directory().machine.qos) known.push_back(qos.name);
         if (lists(known, name)) continue;
         say(fmt::format("sacct: error: You gave a bad qos '{}'. Valid QOS's are {}", name, join(known, ",")));
-        throw sacct_fatal("problem processing qos list");
+        throw fatal_error("problem processing qos list");
     }
     read_window();
     read_owners();

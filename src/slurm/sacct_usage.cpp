@@ -134,7 +134,7 @@ Units Units::asked_by(const QueryOptions& options) {
         units.power = letter->empty() ? size_letters.npos : size_letters.find(to_upper(*letter).front(), 1);
         if (units.power != size_letters.npos) return units;
         say(fmt::format("sacct: error: Invalid unit type '{:.1}'. Possible options are 'KMGTP'", *letter));
-        throw SlurmError("Invalid unit type", 1, SlurmError::Style::fatal);
+        throw fatal_error("Invalid unit type");
     }
     return units;
 }

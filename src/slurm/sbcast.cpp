@@ -10,6 +10,7 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "live/client.h"
+#include "live/complaints.h"
 #include "live/environment.h"
 #include "live/node_view.h"
 #include "slurm/query_options.h"
@@ -57,23 +58,22 @@ std::pair<News, std::vector<NodePart>> find_receivers(Client& client, std::strin
     std::uint32_t id = 0;
     for (const std::string_view term : split(name.substr(0, dot), '+')) {
         const auto number = parse_number<std::uint32_t>(term);
-        if (!number) throw SlurmError(fmt::format("Bad job/step specified: {}", name), 1, SlurmError::Style::fatal);
+        if (!number) throw fatal_error(fmt::format("Bad job/step specified: {}", name));
         id += *number;
     }
     client.follow({JobId{id}});
     Reply reply = client.receive();
     auto* news = std::get_if<News>(&reply);
-    if (news == nullptr) throw lookup_error("Invalid job id specified");
-    if (!current_caller().may_change_jobs_of(news->submission.request.user))
-        throw lookup_error("Access/permission denied");
-    if (news->job.state == JobState::pending) throw lookup_error("Job is pending execution");
-    if (!news->job.is_active()) throw lookup_error("Job/step already completing or completed");
+    if (news == nullptr) throw lookup_error(complaint::no_such_job);
+    if (!current_caller().may_change_jobs_of(news->submission.request.user)) throw lookup_error(complaint::denied);
+    if (news->job.state == JobState::pending) throw lookup_error(complaint::pending);
+    if (!news->job.is_active()) throw lookup_error(complaint::already_done);
     if (dot == std::string_view::npos) return {*news, node_parts(news->job)};
     for (const Step& step : client.ask<Listing>(ListJobs{{JobId{id}}}).steps) {
         if (step.job == JobId{id} && step.id == parse_number<std::int32_t>(name.substr(dot + 1)))
             return {*news, step.nodes};
     }
-    throw lookup_error("Invalid job id specified");
+    throw lookup_error(complaint::no_such_job);
 }
 
 }  // namespace
@@ -99,9 +99,8 @@ int run_sbcast(Words words) {
     const QueryOptions options("sbcast [OPTION...] SOURCE DESTINATION", sbcast_options, words);
     if (options.answered_help()) return 0;
     if (options.operands.size() != 2) {
-        throw SlurmError(fmt::format("Need two file names, have {} names\nTry \"sbcast --help\" for more information",
-                                     options.operands.size()),
-                         1, SlurmError::Style::bare);
+        throw bare_error(fmt::format("Need two file names, have {} names\nTry \"sbcast --help\" for more information",
+                                     options.operands.size()));
     }
     const std::string name = options.value("jobid").value_or(variable("SLURM_JOB_ID"));
     if (name.empty())

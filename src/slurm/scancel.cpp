@@ -65,7 +65,7 @@ Signal signal_of(const QueryOptions& options) {
     Signal signal;
     if (const auto name = options.value("signal")) {
         signal.number = parse_signal(*name).value_or(0);
-        if (signal.number == 0) throw SlurmError("Unknown job signal: " + *name, 1, SlurmError::Style::bare);
+        if (signal.number == 0) throw bare_error("Unknown job signal: " + *name);
     }
     if (options.has("batch")) signal.target = Signal::Target::batch_shell;
     if (options.has("full")) signal.target = Signal::Target::everything;
@@ -105,10 +105,8 @@ public:
         if (const auto word = options.value("state")) {
             state_ = canonical_state(*word);
             if (!state_) {
-                throw SlurmError(
-                    fmt::format("Invalid job state specified: {}\nValid job states are PENDING, RUNNING, and SUSPENDED",
-                                *word),
-                    1, SlurmError::Style::bare);
+                throw bare_error(fmt::format(
+                    "Invalid job state specified: {}\nValid job states are PENDING, RUNNING, and SUSPENDED", *word));
             }
         }
         if (names_.empty() && filters_.empty()) throw SlurmError("No job identification provided");

@@ -56,7 +56,7 @@ int list_completing() {
 /// Nodes never boot, so a running job's are ready.
 int wait_for_nodes(const std::string& word) {
     const auto name = JobName::parse(word);
-    if (!name) throw SlurmError("Invalid job_id " + word, 1, SlurmError::Style::bare);
+    if (!name) throw bare_error("Invalid job_id " + word);
     const auto listing = Client::enclosing().ask<Listing>(ListJobs{{name->id}});
     const auto views = select_jobs(listing, {&*name, 1});
     const bool ready = !views.empty() && views.front().job->is_active();
@@ -69,8 +69,7 @@ int wait_for_nodes(const std::string& word) {
 /// As in Slurm, a script that cannot be had does not change the exit status.
 int write_script(Words words) {
     if (abbreviates(words[0], "config", 1)) throw unsupported("write config");
-    if (!abbreviates(words[0], "batch_script", 5))
-        throw SlurmError("invalid write argument:" + words[0], 1, SlurmError::Style::bare);
+    if (!abbreviates(words[0], "batch_script", 5)) throw bare_error("invalid write argument:" + words[0]);
     if (words.size() < 2) return 0;
     const auto name = JobName::parse(words[1]);
     Client client = Client::enclosing();

@@ -17,10 +17,6 @@ using Action = ActOnJobs::Action;
 using Entity = Administer::Entity;
 using Verb = Administer::Verb;
 
-SlurmError plain_error(const std::string& text) {
-    return SlurmError(text, 1, SlurmError::Style::bare);
-}
-
 struct JobCommand {
     std::string_view name;
     std::size_t least;
@@ -56,12 +52,12 @@ int act_on_jobs(Action action, Words words) {
 }
 
 int notify_job(Words words) {
-    if (words.size() < 2) throw plain_error("too few arguments for keyword:notify");
+    if (words.size() < 2) throw bare_error("too few arguments for keyword:notify");
     Client client = Client::enclosing();
     const auto failures = serve_jobs(client, {.ids = words.front()}, [&](std::vector<JobId> jobs) {
         return ActOnJobs{std::move(jobs), Action::notify, join(words.subspan(1), " ")};
     });
-    if (!failures.empty()) throw plain_error("job notify failure: " + failures.front().cause);
+    if (!failures.empty()) throw bare_error("job notify failure: " + failures.front().cause);
     return 0;
 }
 
@@ -71,7 +67,7 @@ int update_jobs(JobChoice choice, std::vector<std::string> settings) {
         if (word.is("UserID", 3)) choice.user = word.value;
         return word.is("UserID", 3);
     });
-    if (settings.empty()) throw plain_error("No changes specified");
+    if (settings.empty()) throw bare_error("No changes specified");
     JobDraft trial{.now = twin_time(), .time_limit = forever};
     apply_job_settings(settings, trial);
     Client client = Client::enclosing();
@@ -88,9 +84,9 @@ int administer(const Administer& request, const std::string& subject, bool quiet
     const Reply reply = Client::enclosing().call(request);
     if (const auto* refused = std::get_if<Refused>(&reply)) {
         const std::string& cause = refused->message;
-        if (refused->by_client) throw plain_error(cause);
-        if (request.verb == Verb::create) throw plain_error("Error creating the reservation: " + cause);
-        if (request.verb == Verb::remove) throw plain_error(fmt::format("delete_reservation {}: {}", subject, cause));
+        if (refused->by_client) throw bare_error(cause);
+        if (request.verb == Verb::create) throw bare_error("Error creating the reservation: " + cause);
+        if (request.verb == Verb::remove) throw bare_error(fmt::format("delete_reservation {}: {}", subject, cause));
         if (reservation) say("Error updating the reservation: " + cause);
         if (!quiet) say("slurm_update error: " + cause);
         return 1;
@@ -128,9 +124,9 @@ int change_entity(Verb verb, Words given, bool quiet) {
         return administer({verb, Entity::node, *name, words}, "", quiet);
     if (auto name = take_subject(words, "PartitionName", 3))
         return administer({verb, Entity::partition, *name, words}, "", quiet);
-    if (verb == Verb::remove) throw plain_error("Invalid deletion entity: " + given.front());
+    if (verb == Verb::remove) throw bare_error("Invalid deletion entity: " + given.front());
     if (verb == Verb::create) throw SlurmError("Invalid creation entity: " + given.front());
-    throw plain_error(
+    throw bare_error(
         "No valid entity in update command\nInput line must include \"NodeName\", \"PartitionName\", "
         "\"Reservation\", \"JobId\", or \"SlurmctldDebug\"");
 }
@@ -141,7 +137,7 @@ std::optional<int> run_scontrol_change(Words words, bool quiet) {
     const KeyValue command(words.front());
     const Words rest = words.subspan(1);
     const auto need_arguments = [&](const std::string& complaint) {
-        if (rest.empty()) throw plain_error("too few arguments for " + complaint);
+        if (rest.empty()) throw bare_error("too few arguments for " + complaint);
     };
     for (const JobCommand& known : job_commands) {
         if (!command.is(known.name, known.least)) continue;
@@ -150,7 +146,7 @@ std::optional<int> run_scontrol_change(Words words, bool quiet) {
     }
     if (command.is("notify", 1)) return notify_job(rest);
     if (command.is("reconfigure", 3)) {
-        if (!current_caller().may_administer()) throw plain_error("slurm_reconfigure error: Invalid user id");
+        if (!current_caller().may_administer()) throw bare_error("slurm_reconfigure error: Invalid user id");
         return 0;
     }
     const bool updates = command.is("update", 1);

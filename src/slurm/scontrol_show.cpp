@@ -135,7 +135,7 @@ struct TreeSwitch {
     std::vector<std::string> children;
 
     void adopt(const TreeSwitch& child) {
-        for (const NodeRange range : child.nodes.ranges()) nodes.add(range);
+        nodes.add_all(child.nodes);
         children.push_back(child.name);
     }
 };
@@ -263,10 +263,6 @@ constexpr ShownEntity shown_entities[] = {
 };
 
 }  // namespace
-
-bool abbreviates(std::string_view word, std::string_view keyword, std::size_t least) {
-    return word.size() >= least && equal_ignoring_case(word, keyword.substr(0, word.size()));
-}
 
 int run_scontrol_show(Words words, const ShowStyle& style) {
     Showing show{words.size() > 1 ? words[1] : "", style};

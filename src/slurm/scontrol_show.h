@@ -13,9 +13,6 @@ struct ShowStyle {
     bool quiet = false;
 };
 
-/// Whether `word` is a start of `keyword` of at least `least` letters, in any case.
-[[nodiscard]] bool abbreviates(std::string_view word, std::string_view keyword, std::size_t least);
-
 // These take the words after the command's name, and return its exit status.
 
 int run_scontrol_show(Words words, const ShowStyle& style);

@@ -81,13 +81,12 @@ std::optional<std::set<std::string>> wanted_states(const QueryOptions& options) 
             states.insert(*state);
             continue;
         }
-        throw SlurmError(
+        throw bare_error(
             fmt::format("squeue: error: Invalid job state specified: {}\nsqueue: error: Valid job states include: "
                         "PENDING,RUNNING,SUSPENDED,COMPLETED,CANCELLED,FAILED,TIMEOUT,NODE_FAIL,PREEMPTED,BOOT_FAIL,"
                         "DEADLINE,OUT_OF_MEMORY,COMPLETING,CONFIGURING,RESIZING,RESV_DEL_HOLD,REQUEUED,REQUEUE_FED,"
                         "REQUEUE_HOLD,REVOKED,SIGNALING,SPECIAL_EXIT,STAGE_OUT,STOPPED\n",
-                        word),
-            1, SlurmError::Style::bare);
+                        word));
     }
     return states;
 }
@@ -97,9 +96,8 @@ std::vector<JobName> named_jobs(const QueryOptions& options) {
     const std::string_view last = options.later_of("jobs", "steps");
     const std::size_t taken = last.empty() ? 0 : 1;
     if (options.operands.size() > taken) {
-        throw SlurmError(
-            fmt::format("squeue: error: Unrecognized option: {}\n{}", options.operands[taken], squeue_synopsis), 1,
-            SlurmError::Style::bare);
+        throw bare_error(
+            fmt::format("squeue: error: Unrecognized option: {}\n{}", options.operands[taken], squeue_synopsis));
     }
     const auto words_of = [&](std::string_view name) {
         return name == last && !options.operands.empty() ? options.operands : options.list(name);
@@ -122,8 +120,7 @@ Layout queue_layout(const QueryOptions& options, std::span<const Field<QueueRow>
     if (options.stated("format") && options.stated("Format"))
         throw SlurmError("-O (--Format) is incompatible with -o (--format)");
     if (options.stated("format") && options.has("long")) {
-        throw SlurmError("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.", 1,
-                         SlurmError::Style::fatal);
+        throw fatal_error("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
     }
     const bool steps = options.has("steps");
     const auto holds = [&](std::string_view name) {
@@ -174,7 +171,7 @@ public:
         if (header && options_.has("clusters")) print(fmt::format("CLUSTER: {}\n", options_.cluster()));
         const bool steps = options_.has("steps");
         if (names_.size() == 1 && listing.jobs.empty() && !steps) {
-            throw SlurmError("slurm_load_jobs error: Invalid job id specified", 1, SlurmError::Style::bare);
+            throw bare_error("slurm_load_jobs error: Invalid job id specified");
         }
         QueueRows rows = steps ? step_rows(listing) : job_rows(listing);
         print_table(fields_, layout_, {}, header);
@@ -283,7 +280,7 @@ int run_squeue(Words words) {
     const std::string interval = options.value("iterate").value_or("");
     const unsigned seconds = parse_number<unsigned>(interval).value_or(0);
     if (options.has("iterate") && seconds == 0) {
-        throw SlurmError(fmt::format("squeue: error: --iterate={}\n", interval), 1, SlurmError::Style::bare);
+        throw bare_error(fmt::format("squeue: error: --iterate={}\n", interval));
     }
     QueueReport report(options);
     report_every(seconds, [&] { report.show(); });

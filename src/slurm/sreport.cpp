@@ -220,7 +220,7 @@ std::vector<std::string> tres_to_report(const QueryOptions& options, const Accou
     if (!options.has("tres")) return {"cpu"};
     auto names = directory.tres_names();
     std::erase_if(names, [&](const std::string& name) { return !options.admits("tres", name + ",all"); });
-    if (names.empty()) throw SlurmError("No valid TRES given", 1, SlurmError::Style::fatal);
+    if (names.empty()) throw fatal_error("No valid TRES given");
     return names;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/complaints.h"
 #include "live/process.h"
 #include "slurm/step_environment.h"
 #include "slurm/step_programs.h"
@@ -18,8 +19,6 @@
 namespace gemello {
 namespace {
 
-constexpr std::string_view step_is_late = "Job/step already completing or completed";
-
 std::string step_name(const JobOptions& options) {
     if (options.stated("job-name")) return options.request.name;
     return options.operands.empty() ? "srun" : std::filesystem::path(options.operands.front()).filename().string();
@@ -28,8 +27,7 @@ std::string step_name(const JobOptions& options) {
 /// Settles what must be known before a job is asked for.
 void prepare_component(JobOptions& options) {
     if (options.client.test_only) return;
-    if (options.operands.empty()) throw SlurmError("No command given to execute.", 1, SlurmError::Style::fatal);
-    if (!options.step.mpi.empty() && options.step.mpi != "none") throw unsupported("--mpi=" + options.step.mpi);
+    if (options.operands.empty()) throw fatal_error("No command given to execute.");
     if (options.step.pty && isatty(STDIN_FILENO) == 0) {
         say(fmt::format(
             "srun: error: ioctl(TIOCGWINSZ): {}\nsrun: error: Not using a pseudo-terminal, disregarding --pty option",
@@ -49,9 +47,9 @@ StepPart part_in(JobOptions options, Client client, JobId id, bool own_job) {
     if (news != nullptr && !news->job.is_over())
         return {std::move(options), std::move(client), std::move(*news), own_job};
     say(fmt::format("srun: error: Unable to confirm allocation for job {}: {}", index(id),
-                    news != nullptr ? step_is_late : "Invalid job id specified"));
-    throw SlurmError(fmt::format("srun: Check SLURM_JOB_ID environment variable. Expired or invalid job {}", index(id)),
-                     1, SlurmError::Style::bare);
+                    news != nullptr ? complaint::already_done : complaint::no_such_job));
+    throw bare_error(
+        fmt::format("srun: Check SLURM_JOB_ID environment variable. Expired or invalid job {}", index(id)));
 }
 
 /// A part for each component of the command line and each of its `--het-group`s.
@@ -83,8 +81,7 @@ std::vector<StepPart> find_parts(const std::vector<JobOptions>& components, JobI
             if (group > last)
                 throw SlurmError(
                     fmt::format("Requested het-group offset exceeds highest hetjob index ({} > {})", group, last));
-            if (!used.insert(group).second)
-                throw SlurmError("Duplicate het groups in single srun not supported", 1, SlurmError::Style::fatal);
+            if (!used.insert(group).second) throw fatal_error("Duplicate het groups in single srun not supported");
             add(options, group);
         }
     }
@@ -93,13 +90,11 @@ std::vector<StepPart> find_parts(const std::vector<JobOptions>& components, JobI
 
 StepDetails step_details(const StepPart& part, Words words) {
     const LaunchOptions& launch = part.options.launch;
-    std::array<char, HOST_NAME_MAX + 1> host{};
-    gethostname(host.data(), HOST_NAME_MAX);
     const std::string distribution = distribution_of(part);
     return {.submit_line = "srun " + join(words, " "),
             .time_limit = part.options.request.time_limit,
             .distribution = to_upper(distribution.substr(0, 1)) + distribution.substr(1),
-            .host = host.data(),
+            .host = host_name(),
             .pid = getpid(),
             .tres_per_step = launch.tres_per_job,
             .tres_per_node =
@@ -127,7 +122,7 @@ Reply await_room(const Applicant& applicant, StepPart& part) {
         const auto ready = wait_readable(std::array{part.client.fd(), signals.fd()}, timeout_ms);
         if (ready[1]) {
             applicant.inform(fmt::format("Cancelled pending job step with signal {}", signals.next().number));
-            throw step_failure(job, step_is_late);
+            throw step_failure(job, complaint::already_done);
         }
         if (!ready[0]) throw step_failure(job, "Requested nodes are busy");
         Reply reply = part.client.receive();
@@ -160,7 +155,7 @@ void start_parts(const Applicant& applicant, std::vector<StepPart>& parts, Words
 /// `--prolog` or `--epilog`, which gets the step's command as its arguments. Returns its exit code.
 int run_srun_script(const Applicant& applicant, const std::vector<StepPart>& parts, const std::string& program,
                     std::string_view context) {
-    if (program.empty() || equal_ignoring_case(program, "none")) return 0;
+    if (program.empty()) return 0;
     if (access(program.c_str(), R_OK | X_OK) != 0) {
         applicant.inform(fmt::format("Access denied for {}: {}", program, std::strerror(errno)));
         return 0;
@@ -218,10 +213,6 @@ int run_srun(Words words) {
     if (applicant.answered_help()) return 0;
     applicant.resolve();
     JobOptions& options = applicant.options;
-    if (options.client.text) {
-        print(*options.client.text);
-        return 0;
-    }
     if (options.operands.empty()) options.operands = applicant.operands();
     prepare_component(options);
     for (JobOptions& component : applicant.components) prepare_component(component);

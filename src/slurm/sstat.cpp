@@ -112,8 +112,7 @@ struct StatTarget {
 StatTarget parse_stat_target(std::string_view text) {
     const auto number = [&](std::string_view digits) {
         const auto value = parse_number<std::int32_t>(digits);
-        if (!value || *value < 0)
-            throw SlurmError(fmt::format("Bad job/step specified: {}", text), 1, SlurmError::Style::fatal);
+        if (!value || *value < 0) throw fatal_error(fmt::format("Bad job/step specified: {}", text));
         return *value;
     };
     const std::string_view job = text.substr(0, text.find('.'));
@@ -159,9 +158,7 @@ int run_sstat(Words words) {
     options.alias("fields", "format");
     const auto fields = stat_fields(Units::asked_by(options));
     if (options.has("helpformat")) {
-        std::vector<std::string_view> names(fields.size());
-        std::ranges::transform(fields, names.begin(), &StatField::name);
-        print_field_names(names, 19);
+        print_field_names(field_names_of(fields), 19);
         return 0;
     }
     std::vector<StatTarget> targets;

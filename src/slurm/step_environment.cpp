@@ -120,8 +120,7 @@ void describe_srun(Environment& environment, const JobOptions& options) {
 std::string gpu_binding_of(const JobOptions& options) {
     const Geometry& geometry = options.request.geometry;
     if (!options.step.gpu_bind.empty()) return options.step.gpu_bind;
-    if (geometry.gpus_per_task > 0) return fmt::format("per_task:{}", geometry.gpus_per_task);
-    return geometry.tasks_per_gpu > 0 ? fmt::format("single:{}", geometry.tasks_per_gpu) : "";
+    return geometry.gpus_per_task > 0 ? fmt::format("per_task:{}", geometry.gpus_per_task) : "";
 }
 
 /// The GPUs that the node's task number `local` sees.

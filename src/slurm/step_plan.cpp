@@ -44,7 +44,7 @@ fs::path find_program(const std::string& name, const fs::path& directory) {
         fs::path file = directory / place / name;
         if (access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file)) return file;
     }
-    throw SlurmError("Can not execute " + name, 1, SlurmError::Style::fatal);
+    throw fatal_error("Can not execute " + name);
 }
 
 /// Where the copy is on the node.

@@ -4,11 +4,11 @@
 #include <pwd.h>
 
 #include <algorithm>
-#include <climits>
 
 #include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/complaints.h"
 #include "live/environment.h"
 #include "live/node_view.h"
 #include "request/option_checks.h"
@@ -18,18 +18,11 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-std::string host_name() {
-    std::array<char, HOST_NAME_MAX + 1> name{};
-    gethostname(name.data(), HOST_NAME_MAX);
-    return name.data();
-}
-
 std::string known_gres() {
     Client client = Client::enclosing();
     const Machine machine = ClusterView(client).machine;
     std::string text;
-    const auto has_gpus = [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; };
-    if (std::ranges::any_of(machine.node_types, has_gpus)) text = "gpu[[:type]:count]\n";
+    if (offers_gpus(machine)) text = "gpu[[:type]:count]\n";
     for (const std::string& name : machine.gres) text += name + "[[:type]:count]\n";
     return text;
 }
@@ -50,8 +43,7 @@ void limit_to_rights(JobOptions& options) {
         if (options.find(name) != nullptr) throw SlurmError(fmt::format("--{} only permitted by root user", name), 255);
     }
     request.priority.reset();
-    if (options.launch.reboot)
-        options.refusal = {"Access/permission denied", "rebooting of nodes is only allowed for admins"};
+    if (options.launch.reboot) options.refusal = {complaint::denied, "rebooting of nodes is only allowed for admins"};
 }
 
 void check_clusters(Client& client, Submitter submitter, const std::string& list) {
@@ -153,8 +145,7 @@ SlurmError Applicant::rejection(const Refused& refused) const {
     if (!refused.detail.empty()) say(fmt::format("{}: error: {}", submitter_name(submitter_), refused.detail));
     const int status = chosen_status("SLURM_EXIT_ERROR");
     if (refused.by_client) return SlurmError(refused.message, status);
-    if (options.client.test_only)
-        return SlurmError("allocation failure: " + refused.message, 1, SlurmError::Style::bare);
+    if (options.client.test_only) return bare_error("allocation failure: " + refused.message);
     const SlurmError error(std::string(leads[index(submitter_)]) + refused.message, status);
     return refused.job ? followed_by_revocation(error, *refused.job) : error;
 }

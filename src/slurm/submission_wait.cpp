@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "base/ids.h"
+#include "live/complaints.h"
 #include "live/process.h"
 #include "slurm/submission.h"
 
@@ -98,7 +99,7 @@ News Applicant::await_start(Client& client, JobId job) const {
     }
     if (submitter_ == Submitter::salloc) inform(fmt::format("Job allocation {} has been revoked.", index(job)));
     inform("Job has been cancelled");
-    throw rejection({"Job/step already completing or completed"});
+    throw rejection({complaint::already_done});
 }
 
 }  // namespace gemello

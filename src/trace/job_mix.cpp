@@ -244,7 +244,7 @@ JobMix derive_job_mix(const Machine& machine, const Population& population) {
     JobMix mix;
     NodeSet nodes;
     for (Pool& pool : pools) {
-        for (const NodeRange range : pool.nodes.ranges()) nodes.add(range);
+        nodes.add_all(pool.nodes);
         std::ranges::move(pool.kinds, std::back_inserter(mix.kinds));
     }
     mix.cpus = capacity(machine, nodes)[Tres::cpu];
