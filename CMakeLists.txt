@@ -14,7 +14,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 find_program(CCACHE ccache)
 if(CCACHE)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    # With paths relative to the checkout, all checkouts share one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 find_package(absl REQUIRED)
@@ -35,7 +36,9 @@ if(GEMELLO_STATIC)
 endif()
 
 include(cmake/layer.cmake)
-foreach(folder base machine request sched trace replay live slurm cli)
+file(GLOB layers RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS src/*)
+list(REMOVE_ITEM layers cli)
+foreach(folder ${layers} cli)
     add_subdirectory(src/${folder})
 endforeach()
 

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # tests/LAYER/*.cpp make the program LAYER_tests. They are not optimised, which halves the build.
-foreach(layer base machine request sched trace replay live slurm)
+foreach(layer ${layers})
     file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     if(sources)
         add_executable(${layer}_tests ${sources})

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gemello ${sources})
 target_compile_definitions(gemello PRIVATE GEMELLO_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gemello PRIVATE gemello_slurm gemello_replay CLI11::CLI11)
+list(TRANSFORM layers PREPEND gemello_)
+target_link_libraries(gemello PRIVATE ${layers} CLI11::CLI11)
 gemello_warnings(gemello)

@@ -68,6 +68,7 @@ int run_command_line(int argc, char** argv) {
     define_advance(add("advance", "Move a twin's clock forward"));
     define_fail(add("fail", "Make nodes or a job of a twin fail"));
     define_stop(add("stop", "Stop a twin"));
+    define_login_node(add("login-node", "Let ssh, scp and rsync reach a twin, on loopback"));
     define_replay(add("replay", "Replay a job trace on a machine"));
     define_generate(add("generate", "Write a seeded workload that fits a machine"));
     try {

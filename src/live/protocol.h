@@ -139,6 +139,9 @@ struct ListShares {};
 /// Answered by `Priorities`.
 struct ListPriorities {};
 
+/// Answered by `Spending`.
+struct ListSpending {};
+
 /// Answered by `Status`.
 struct Describe {
     bool probe_host = false;  ///< Fill in `node_view_fault`, which takes some milliseconds the first time.
@@ -151,7 +154,7 @@ struct Stop {};
 
 using Request =
     std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Relinquish, Signal, ActOnJobs, Stop,
-                 UpdateJobs, Administer, EditAccounting, SetScene, GetScript, ListShares, ListPriorities>;
+                 UpdateJobs, Administer, EditAccounting, SetScene, GetScript, ListShares, ListPriorities, ListSpending>;
 
 /// What a command sends.
 struct Envelope {
@@ -192,6 +195,23 @@ struct Priorities {
     GEMELLO_FIELDS(rows)
 };
 
+/// The billed hours that one account has spent of one budget.
+struct Spent {
+    std::string account;
+    std::string budget;
+    double in_all = 0;
+    double this_month = 0;
+
+    GEMELLO_FIELDS(account, budget, in_all, this_month)
+};
+
+struct Spending {
+    std::vector<Spent> rows;  ///< For each of the caller's accounts, and each budget.
+    Instant since;            ///< When the budgets began.
+
+    GEMELLO_FIELDS(rows, since)
+};
+
 /// The twin could not do it, for a reason that Slurm has no words for.
 struct Failure {
     std::string message;
@@ -217,6 +237,18 @@ struct Accepted {
     GEMELLO_FIELDS(job, cluster, notice)
 };
 
+/// What the site gives a running job.
+struct SiteTerms {
+    std::vector<std::string> variables;  ///< Those of a login, as `NAME=VALUE`, for a job that lacks them.
+    std::string tmpdir;                  ///< Empty if its partition has no rule.
+    std::int64_t tmp_mib = 0;            ///< 0 for no limit.
+    bool private_shm = false;
+    std::vector<std::string> mpi_default;
+    bool binds_tasks = false;
+
+    GEMELLO_FIELDS(variables, tmpdir, tmp_mib, private_shm, mpi_default, binds_tasks)
+};
+
 /// A job as it is now.
 struct News {
     Submission submission;
@@ -229,9 +261,10 @@ struct News {
     bool out_of_memory = false;  ///< The step must end as if it had passed its memory.
     Listing components;          ///< All those of a heterogeneous job, without their steps.
     std::string message;         ///< From `scontrol notify`.
+    SiteTerms site;
 
     GEMELLO_FIELDS(submission, job, cluster, kill_wait, node_views, signal, step_cancelled, out_of_memory, components,
-                   message)
+                   message, site)
 };
 
 struct StepWaits {};
@@ -250,6 +283,6 @@ struct Status {
 };
 
 using Reply = std::variant<Done, Failure, Refused, Accepted, Listing, News, Step, StepWaits, Status, Outcomes, Script,
-                           Shares, Priorities>;
+                           Shares, Priorities, Spending>;
 
 }  // namespace gemello

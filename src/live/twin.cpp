@@ -141,6 +141,7 @@ std::optional<News> Twin::news_for(const Follow& follow) {
         news.job = live->job;
         note_standing(news.job);
         news.node_views = live->job.holds_nodes() && node_view_fault().empty();
+        news.site = {.mpi_default = machine_.site.mpi_default, .binds_tasks = machine_.site.binds_tasks};
         if (news.submission.het_size == 0) return news;
         for (const LiveJob* component : components(*live)) {
             news.components.submissions.push_back(component->submission());

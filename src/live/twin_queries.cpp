@@ -85,6 +85,10 @@ void Twin::serve(PeerId peer, const ListShares& /*request*/) {
     outbox_.emplace_back(peer, Shares{controller_->shares(caller_.user)});
 }
 
+void Twin::serve(PeerId peer, const ListSpending& /*request*/) {
+    outbox_.emplace_back(peer, Spending{});
+}
+
 void Twin::serve(PeerId peer, const ListPriorities& /*request*/) {
     Priorities priorities;
     for (const auto& [id, live] : jobs_) {

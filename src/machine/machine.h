@@ -9,6 +9,7 @@
 #include "machine/hardware.h"
 #include "machine/node_names.h"
 #include "machine/policy.h"
+#include "machine/site.h"
 
 namespace gemello {
 
@@ -51,6 +52,10 @@ struct Machine {
     Fabric fabric;
     std::vector<FileSystem> file_systems;
     std::vector<Area> areas;
+    Modules modules;
+    std::vector<Budget> budgets;
+    std::vector<SiteCommand> commands;
+    Login login;
 
     [[nodiscard]] const NodeType& type_of(NodeIndex node) const;
 };

@@ -52,6 +52,14 @@ struct Billing {
     std::string text;  ///< As TRESBillingWeights; empty if the machine file gives no weights.
 };
 
+/// A job's temporary space on each of its nodes.
+struct TmpRule {
+    std::string path;           ///< `$TMPDIR`: /tmp or a folder in it, which may have `{job}`. Empty for no rule.
+    std::int64_t size_mib = 0;  ///< 0 for no limit.
+    std::string gres;           ///< By which a job asks for another size, in bytes.
+    bool private_shm = false;   ///< The job has a /dev/shm of its own.
+};
+
 /// A queue, and the nodes that it feeds. A memory figure of 0 is not set.
 struct Partition {
     std::string name;
@@ -69,6 +77,7 @@ struct Partition {
     std::vector<std::string> allow_accounts;  ///< With their descendants. Empty allows all.
     Billing billing;
     std::string source;  ///< Where its limits come from: a citation, `assumed`, or empty.
+    TmpRule tmp;
 };
 
 /// A bank account. Its users inherit its limits, but for `group`, which they and its descendants share.
@@ -137,6 +146,12 @@ struct SiteRules {
     bool whole_node_gets_all_memory = false;
     /// Said, followed by the account's name, to a job that names no account.
     std::string default_account_notice;
+    /// Said to a job whose account is unknown, or has spent its budget.
+    std::string account_refusal;
+    /// The MPI bootstraps that a step without `--mpi` is offered: `pmi2`, `pmix`.
+    std::vector<std::string> mpi_default;
+    /// As with Slurm's task/affinity, tasks are told their CPUs even if they ask for no binding.
+    bool binds_tasks = false;
 };
 
 }  // namespace gemello

@@ -27,6 +27,10 @@ void read_qos(const Section& qos, Machine& machine);
 void read_accounting(Section section, const Section& accounts, const Section& users, Machine& machine);
 void read_partitions(const Section& partitions, Machine& machine);
 void read_site(Section section, Machine& machine);
+void read_modules(Section section, Modules& modules);
+void read_budgets(const Section& budgets, Machine& machine);
+void read_commands(const Section& commands, Machine& machine);
+void read_login(Section section, Login& login);
 
 /// The nodes that a host list names. As in Slurm's node sets, it can also have node types, and `ALL` compute nodes.
 [[nodiscard]] NodeSet select_nodes(const Section& section, std::string_view key, std::string_view hostlist,

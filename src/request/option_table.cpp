@@ -14,6 +14,7 @@ constexpr unsigned alloc = 4;
 constexpr unsigned all = batch | run | alloc;
 constexpr unsigned kept = JobOption::kept;
 constexpr unsigned later = JobOption::later;
+constexpr unsigned pyxis = all | later | JobOption::of_pyxis;
 constexpr unsigned unspelt = JobOption::unspelt;
 constexpr auto inert = JobOption::Support::meaningless;
 constexpr auto barred = JobOption::Support::refused;
@@ -139,7 +140,7 @@ constexpr JobOption table[] = {
     {{"mem-per-cpu", 0, "SIZE", "memory for each CPU"}, all, "*MEM_PER_CPU", memory<MemoryPer::cpu>},
     {{"mem-per-gpu", 0, "SIZE", "memory for each GPU"}, all, "*MEM_PER_GPU", memory<MemoryPer::gpu>},
     {{"mincpus", 0, "N", "least CPUs on each node"}, all, "", parsed<&G::min_cpus_per_node>},
-    {{"mpi", 0, "none", "other types are refused: the twin has no MPI bootstrap"}, run | kept, "*MPI_TYPE", check_mpi},
+    {{"mpi", 0, "TYPE", "the MPI bootstrap: pmi2, pmix or none"}, run | kept, "*MPI_TYPE", check_mpi},
     {{"msg-timeout", 0, "SECONDS"}, run | kept, "", checked<positive_count>, inert},
     {{"multi-prog", 0, "", "take each task's program from a file"}, run, "", flag<&S::multi_prog>},
     {{"network", 0, "TYPE"}, all, "*NETWORK", text<&L::network>, inert},
@@ -224,6 +225,22 @@ constexpr JobOption table[] = {
     {{"tres-bind", 0, "gres/gpu:TYPE", "as --gpu-bind"}, all | later, "*TRES_BIND", set_tres_binding},
     {{"tres-per-task", 0, "LIST", "CPUs and GPUs for each task, such as cpu=8,gres/gpu=1"}, all | later, "*TRES_PER_TASK", set_tres_per_task},
     {{"wait-for-children", 0, ""}, run | later, "", nullptr, barred},
+
+    {{"container-image", 0, "IMAGE", "run in this local image, through Apptainer"}, pyxis, "PYXIS_CONTAINER_IMAGE"},
+    {{"container-mounts", 0, "SRC:DST[:ro],...", "show these paths in the container"}, pyxis, "PYXIS_CONTAINER_MOUNTS"},
+    {{"container-workdir", 0, "DIR", "start in this folder of the container"}, pyxis, "PYXIS_CONTAINER_WORKDIR"},
+    {{"container-name", 0, "NAME", "let the job's later steps use the container by this name"}, pyxis, "PYXIS_CONTAINER_NAME"},
+    {{"container-env", 0, "NAMES", "variables that override the image's"}, pyxis, "PYXIS_CONTAINER_ENV"},
+    {{"container-mount-home", 0, "", "show your home folder in the container"}, pyxis, ""},
+    {{"no-container-mount-home", 0, "", "do not, which is the default"}, pyxis, ""},
+    {{"container-remap-root", 0, "", "be root in the container"}, pyxis, ""},
+    {{"no-container-remap-root", 0, "", "do not, which is the default"}, pyxis, ""},
+    {{"container-entrypoint", 0, "", "pass the command to the image's run script"}, pyxis, ""},
+    {{"no-container-entrypoint", 0, "", "do not, which is the default"}, pyxis, ""},
+    {{"container-entrypoint-log", 0, ""}, pyxis, "", nullptr, inert},
+    {{"container-writable", 0, "", "let the job change its copy of the image"}, pyxis, ""},
+    {{"container-readonly", 0, "", "do not, which is the default"}, pyxis, ""},
+    {{"container-save", 0, "FILE"}, pyxis, "", nullptr, barred},
 
     {{"arbitrary-nodes", 0, "NODES"}, run | unspelt, "*ARBITRARY_NODELIST"},
     {{"hetjob", 0, "WORD"}, batch | unspelt, "", note_separator},

@@ -27,9 +27,10 @@ struct JobOption {
 
     /// The low bits are those of the `Submitter`s that have it.
     enum Trait : std::uint8_t {
-        kept = 8,      ///< It carries over to the next component of a heterogeneous job.
-        later = 16,    ///< It is of a later Slurm. Only its full name counts, so that no abbreviation turns ambiguous.
-        unspelt = 32,  ///< Only a variable or a mark in a script gives it.
+        kept = 8,       ///< It carries over to the next component of a heterogeneous job.
+        later = 16,     ///< It is of a later Slurm. Only its full name counts, so that no abbreviation turns ambiguous.
+        unspelt = 32,   ///< Only a variable or a mark in a script gives it.
+        of_pyxis = 64,  ///< It is not Slurm's own, but that of NVIDIA's plugin for containers.
     };
 
     OptionSyntax syntax;
