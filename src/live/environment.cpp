@@ -19,12 +19,6 @@ bool is_entry_of(std::string_view entry, std::string_view name) {
     return entry.size() > name.size() && entry[name.size()] == '=' && entry.starts_with(name);
 }
 
-std::string shell_word(std::string_view text) {
-    std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + '\'';
-}
-
 /// Splits at the commas outside quotes.
 std::vector<std::string> export_items(std::string_view specification) {
     std::vector<std::string> items(1);
@@ -102,6 +96,12 @@ Environment select_exports(const Environment& all, std::string_view specificatio
 std::string variable(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
+}
+
+std::string shell_word(std::string_view text) {
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + '\'';
 }
 
 const std::string& group_name() {

@@ -68,8 +68,9 @@ struct Operations {
     std::vector<AccountingEdit> edits;
     BackgroundLoad load;
     std::int64_t reservations_made = 0;
+    Instant first_day;  ///< Budgets count from it.
 
-    GEMELLO_FIELDS(clock, nodes, reservations, partition_states, overrides, edits, load, reservations_made)
+    GEMELLO_FIELDS(clock, nodes, reservations, partition_states, overrides, edits, load, reservations_made, first_day)
 };
 
 /// The machine as it is now. Throws `Error`.

@@ -94,6 +94,14 @@ pid_t spawn(const Spawn& spawn) {
     return child;
 }
 
+std::string find_program(std::string_view name, std::string_view path) {
+    for (const std::string_view folder : split(path, ':')) {
+        const std::filesystem::path file = std::filesystem::path(folder) / name;
+        if (file.is_absolute() && access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file)) return file;
+    }
+    return "";
+}
+
 std::vector<char*> c_strings(std::span<const std::string> words) {
     std::vector<char*> pointers;
     for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));

@@ -24,6 +24,9 @@ struct Spawn {
 /// Throws `Error`, and leaves `errno` set.
 pid_t spawn(const Spawn& spawn);
 
+/// The first executable file of this name in the folders of `path`, a list like `PATH`; empty if there is none.
+[[nodiscard]] std::string find_program(std::string_view name, std::string_view path);
+
 /// For `exec`; it lasts as long as `words`.
 [[nodiscard]] std::vector<char*> c_strings(std::span<const std::string> words);
 

@@ -142,6 +142,9 @@ struct ListPriorities {};
 /// Answered by `Spending`.
 struct ListSpending {};
 
+/// Makes the caller's folders on the site. Answered by `Welcome`.
+struct LogIn {};
+
 /// Answered by `Status`.
 struct Describe {
     bool probe_host = false;  ///< Fill in `node_view_fault`, which takes some milliseconds the first time.
@@ -152,9 +155,9 @@ struct Describe {
 /// Answered by `Done` when the jobs have ended.
 struct Stop {};
 
-using Request =
-    std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Relinquish, Signal, ActOnJobs, Stop,
-                 UpdateJobs, Administer, EditAccounting, SetScene, GetScript, ListShares, ListPriorities, ListSpending>;
+using Request = std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndStep, Relinquish, Signal, ActOnJobs,
+                             Stop, UpdateJobs, Administer, EditAccounting, SetScene, GetScript, ListShares,
+                             ListPriorities, ListSpending, LogIn>;
 
 /// What a command sends.
 struct Envelope {
@@ -206,10 +209,18 @@ struct Spent {
 };
 
 struct Spending {
-    std::vector<Spent> rows;  ///< For each of the caller's accounts, and each budget.
-    Instant since;            ///< When the budgets began.
+    std::vector<Spent> rows;       ///< For each budget, of the accounts that have spent any or that are the caller's.
+    std::vector<std::string> own;  ///< The caller's accounts, the default one first.
+    Instant since;                 ///< When the budgets first began.
 
-    GEMELLO_FIELDS(rows, since)
+    GEMELLO_FIELDS(rows, own, since)
+};
+
+struct Welcome {
+    std::int32_t view = 0;               ///< A process that is in the site's view; 0 if the host allows none.
+    std::vector<std::string> variables;  ///< `NAME=FOLDER`, by the site's own paths.
+
+    GEMELLO_FIELDS(view, variables)
 };
 
 /// The twin could not do it, for a reason that Slurm has no words for.
@@ -241,12 +252,10 @@ struct Accepted {
 struct SiteTerms {
     std::vector<std::string> variables;  ///< Those of a login, as `NAME=VALUE`, for a job that lacks them.
     std::string tmpdir;                  ///< Empty if its partition has no rule.
-    std::int64_t tmp_mib = 0;            ///< 0 for no limit.
-    bool private_shm = false;
     std::vector<std::string> mpi_default;
     bool binds_tasks = false;
 
-    GEMELLO_FIELDS(variables, tmpdir, tmp_mib, private_shm, mpi_default, binds_tasks)
+    GEMELLO_FIELDS(variables, tmpdir, mpi_default, binds_tasks)
 };
 
 /// A job as it is now.
@@ -283,6 +292,6 @@ struct Status {
 };
 
 using Reply = std::variant<Done, Failure, Refused, Accepted, Listing, News, Step, StepWaits, Status, Outcomes, Script,
-                           Shares, Priorities, Spending>;
+                           Shares, Priorities, Spending, Welcome>;
 
 }  // namespace gemello

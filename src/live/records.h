@@ -78,8 +78,9 @@ struct Script {
     std::vector<std::string> arguments;
     std::vector<std::string> environment;
     std::uint32_t umask = 0;
+    std::vector<std::string> launcher;  ///< What runs it, such as a container's runtime; empty to run it directly.
 
-    GEMELLO_FIELDS(text, arguments, environment, umask)
+    GEMELLO_FIELDS(text, arguments, environment, umask, launcher)
 };
 
 /// What a job holds on each of some nodes.

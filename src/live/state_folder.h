@@ -11,9 +11,11 @@
 
 namespace gemello {
 
-/// The names under which this program is the daemon and a shepherd. The kernel keeps 15 letters of a name.
+/// The names under which this program is the daemon, a shepherd and a site's command. The kernel keeps 15 letters of a
+/// name.
 inline constexpr std::string_view daemon_name = "gemello-daemon";
 inline constexpr std::string_view shepherd_name = "gemello-node";
+inline constexpr std::string_view site_tool_name = "gemello-site";
 
 /// All of Slurm's commands, even those that the twin lacks: in a twin, none may reach a real Slurm of the host.
 inline constexpr std::array<std::string_view, 20> slurm_commands{
@@ -37,6 +39,9 @@ public:
     [[nodiscard]] std::filesystem::path hosts() const { return path_ / "hosts"; }
     [[nodiscard]] std::filesystem::path bin() const { return path_ / "bin"; }
     [[nodiscard]] std::filesystem::path libexec() const { return path_ / "libexec"; }
+    /// What the site has at `/`, such as `leonardo_work`.
+    [[nodiscard]] std::filesystem::path site_root() const { return path_ / "fs"; }
+    [[nodiscard]] std::filesystem::path modules() const { return path_ / "modules"; }
     [[nodiscard]] std::filesystem::path job(JobId id) const;
     /// Those that have a folder.
     [[nodiscard]] std::vector<JobId> jobs() const;

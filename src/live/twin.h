@@ -140,6 +140,7 @@ private:
     void serve(PeerId peer, const ListShares& request);
     void serve(PeerId peer, const ListPriorities& request);
     void serve(PeerId peer, const ListSpending& request);
+    void serve(PeerId peer, const LogIn& request);
     [[nodiscard]] Status status(bool probe_host);
     [[nodiscard]] std::vector<LiveJob*> remembered(const ListJobs& request);
     void note_standing(JobRecord& job) const;

@@ -89,6 +89,10 @@ void Twin::serve(PeerId peer, const ListSpending& /*request*/) {
     outbox_.emplace_back(peer, Spending{});
 }
 
+void Twin::serve(PeerId peer, const LogIn& /*request*/) {
+    outbox_.emplace_back(peer, Welcome{});
+}
+
 void Twin::serve(PeerId peer, const ListPriorities& /*request*/) {
     Priorities priorities;
     for (const auto& [id, live] : jobs_) {

@@ -21,6 +21,7 @@ struct Package {
     std::vector<std::string> loads;                              ///< Modules that come with it.
     std::string family;                                          ///< Only one module of a family is loaded at a time.
     std::string install;                                         ///< The host's package that has the programs.
+    bool software = true;                                        ///< Or it only has variables and other modules.
 };
 
 /// Modules that can be loaded only after the module `profile/NAME`.
@@ -47,23 +48,25 @@ struct Budget {
     std::string name;
     std::vector<PartitionId> partitions;
     double core_hours = 0;
-    std::int32_t months = 12;                              ///< From the twin's first day.
+    std::int32_t months = 12;                              ///< After which it is renewed.
     std::vector<std::pair<std::string, double>> accounts;  ///< Those that have another amount.
 };
 
 /// A command of the site's own, such as one that shows budgets.
 struct SiteCommand {
-    enum class Kind : std::uint8_t { script, budgets, storage, gpus };
+    enum class Kind : std::uint8_t { script, budgets, storage, gpus, containers };
 
     std::string name;
     Kind kind = Kind::script;
     std::string script;  ///< For `sh`.
 };
 
-/// How users get in.
+/// How users get in, and what they find.
 struct Login {
     Seconds certificate_life = std::chrono::hours(12);
-    std::string tmpdir;  ///< `$TMPDIR` on a login node; empty leaves it alone.
+    std::string tmpdir;       ///< `$TMPDIR` on a login node; empty leaves it alone.
+    std::string host;         ///< The login node that users land on; empty if the machine has none.
+    bool sh_is_bash = false;  ///< As on Red Hat's systems.
 };
 
 }  // namespace gemello
