@@ -5,6 +5,7 @@
 
 #include "live/operations.h"
 #include "live/records.h"
+#include "placement/node_topology.h"
 #include "sched/standing.h"
 
 namespace gemello {
@@ -271,9 +272,10 @@ struct News {
     Listing components;          ///< All those of a heterogeneous job, without their steps.
     std::string message;         ///< From `scontrol notify`.
     SiteTerms site;
+    std::vector<NodeTopology> topologies;  ///< Of the nodes of each of the job's holdings.
 
     GEMELLO_FIELDS(submission, job, cluster, kill_wait, node_views, signal, step_cancelled, out_of_memory, components,
-                   message, site)
+                   message, site, topologies)
 };
 
 struct StepWaits {};

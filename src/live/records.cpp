@@ -21,7 +21,8 @@ std::vector<NodePart> node_parts(const JobRecord& job) {
     std::vector<NodePart> parts;
     for (const Holding& holding : job.holdings) {
         for (std::string& name : expand_hostlist(holding.nodes)) {
-            parts.push_back({std::move(name), holding.tasks, holding.cpus, holding.memory_mib, holding.gpu_devices});
+            parts.push_back({std::move(name), holding.tasks, holding.cpus, holding.memory_mib, holding.gpu_devices,
+                             holding.cpu_ids});
         }
     }
     return parts;

@@ -90,8 +90,9 @@ struct Holding {
     std::int32_t cpus = 0;
     std::int64_t memory_mib = 0;
     std::uint64_t gpu_devices = 0;
+    std::string cpu_ids;  ///< As in `NodePart`.
 
-    GEMELLO_FIELDS(nodes, tasks, cpus, memory_mib, gpu_devices)
+    GEMELLO_FIELDS(nodes, tasks, cpus, memory_mib, gpu_devices, cpu_ids)
 };
 
 /// A job, or one task of an array.

@@ -19,8 +19,9 @@ struct NodePart {
     std::int32_t cpus = 0;
     std::int64_t memory_mib = 0;
     std::uint64_t gpu_devices = 0;
+    std::string cpu_ids;  ///< As `0-3,32-35`. Empty stands for the node's first `cpus`.
 
-    GEMELLO_FIELDS(name, tasks, cpus, memory_mib, gpu_devices)
+    GEMELLO_FIELDS(name, tasks, cpus, memory_mib, gpu_devices, cpu_ids)
 };
 
 /// One quantity over the tasks of a step: its extremes, where they were, and its sum.
@@ -107,8 +108,9 @@ struct StepRequest {
     bool no_gpus = false;
     bool pack = false;                         ///< Fill each node before the next.
     std::vector<std::string> arbitrary_nodes;  ///< The node of each task.
+    std::string distribution;                  ///< As given.
 
-    GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus, pack, arbitrary_nodes)
+    GEMELLO_FIELDS(geometry, relative, exact, overlap, no_gpus, pack, arbitrary_nodes, distribution)
 };
 
 /// Answered by `Step` when the job has room for it, with `StepWaits` before if it has none now; or by `Refused`.
@@ -143,8 +145,9 @@ struct TaskLaunch {
     std::string output;
     std::string error;
     std::vector<std::string> command;  ///< If it has one of its own.
+    std::string preamble;              ///< For its standard error, before it starts. `%p` stands for its process id.
 
-    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command)
+    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble)
 };
 
 /// All that a shepherd runs: a batch script, or a step's tasks on one node.

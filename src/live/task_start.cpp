@@ -167,6 +167,10 @@ void propagate_limits(Environment& environment, std::string_view which) {
 
 pid_t start_task(const NodeLaunch& launch, const TaskLaunch& task, const std::array<int, 3>& streams) {
     if (const pid_t child = fork_as_task(launch, task, streams); child != 0) return child;
+    std::string preamble = task.preamble;
+    if (const std::size_t mark = preamble.find("%p"); mark != std::string::npos)
+        preamble.replace(mark, 2, std::to_string(getpid()));
+    write_all(STDERR_FILENO, preamble);
     try {
         if (!launch.task_prolog.empty()) run_task_prolog(launch.task_prolog);
     } catch (const Error& error) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "live/codec.h"
+#include "live/core_book.h"
 #include "live/protocol.h"
 #include "live/state_folder.h"
 #include "live/store.h"
@@ -197,6 +198,7 @@ private:
     Instant started_;
     Machine machine_;
     std::unique_ptr<Controller> controller_;
+    CoreBook cores_;
     Caller caller_;  ///< Of the request in hand.
 
     std::map<JobId, LiveJob> jobs_;  ///< Until `squeue` forgets them.

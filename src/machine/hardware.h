@@ -22,6 +22,7 @@ struct Cpu {
     std::int32_t l2_kib = 0;
     std::int32_t cores_per_l2 = 1;
     double l3_mib = 0;  ///< Of the whole socket.
+    std::int32_t cores_per_l3 = 0;
     std::string memory_kind;
     double memory_gb_s = 0;
     double tdp_w = 0;
@@ -71,6 +72,11 @@ struct Hardware {
     Gpu gpu;
     Disk disk;
     Nic nic;
+    std::vector<std::int32_t> gpu_domains;  ///< The NUMA domain that each GPU hangs on, as is the next for adapters.
+    std::vector<std::int32_t> nic_domains;
+
+    /// Without a figure, each socket is one.
+    [[nodiscard]] std::int32_t domains() const { return numa_domains > 0 ? numa_domains : sockets; }
 };
 
 enum class CellId : std::uint32_t {};

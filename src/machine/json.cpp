@@ -79,6 +79,7 @@ Object object_of(const Cpu& cpu) {
         .unless("l2_kib", cpu.l2_kib)
         .set("cores_per_l2", cpu.cores_per_l2)
         .unless("l3_mib", cpu.l3_mib)
+        .unless("cores_per_l3", cpu.cores_per_l3)
         .unless("memory_kind", cpu.memory_kind)
         .unless("memory_gb_s", cpu.memory_gb_s)
         .unless("tdp_w", cpu.tdp_w);
@@ -124,6 +125,8 @@ Object object_of(const Machine& machine, const NodeType& type) {
                         .set("sockets", node.sockets)
                         .set("threads_per_core", node.threads_per_core)
                         .unless("numa_domains", node.numa_domains)
+                        .unless("gpu_domains", node.gpu_domains)
+                        .unless("nic_domains", node.nic_domains)
                         .set("features", slurm.features)
                         .set("cpu", object_of(node.cpu));
     node.gpus > 0 ? object.set("gpu", object_of(node.gpu)) : object.set("gpu", nullptr);

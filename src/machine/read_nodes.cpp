@@ -23,6 +23,7 @@ void read_cpu(Section section, Cpu& cpu) {
     section.integer("l2_kib", cpu.l2_kib, 0, max_setting);
     section.integer("cores_per_l2", cpu.cores_per_l2, 1, max_cpus);
     section.real("l3_mib", cpu.l3_mib);
+    section.integer("cores_per_l3", cpu.cores_per_l3, 1, max_cpus);
     section.text("memory_kind", cpu.memory_kind);
     section.real("memory_gb_s", cpu.memory_gb_s);
     section.real("tdp_w", cpu.tdp_w);
@@ -61,6 +62,21 @@ void read_nic(Section section, Nic& nic) {
     section.finish();
 }
 
+/// A list that `like` has supplied is dropped if it does not suit this node.
+void read_domains(Section& section, std::string_view key, std::int32_t devices, std::int32_t domains,
+                  std::vector<std::int32_t>& list) {
+    const auto given = section.integers(key, 0, domains - 1);
+    if (section.has(key)) {
+        if (std::ssize(given) != devices) {
+            throw section.error(
+                key, fmt::format("needs a NUMA domain for each of the node's {}, but has {}", devices, given.size()));
+        }
+        list.assign(given.begin(), given.end());
+    }
+    if (std::ssize(list) != devices || std::ranges::any_of(list, [&](auto domain) { return domain >= domains; }))
+        list.clear();
+}
+
 Hardware read_hardware(Section& section, const Machine& machine) {
     Hardware hardware;
     if (const auto like = section.scalar("like")) {
@@ -78,6 +94,8 @@ Hardware read_hardware(Section& section, const Machine& machine) {
     read_gpu(section.table("gpu"), hardware.gpu);
     read_disk(section.table("disk"), hardware.disk);
     read_nic(section.table("nic"), hardware.nic);
+    read_domains(section, "gpu_domains", hardware.gpus, hardware.domains(), hardware.gpu_domains);
+    read_domains(section, "nic_domains", hardware.nic.count, hardware.domains(), hardware.nic_domains);
     return hardware;
 }
 
