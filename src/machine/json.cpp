@@ -157,6 +157,11 @@ Object object_of(const Machine& machine, const Partition& partition) {
         .unless("allow_qos", names_of(partition.allow_qos, machine.qos))
         .unless("allow_accounts", partition.allow_accounts)
         .set("billing", amounts(machine, partition.billing.weights, 0))
+        .set("tmp", Object()
+                        .unless("path", partition.tmp.path)
+                        .unless("size_mib", partition.tmp.size_mib)
+                        .unless("gres", partition.tmp.gres)
+                        .set("private_shm", partition.tmp.private_shm))
         .unless("source", partition.source);
 }
 
@@ -223,7 +228,45 @@ Object object_of(const Machine& machine, const SiteRules& site) {
         .set("route", names_of(site.route, machine.partitions))
         .set("cores_kept_per_gpu", site.cores_kept_per_gpu)
         .set("whole_node_gets_all_memory", site.whole_node_gets_all_memory)
-        .unless("default_account_notice", site.default_account_notice);
+        .unless("default_account_notice", site.default_account_notice)
+        .unless("account_refusal", site.account_refusal)
+        .set("mpi_default", site.mpi_default)
+        .set("binds_tasks", site.binds_tasks);
+}
+
+Object object_of(const Modules& modules) {
+    return Object()
+        .set("available", modules.available)
+        .list("profiles", modules.profiles,
+              [](const ModuleProfile& profile) -> Object {
+                  return Object().set("name", profile.name).set("available", profile.available);
+              })
+        .set("defaults", modules.defaults)
+        .set("loaded", modules.loaded)
+        .set("require_version", modules.require_version);
+}
+
+Object object_of(const Machine& machine, const Budget& budget) {
+    Object accounts;
+    for (const auto& [name, hours] : budget.accounts) accounts.set(name, hours);
+    return Object()
+        .set("name", budget.name)
+        .set("partitions", names_of(budget.partitions, machine.partitions))
+        .set("core_hours", budget.core_hours)
+        .set("months", budget.months)
+        .set("accounts", accounts);
+}
+
+Object site_command(const SiteCommand& command) {
+    return Object().set("name", command.name).set("kind", command_kind_names[index(command.kind)]);
+}
+
+Object object_of(const Login& login) {
+    return Object()
+        .unless("host", login.host)
+        .unless("tmpdir", login.tmpdir)
+        .set("sh_is_bash", login.sh_is_bash)
+        .set("certificate_life_s", login.certificate_life);
 }
 
 Object object_of(const Switch& each) {
@@ -323,7 +366,11 @@ std::string machine_json(const Machine& machine, std::span<const Figure> figures
         .set("site", part(machine.site))
         .set("fabric", part(machine.fabric))
         .list("file_systems", machine.file_systems, file_system)
-        .list("areas", machine.areas, area);
+        .list("areas", machine.areas, area)
+        .set("modules", object_of(machine.modules))
+        .list("budgets", machine.budgets, part)
+        .list("commands", machine.commands, site_command)
+        .set("login", object_of(machine.login));
     if (!figures.empty()) object.list("figures", figures, figure);
     return object.text();
 }

@@ -45,7 +45,7 @@ void check_format(const Value& document) {
 void check_top(Section top) {
     for (const char* key : {"format", "name", "description", "default_partition", "sources", "require_sources",
                             "node_types", "partitions", "qos", "accounting", "accounts", "users", "priority",
-                            "scheduling", "site", "fabric", "file_systems", "areas"}) {
+                            "scheduling", "site", "fabric", "file_systems", "areas", "modules", "budgets", "commands", "login"}) {
         top.allow(key);
     }
     top.finish();
@@ -81,6 +81,10 @@ Machine read_the_rest(Section top, Machine base) {
         machine.default_partition = resolve(top, "default_partition", "partition", *name, machine.partitions);
     }
     read_site(top.table("site"), machine);
+    read_modules(top.table("modules"), machine.modules);
+    read_budgets(top.table("budgets"), machine);
+    read_commands(top.table("commands"), machine);
+    read_login(top.table("login"), machine);
     return machine;
 }
 
@@ -88,7 +92,7 @@ Machine read_the_rest(Section top, Machine base) {
 Machine make_strict(Value& document, Machine machine) {
     bool nodes_change = false;
     for (Value& table : document.items) {
-        if (table.key == "site") table.site_only = true;
+        if (table.key == "site" || table.key == "budgets") table.site_only = true;
         if (table.key != "node_types" && table.key != "fabric") continue;
         nodes_change = table.site_only || erase_flagged(table, &Value::site_only) || nodes_change;
     }

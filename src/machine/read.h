@@ -14,6 +14,8 @@ namespace gemello {
 inline constexpr std::int64_t max_nodes = 1'000'000;
 inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
+inline constexpr std::size_t max_host_name_bytes = 64;
+inline constexpr std::array<std::string_view, 5> command_kind_names{"script", "budgets", "storage", "gpus", "containers"};
 inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dragonfly+"};
 
 /// The figures that `parse_machine` makes its machine of.
@@ -30,7 +32,12 @@ void read_site(Section section, Machine& machine);
 void read_modules(Section section, Modules& modules);
 void read_budgets(const Section& budgets, Machine& machine);
 void read_commands(const Section& commands, Machine& machine);
-void read_login(Section section, Login& login);
+void read_login(Section section, Machine& machine);
+
+/// An absolute path without `.` or `..`, which can have these placeholders below its first folder.
+void read_folder(Section& section, std::string_view key, std::string& path,
+                 std::initializer_list<std::string_view> placeholders);
+void check_variable_name(const Section& section, std::string_view key, std::string_view name);
 
 /// The nodes that a host list names. As in Slurm's node sets, it can also have node types, and `ALL` compute nodes.
 [[nodiscard]] NodeSet select_nodes(const Section& section, std::string_view key, std::string_view hostlist,

@@ -97,6 +97,20 @@ void check_partition(const Section& section, const Partition& partition, const M
     }
 }
 
+void read_tmp(Section section, TmpRule& rule, const Machine& machine) {
+    if (section.value().items.empty()) return;
+    rule.path = "/tmp";
+    read_folder(section, "path", rule.path, {"{job}"});
+    section.memory("size", rule.size_mib);
+    section.name("gres", rule.gres);
+    section.flag("private_shm", rule.private_shm);
+    section.finish();
+    if (rule.path != "/tmp" && !rule.path.starts_with("/tmp/"))
+        throw section.error("path", "must be /tmp, or a folder in it");
+    if (section.has("gres") && std::ranges::count(machine.gres, rule.gres) == 0)
+        throw section.error("gres", unknown("gres", rule.gres, machine.gres));
+}
+
 Partition read_partition(Section& section, const Machine& machine) {
     Partition partition{.name = section.name()};
     const auto nodes = section.words("nodes");
@@ -107,6 +121,7 @@ Partition read_partition(Section& section, const Machine& machine) {
     partition.allow_qos = read_references(section, "allow_qos", "QOS", machine.qos);
     partition.allow_accounts = section.names("allow_accounts");
     const Section billing = section.table("billing");
+    read_tmp(section.table("tmp"), partition.tmp, machine);
     section.finish({"nodes"});
     partition.nodes = select_nodes(section, "nodes", join(nodes, ","), machine);
     read_billing(billing, partition, machine);
@@ -148,23 +163,6 @@ void read_scheduling(Section section, Section priority, Machine& machine) {
 
 void read_partitions(const Section& partitions, Machine& machine) {
     for (Section& section : partitions.entries("partition")) machine.partitions.add(read_partition(section, machine));
-}
-
-void read_site(Section section, Machine& machine) {
-    SiteRules& site = machine.site;
-    site.route = read_references(section, "route", "partition", machine.partitions);
-    section.integer("cores_kept_per_gpu", site.cores_kept_per_gpu, 0, 65'533);
-    section.flag("whole_node_gets_all_memory", site.whole_node_gets_all_memory);
-    section.text("default_account_notice", site.default_account_notice);
-    section.text("account_refusal", site.account_refusal);
-    site.mpi_default = section.names("mpi_default");
-    section.flag("binds_tasks", site.binds_tasks);
-    section.finish();
-    const std::vector<std::string> bootstraps{"pmi2", "pmix"};
-    for (const std::string& type : site.mpi_default) {
-        if (std::ranges::count(bootstraps, type) == 0)
-            throw section.error("mpi_default", unknown("MPI bootstrap", type, bootstraps));
-    }
 }
 
 }  // namespace gemello

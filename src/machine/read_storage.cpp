@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/text.h"
 #include "machine/read.h"
 
 namespace gemello {
@@ -32,15 +35,12 @@ FileSystem read_file_system(Section& section) {
 
 Area read_area(Section& section, std::span<const std::string> file_systems) {
     Area area{.variable = section.name()};
-    section.text("path", area.path);
+    read_folder(section, "path", area.path, {"{user}", "{account}"});
     section.name("file_system", area.file_system);
     section.real("quota_gb", area.quota_gb);
     section.duration("purge_after", area.purge_after, Seconds(1));
     section.finish({"path"});
-    if (area.variable.find_first_of("-.") != std::string::npos || area.variable.front() <= '9') {
-        throw section.error("", "an area is named after its shell variable, such as WORK");
-    }
-    if (!area.path.starts_with('/')) throw section.error("path", "must start with /");
+    check_variable_name(section, "", area.variable);
     if (section.has("file_system") && std::ranges::find(file_systems, area.file_system) == file_systems.end()) {
         throw section.error("file_system", unknown("file system", area.file_system, file_systems));
     }
@@ -48,6 +48,31 @@ Area read_area(Section& section, std::span<const std::string> file_systems) {
 }
 
 }  // namespace
+
+void read_folder(Section& section, std::string_view key, std::string& path,
+                 std::initializer_list<std::string_view> placeholders) {
+    section.text(key, path);
+    if (!section.has(key)) return;
+    if (!path.starts_with('/')) throw section.error(key, "must start with /");
+    while (path.ends_with('/')) path.pop_back();
+    const auto parts = split(path, '/');
+    const auto is_odd = [](std::string_view part) { return part.empty() || part == "." || part == ".."; };
+    if (parts.empty() || std::any_of(parts.begin() + 1, parts.end(), is_odd))
+        throw section.error(key, "must be a folder below /, without . or .. or //");
+    if (parts[1].find('{') != std::string_view::npos) throw section.error(key, "must start with a fixed folder");
+    for (std::size_t open = path.find('{'); open != std::string::npos; open = path.find('{', open + 1)) {
+        const std::string placeholder = path.substr(open, path.find('}', open) + 1 - open);
+        const std::vector<std::string> known(placeholders.begin(), placeholders.end());
+        if (std::ranges::count(known, placeholder) == 0)
+            throw section.error(key, unknown("placeholder", placeholder, known));
+    }
+}
+
+void check_variable_name(const Section& section, std::string_view key, std::string_view name) {
+    section.check_name(key, name);
+    if (name.find_first_of("-.") != std::string_view::npos || name.front() <= '9')
+        throw section.error(key, "must be named as a shell variable is, such as WORK");
+}
 
 void read_storage(const Section& file_systems, const Section& areas, Machine& machine) {
     for (Section& section : file_systems.entries("file system")) {
