@@ -5,19 +5,25 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/text.h"
 #include "live/codec.h"
 #include "live/environment.h"
 #include "live/gauge.h"
 #include "live/node_view.h"
 #include "live/process.h"
 #include "live/shepherd.h"
+#include "live/site_view.h"
 #include "request/notation.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-Environment batch_environment(Environment environment, const News& news, const NodePart& node) {
+Environment batch_environment(Environment environment, const StateFolder& folder, const News& news, const NodePart& node) {
+    for (const std::string& entry : news.site.variables) {
+        if (!environment.get(entry.substr(0, entry.find('=')))) environment.put(within_reach(folder, entry));
+    }
+    if (!news.site.tmpdir.empty()) environment.set("TMPDIR", tmpdir_on_nodes(folder, news));
     describe_job(environment, news.cluster, news.submission, news.job);
     describe_components(environment, news.cluster, news.components);
     describe_host(environment, news.cluster, news.submission.request.user);
@@ -30,6 +36,17 @@ Environment batch_environment(Environment environment, const News& news, const N
     environment.unset("SLURM_JOB_GPUS");
     if (node.gpu_devices != 0) environment.set("SLURM_JOB_GPUS", device_list(node.gpu_devices));
     return environment;
+}
+
+/// What runs a script for `/bin/sh`, as those of `--wrap` are, on a site where that is bash; else nothing.
+std::vector<std::string> site_shell_for(const StateFolder& folder, std::string_view script) {
+    const std::string_view line = script.starts_with("#!") ? trim(script.substr(2, script.find('\n') - 2)) : "";
+    const std::string_view program = line.substr(0, line.find_first_of(" \t"));
+    const fs::path shell = folder.bin() / "sh";
+    if ((program != "/bin/sh" && program != "/usr/bin/sh") || !fs::exists(shell)) return {};
+    // The kernel passes all the rest of the line as one argument.
+    const std::string argument(trim(line.substr(program.size())));
+    return argument.empty() ? std::vector<std::string>{shell} : std::vector<std::string>{shell, argument};
 }
 
 }  // namespace
@@ -52,7 +69,6 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
     const Submission& submission = news.submission;
     const JobRecord& job = news.job;
     const fs::path home = folder.job(job.id);
-    remove_tree(home);
     fs::create_directories(home);
     write_file(home / "slurm_script", script.text, 0700);
     mkfifo((home / "orders").c_str(), 0600);
@@ -65,7 +81,7 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
     const NodePart node = node_parts(job).front();
     const BatchFiles files = batch_files(submission, job);
     NodeLaunch launch{.command = std::move(script.arguments),
-                      .environment = batch_environment({std::move(script.environment)}, news, node).entries,
+                      .environment = batch_environment({std::move(script.environment)}, folder, news, node).entries,
                       .directory = submission.launch.directory,
                       .umask = script.umask,
                       .append = submission.launch.append,
@@ -76,6 +92,8 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
                       .gauges = gauge_folder(folder, job.id, node.name),
                       .job_memory_mib = node.memory_mib};
     launch.command.insert(launch.command.begin(), home / "slurm_script");
+    const auto launcher = script.launcher.empty() ? site_shell_for(folder, script.text) : std::move(script.launcher);
+    launch.command.insert(launch.command.begin(), launcher.begin(), launcher.end());
     start_shepherd(
         folder,
         news.node_views ? node_view(folder, job.id, node.name, submission.shared_tmp) : std::vector<std::string>(),

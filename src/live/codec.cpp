@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/text.h"
+#include "live/charges.h"
 #include "live/protocol.h"
 
 namespace gemello {
@@ -264,6 +265,7 @@ CODEC(Envelope)
 CODEC(Reply)
 CODEC(TwinSettings)
 CODEC(Operations)
+CODEC(Charges)
 CODEC(TwinClock)
 CODEC(Submission)
 CODEC(Script)

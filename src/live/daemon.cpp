@@ -10,9 +10,11 @@
 
 #include "base/error.h"
 #include "base/heap.h"
+#include "live/job_space.h"
 #include "live/process.h"
 #include "live/server.h"
 #include "live/shepherd.h"
+#include "live/site_view.h"
 #include "live/twin.h"
 
 namespace gemello {
@@ -59,6 +61,7 @@ int keep(const StateFolder& folder, bool tied) {
     umask(077);
     std::signal(SIGPIPE, SIG_IGN);
     allow_open_files(4096);
+    open_site_view(folder);
     become_subreaper();
     SignalReader signals{SIGCHLD, SIGTERM, SIGINT};
     // A twin whose folder is removed can never be reached again. Without inotify it merely stays.
@@ -80,7 +83,9 @@ int keep(const StateFolder& folder, bool tied) {
         daemon = fork_daemon(folder);
     }
     kill_descendants();
-    if (tied) remove_tree(folder.path());
+    if (!tied) return 0;
+    for (const JobId job : folder.jobs()) remove_job_space(folder, job);
+    remove_tree(folder.path());
     return 0;
 }
 

@@ -91,6 +91,23 @@ Environment select_exports(const Environment& all, std::string_view specificatio
     return chosen;
 }
 
+constexpr std::array module_functions{"module", "ml"};
+
+/// All of its definition but the name.
+std::string module_function(std::string_view name) {
+    return fmt::format(R"(() {{ eval "$("$GEMELLO_STATE/libexec/{}" {} "$@")"; }})", site_tool_name, name);
+}
+
+/// For a caller that lacks the function. It can list modules, but not change its caller's variables.
+constexpr std::string_view module_program = R"(#!/usr/bin/env bash
+. "$GEMELLO_STATE/libexec/module.sh"
+module refresh 2> /dev/null
+before=${LOADEDMODULES-}
+"${0##*/}" "$@" || exit
+[[ ${LOADEDMODULES-} == "$before" ]] ||
+    echo 'module: the change lasts only in a shell that has run: . "$GEMELLO_STATE/libexec/module.sh"' >&2
+)";
+
 }  // namespace
 
 std::string variable(const char* name) {
@@ -162,19 +179,29 @@ void enter_twin(Environment& environment, const StateFolder& folder) {
     const std::string old_hook = environment.get("BASH_ENV").value_or("");
     if (!old_hook.empty() && old_hook != hook) environment.set("GEMELLO_BASH_ENV", old_hook);
     environment.set("BASH_ENV", hook);
+    // Exported, as a site's are, for a bash that runs as `sh` reads no file.
+    for (const char* name : module_functions) environment.set(fmt::format("BASH_FUNC_{}%%", name), module_function(name));
+    // Without it, the host's Lmod takes `BASH_ENV` for itself in a login shell.
+    if (!environment.get("MODULEPATH_ROOT")) environment.set("MODULEPATH_ROOT", folder.modules().string());
 }
 
 void write_bash_files(const StateFolder& folder, const std::string& machine) {
+    std::string functions;
+    for (const char* name : module_functions) {
+        functions += fmt::format("{}{}\n", name, module_function(name));
+        write_file(folder.bin() / name, module_program, 0700);
+    }
+    write_file(folder.libexec() / "module.sh", functions);
     const std::string put_first =
         fmt::format("[[ $PATH == {0}:* ]] || PATH={0}:$PATH\n", shell_word(folder.bin().string()));
     write_file(folder.libexec() / "bash_env",
                "if [[ -r ${GEMELLO_BASH_ENV-} ]]; then . \"$GEMELLO_BASH_ENV\"; fi\n"
                "if shopt -q login_shell; then\n" +
-                   put_first + "fi\n");
+                   put_first + "fi\n" + functions);
     write_file(folder.libexec() / "bashrc",
                fmt::format("if [[ -r ~/.bashrc ]]; then . ~/.bashrc; fi\n{}gemello_machine={}\n"
                            "PS1='[$gemello_machine] '$PS1\n",
-                           put_first, shell_word(machine)));
+                           put_first + functions, shell_word(machine)));
 }
 
 std::vector<std::string> user_shell(const StateFolder& folder) {

@@ -1,10 +1,10 @@
 #include "live/job_space.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <sys/mount.h>
 
 #include "base/ids.h"
-#include "base/text.h"
 #include "live/site_view.h"
 
 namespace gemello {
@@ -73,7 +73,7 @@ fs::path private_shm(const StateFolder& folder, JobId job) {
 }
 
 std::string ruled_tmpdir(const Machine& machine, const JobRecord& job) {
-    return replaced(rule_of(machine, job).path, "{job}", std::to_string(index(job.id)));
+    return absl::StrReplaceAll(rule_of(machine, job).path, {{"{job}", std::to_string(index(job.id))}});
 }
 
 }  // namespace gemello

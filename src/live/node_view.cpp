@@ -1,13 +1,14 @@
 #include "live/node_view.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <set>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "live/job_space.h"
 #include "live/process.h"
+#include "live/site_view.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
@@ -20,28 +21,10 @@ case ${SLURMD_NODENAME:+node}:$* in
 esac
 )";
 
-std::vector<std::string> bubblewrap(const StateFolder& folder, const std::string& node) {
-    return {"bwrap",     "--dev-bind",   "/",         "/", "--unshare-uts", "--hostname", node,
-            "--ro-bind", folder.hosts(), "/etc/hosts"};
-}
-
-void write_hosts(const StateFolder& folder, const NodeNames& nodes) {
-    constexpr std::size_t longest_hosts_file = std::size_t{16} << 20;
-    std::string text = read_up_to(Fd(open("/etc/hosts", O_RDONLY | O_CLOEXEC)).get(), longest_hosts_file) + '\n';
-    for (NodeIndex node = 0; node < nodes.size(); ++node) text += fmt::format("127.0.0.1 {}\n", nodes[node]);
-    // In place: running jobs have the file mounted, and their steps cannot mount over one that was replaced.
-    const Fd file(open(folder.hosts().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
-    if (!file || !write_all(file.get(), text) || ftruncate(file.get(), static_cast<off_t>(text.size())) != 0) {
-        throw system_error("cannot write " + folder.hosts().string());
-    }
-}
-
 std::string probe(const StateFolder& folder) {
     // One view inside another, as a batch script's `srun` needs.
-    auto command = bubblewrap(folder, "outer");
-    const auto inner = bubblewrap(folder, "inner");
-    command.insert(command.end(), inner.begin(), inner.end());
-    command.insert(command.end(), {"/bin/sh", "-c", "echo works"});
+    auto command = site_view(folder, "outer");
+    command.insert(command.end(), {"bwrap", "--dev-bind", "/", "/", "--unshare-uts", "/bin/sh", "-c", "echo works"});
     Pipe output;
     try {
         spawn({command, {-1, output.writer.get(), output.writer.get()}});
@@ -60,16 +43,9 @@ std::set<std::string> all_shared(const StateFolder& folder, std::span<const std:
     return shared;
 }
 
-fs::path private_tmp(const StateFolder& folder, JobId job, const std::string& node) {
-    fs::path tmp = folder.job(job) / "tmp" / node;
-    fs::create_directories(tmp);
-    return tmp;
-}
-
 }  // namespace
 
-std::string prepare_node_views(const StateFolder& folder, const NodeNames& nodes) {
-    write_hosts(folder, nodes);
+std::string prepare_node_views(const StateFolder& folder) {
     std::string fault = probe(folder);
     if (fault.empty()) {
         fs::remove(folder.bin() / "hostname");
@@ -102,14 +78,20 @@ fs::path path_on_node(const StateFolder& folder, JobId job, const std::string& n
 
 std::vector<std::string> node_view(const StateFolder& folder, JobId job, const std::string& node,
                                    std::span<const std::string> shared_tmp) {
-    auto words = bubblewrap(folder, node);
+    auto words = site_view(folder, node);
     const auto shared = all_shared(folder, shared_tmp);
     if (!shared.contains("/tmp")) {
         words.insert(words.end(), {"--bind", private_tmp(folder, job, node), "/tmp"});
         for (const std::string& entry : shared) words.insert(words.end(), {"--bind-try", entry, entry});
     }
+    if (const fs::path shm = private_shm(folder, job); fs::exists(shm)) words.insert(words.end(), {"--bind", shm, "/dev/shm"});
     words.emplace_back("--");
     return words;
+}
+
+std::string tmpdir_on_nodes(const StateFolder& folder, const News& news) {
+    if (news.node_views && !all_shared(folder, news.submission.shared_tmp).contains("/tmp")) return news.site.tmpdir;
+    return private_tmp(folder, news.job.id, node_parts(news.job).front().name);
 }
 
 }  // namespace gemello

@@ -12,6 +12,8 @@
 #include "live/environment.h"
 #include "live/process.h"
 #include "live/session.h"
+#include "live/site_files.h"
+#include "live/site_view.h"
 #include "live/store.h"
 
 namespace gemello {
@@ -22,17 +24,25 @@ bool names_machine(const MachineChoice& choice) {
     return !choice.name.empty() || !variable("GEMELLO_MACHINE").empty();
 }
 
-TwinSettings settings_for(const MachineChoice& choice, const ShellOptions& options) {
+/// What a new daemon starts from.
+struct Blueprint {
+    TwinSettings settings;
+    Machine machine;
+};
+
+Blueprint blueprint_for(const MachineChoice& choice, const ShellOptions& options) {
     TwinSettings settings{.choice = choice.name.empty() ? variable("GEMELLO_MACHINE") : choice.name,
                           .source = find_machine(choice),
                           .durable = !options.ephemeral};
-    settings.name = parse_machine(settings.source).name;
+    Machine machine = parse_machine(settings.source);
+    check_site_commands(machine);
+    settings.name = machine.name;
     if (settings.choice.empty()) settings.choice = settings.name;
     if (settings.choice != settings.name && fs::is_regular_file(settings.choice))
         settings.choice = fs::absolute(settings.choice);
     if (options.max_jobs > 0) settings.max_jobs = options.max_jobs;
     if (options.max_tasks > 0) settings.max_tasks = options.max_tasks;
-    return settings;
+    return {std::move(settings), std::move(machine)};
 }
 
 /// The first thing asked for that a running twin lacks; empty if there is none.
@@ -71,17 +81,18 @@ void check_joinable(const StateFolder& folder, const TwinSettings& has, const Ma
 }
 
 /// Makes a folder without a daemon ready for one.
-void furnish(const StateFolder& folder, Store& store, const TwinSettings& settings) {
-    store.put(settings);
+void furnish(const StateFolder& folder, Store& store, const Blueprint& blueprint) {
+    store.put(blueprint.settings);
     store.commit();
     folder.link_commands();
-    write_bash_files(folder, settings.name);
+    furnish_site(folder, blueprint.machine);
+    write_bash_files(folder, blueprint.settings.name);
 }
 
 void start_or_join(const StateFolder& folder, MachineChoice choice, const ShellOptions& options) {
     // A bad machine must be found before any folder is made.
-    std::optional<TwinSettings> settings;
-    if (!folder.has_twin()) settings = settings_for(choice, options);
+    std::optional<Blueprint> blueprint;
+    if (!folder.has_twin()) blueprint = blueprint_for(choice, options);
     const Fd claim = folder.claim();
     {
         Store store(folder.store());
@@ -92,9 +103,9 @@ void start_or_join(const StateFolder& folder, MachineChoice choice, const ShellO
             return;
         }
         if (stored && !names_machine(choice)) choice.name = stored->choice;
-        if (!settings) settings = settings_for(choice, options);
-        if (stored) check_same_machine(folder, *stored, settings->name);
-        furnish(folder, store, *settings);
+        if (!blueprint) blueprint = blueprint_for(choice, options);
+        if (stored) check_same_machine(folder, *stored, blueprint->settings.name);
+        furnish(folder, store, *blueprint);
     }
     start_daemon(folder);
 }
@@ -119,9 +130,8 @@ void check_scene(const ShellOptions& options) {
                     fs::exists(options.trace) ? "--load needs a regular file" : "there is no such file");
 }
 
-/// Changes this process's variables for those of the twin, and returns the command to run.
-std::vector<std::string> enter(const StateFolder& folder, const ShellOptions& options) {
-    set_scene(folder, options);
+/// Changes this process's variables for those of the twin.
+Welcome enter(const StateFolder& folder, const ShellOptions& options) {
     Environment environment = Environment::current();
     if (environment.get("SLURM_JOB_ID") && environment.get("GEMELLO_STATE") != folder.path().string()) {
         // They describe a job of another Slurm.
@@ -132,27 +142,44 @@ std::vector<std::string> enter(const StateFolder& folder, const ShellOptions& op
         if (!options.user.empty()) environment.set(name, options.user);
     }
     environment.install();
-    return options.command.empty() ? user_shell(folder) : options.command;
+    set_scene(folder, options);
+    return Client(folder).ask<Welcome>(LogIn{});
 }
 
-[[noreturn]] void become(const std::vector<std::string>& command) {
+/// Moves this process to the login node, and tells it the user's folders.
+void log_in(const StateFolder& folder, const Welcome& welcome, const ShellOptions& options) {
+    if (!options.on_host) join_site_view(folder, welcome.view);
+    Environment environment = Environment::current();
+    for (const std::string& entry : welcome.variables) {
+        const std::string usable = within_reach(folder, entry);
+        // The user's own choice of `TMPDIR` stands, and the host's /tmp is better than a long path.
+        if (!entry.starts_with("TMPDIR=") || (usable == entry && !environment.get("TMPDIR"))) environment.put(usable);
+    }
+    if (environment.get("HOSTNAME")) environment.set("HOSTNAME", host_name());
+    environment.install();
+}
+
+[[noreturn]] void become(const StateFolder& folder, const ShellOptions& options, const Welcome& welcome) {
+    log_in(folder, welcome, options);
+    const std::vector<std::string> command = options.command.empty() ? user_shell(folder) : options.command;
     execvp(command.front().c_str(), c_strings(command).data());
     const int error = errno;
     fmt::print(stderr, "gemello: cannot run {}: {}\n", command.front(), std::strerror(error));
     _exit(error == ENOENT ? 127 : 126);
 }
 
-/// Runs the command as a child, passes signals on to it, and returns its status.
-int supervise(const std::vector<std::string>& command) {
+/// Runs the command as a child, passes signals on to it, and returns its status. This process stays out of the site's
+/// view, where the twin's folder has mounts that would keep it from being removed.
+int supervise(const StateFolder& folder, const ShellOptions& options, const Welcome& welcome) {
     sigset_t before;
     sigprocmask(SIG_SETMASK, nullptr, &before);
     SignalReader signals{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     const pid_t child = fork();
-    if (child < 0) throw system_error("cannot run " + command.front());
+    if (child < 0) throw system_error("cannot start the command");
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         sigprocmask(SIG_SETMASK, &before, nullptr);
-        become(command);
+        become(folder, options, welcome);
     }
     for (;;) {
         signals.next().pass_to(child);
@@ -183,17 +210,17 @@ struct Scratch {
 };
 
 int run_ephemeral(const MachineChoice& choice, const ShellOptions& options) {
-    const TwinSettings settings = settings_for(choice, options);
+    const Blueprint blueprint = blueprint_for(choice, options);
     // The keeper cleans up if this process is killed.
     const Pipe lifeline;
     const Scratch scratch;
     static_cast<void>(scratch.folder.claim());
     {
         Store store(scratch.folder.store(), false);
-        furnish(scratch.folder, store, settings);
+        furnish(scratch.folder, store, blueprint);
     }
     start_daemon(scratch.folder, lifeline.reader.get());
-    return supervise(enter(scratch.folder, options));
+    return supervise(scratch.folder, options, enter(scratch.folder, options));
 }
 
 }  // namespace
@@ -215,7 +242,7 @@ int run_shell(const TwinChoice& twin, const ShellOptions& options) {
     if (twin.state.empty() && !names_machine(machine) && !StateFolder::enclosing())
         machine.name = load_machine(machine).name;
     start_or_join(folder, machine, options);
-    become(enter(folder, options));
+    become(folder, options, enter(folder, options));
 }
 
 }  // namespace gemello

@@ -1,5 +1,6 @@
 #include "live/site_files.h"
 
+#include <absl/strings/str_replace.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 
@@ -8,6 +9,7 @@
 #include "base/error.h"
 #include "live/environment.h"
 #include "live/process.h"
+#include "live/site_view.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
@@ -50,12 +52,6 @@ void write_commands(const StateFolder& folder, const Machine& machine) {
         fs::create_symlink(bash, folder.bin() / "sh");
 }
 
-std::string replaced(std::string text, std::string_view placeholder, const std::string& value) {
-    for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += value.size())
-        text.replace(at, placeholder.size(), value);
-    return text;
-}
-
 bool is_file_name(const std::string& name) {
     return !name.empty() && !name.starts_with('.') && name.find('/') == std::string::npos;
 }
@@ -72,7 +68,7 @@ void check_site_commands(const Machine& machine) {
 
 void furnish_site(const StateFolder& folder, const Machine& machine) {
     write_hosts(folder, machine);
-    write_file(folder.login_host(), machine.login.host);
+    write_file(login_host_file(folder), machine.login.host);
     for (const Area& area : machine.areas)
         fs::create_directories(kept_at(folder, area.path.substr(0, area.path.find('/', 1))));
     if (!machine.login.tmpdir.empty()) fs::create_directories(kept_at(folder, machine.login.tmpdir));
@@ -102,7 +98,7 @@ void make_areas(const StateFolder& folder, const Machine& machine, const std::st
 }
 
 std::string area_path(const Area& area, const std::string& user, const std::string& account) {
-    return replaced(replaced(area.path, "{user}", user), "{account}", account);
+    return absl::StrReplaceAll(area.path, {{"{user}", user}, {"{account}", account}});
 }
 
 const std::string& default_account_of(const Machine& machine, const std::string& user) {

@@ -56,6 +56,10 @@ bool enter_namespaces_of(pid_t process) {
 
 }  // namespace
 
+fs::path login_host_file(const StateFolder& folder) {
+    return folder.path() / "hostname";
+}
+
 std::vector<std::string> site_view(const StateFolder& folder, const std::string& host) {
     std::vector<std::string> words{"bwrap", "--unshare-uts"};
     if (!host.empty()) words.insert(words.end(), {"--hostname", host});
@@ -70,7 +74,7 @@ std::vector<std::string> site_view(const StateFolder& folder, const std::string&
 
 void open_site_view(const StateFolder& folder) {
     constexpr std::size_t longest_name = 64;
-    const Fd name(open(folder.login_host().c_str(), O_RDONLY | O_CLOEXEC));
+    const Fd name(open(login_host_file(folder).c_str(), O_RDONLY | O_CLOEXEC));
     auto command = site_view(folder, read_up_to(name.get(), longest_name));
     // The shell tells its id, and holds the view until its input ends.
     command.insert(command.end(), {"/bin/sh", "-c", "echo $$; exec >&-; read -r line"});

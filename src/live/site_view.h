@@ -13,6 +13,9 @@ namespace gemello {
 // The site's view is the host as a login node shows it: with that node's name, every node's name on loopback, and the
 // site's folders at `/`. The daemon lives in it, shells join it, and a node's view starts from it.
 
+/// The file that has the login node's name; it is empty if the machine has no such node.
+[[nodiscard]] std::filesystem::path login_host_file(const StateFolder& folder);
+
 /// The start of a command line of bubblewrap that shows all that, under this host name if it is not empty.
 [[nodiscard]] std::vector<std::string> site_view(const StateFolder& folder, const std::string& host);
 

@@ -120,6 +120,10 @@ void Store::put(const Operations& operations) {
     database_->write("REPLACE INTO settings VALUES (1, ?)", {}, encode(operations));
 }
 
+void Store::put(const Charges& charges) {
+    database_->write("REPLACE INTO settings VALUES (2, ?)", {}, encode(charges));
+}
+
 void Store::put(const Submission& submission, const Script& script) {
     database_->write("INSERT INTO submissions VALUES (?, ?)", {key(submission.id)}, encode(submission));
     if (!script.text.empty())
@@ -163,6 +167,10 @@ std::optional<TwinSettings> Store::settings() {
 
 Operations Store::operations() {
     return database_->read_one<Operations>("SELECT record FROM settings WHERE id = 1", {}).value_or(Operations());
+}
+
+Charges Store::charges() {
+    return database_->read_one<Charges>("SELECT record FROM settings WHERE id = 2", {}).value_or(Charges());
 }
 
 Script Store::script(JobId submission) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "live/charges.h"
 #include "live/protocol.h"
 
 namespace gemello {
@@ -21,6 +22,7 @@ public:
     void put(const TwinSettings& settings);
     void put(const Submission& submission, const Script& script);
     void put(const Operations& operations);
+    void put(const Charges& charges);
     void put(const JobRecord& job);
     void put(const Step& step);
     /// Once no job will run it. It holds the user's environment.
@@ -32,6 +34,7 @@ public:
 
     [[nodiscard]] std::optional<TwinSettings> settings();
     [[nodiscard]] Operations operations();
+    [[nodiscard]] Charges charges();
     [[nodiscard]] Script script(JobId submission);
     [[nodiscard]] std::optional<JobId> last_job();
     [[nodiscard]] Listing history(const ListJobs& query);

@@ -6,6 +6,7 @@
 
 #include "live/codec.h"
 #include "live/complaints.h"
+#include "live/job_space.h"
 #include "live/node_view.h"
 
 namespace gemello {
@@ -30,6 +31,10 @@ Twin::Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall
       now_(operations_.clock.at(wall)),
       started_(now_),
       machine_(machine_of(settings_, operations_)) {
+    if (operations_.first_day == Instant()) {
+        operations_.first_day = now_;
+        store_.put(operations_);
+    }
     operations_.clock.publish(folder_);
     restore();
 }
@@ -56,7 +61,8 @@ Twin::Outbox Twin::settle() {
         store_.commit();
         if (std::exchange(operations_changed_, false)) operations_.clock.publish(folder_);
         // A job that was requeued may start again in the same folder.
-        for (const JobId id : std::exchange(to_clean_, {})) remove_tree(folder_.job(id));
+        for (const JobId id : std::exchange(to_clean_, {})) remove_job_space(folder_, id);
+        for (const JobId id : std::exchange(to_make_space_, {})) make_space(jobs_.at(id));
         for (const JobId id : std::exchange(to_launch_, {})) launch(jobs_.at(id));
     } while (!changed_.empty());
     for (const auto& [id, order] : std::exchange(to_order_, {})) {
@@ -141,7 +147,7 @@ std::optional<News> Twin::news_for(const Follow& follow) {
         news.job = live->job;
         note_standing(news.job);
         news.node_views = live->job.holds_nodes() && node_view_fault().empty();
-        news.site = {.mpi_default = machine_.site.mpi_default, .binds_tasks = machine_.site.binds_tasks};
+        news.site = site_terms(*live);
         if (news.submission.het_size == 0) return news;
         for (const LiveJob* component : components(*live)) {
             news.components.submissions.push_back(component->submission());
@@ -162,7 +168,7 @@ std::optional<News> Twin::news_for(const Follow& follow) {
 }
 
 const std::string& Twin::node_view_fault() {
-    if (!node_view_fault_) node_view_fault_ = prepare_node_views(folder_, machine_.nodes);
+    if (!node_view_fault_) node_view_fault_ = prepare_node_views(folder_);
     return *node_view_fault_;
 }
 

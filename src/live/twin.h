@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "live/charges.h"
 #include "live/codec.h"
 #include "live/core_book.h"
 #include "live/protocol.h"
@@ -129,6 +130,8 @@ private:
     void serve(PeerId peer, Submit& request);
     [[nodiscard]] Reply admit(Submit& request);
     [[nodiscard]] std::variant<JobId, Refusal> enter(Submission submission, const Script& script);
+    [[nodiscard]] std::optional<Refusal> check_budget(const JobRequest& request);
+    [[nodiscard]] Refused refused(const Refusal& refusal) const;
     [[nodiscard]] Reply rehearse(JobRequest request);
     JobId use_up_id();
     [[nodiscard]] Accepted acceptance(const JobRecord& job, const JobRequest& request,
@@ -140,11 +143,20 @@ private:
     void serve(PeerId peer, const GetScript& request);
     void serve(PeerId peer, const ListShares& request);
     void serve(PeerId peer, const ListPriorities& request);
-    void serve(PeerId peer, const ListSpending& request);
-    void serve(PeerId peer, const LogIn& request);
     [[nodiscard]] Status status(bool probe_host);
     [[nodiscard]] std::vector<LiveJob*> remembered(const ListJobs& request);
     void note_standing(JobRecord& job) const;
+
+    // twin_site.cpp: the site's folders and budgets.
+    void serve(PeerId peer, const LogIn& request);
+    void serve(PeerId peer, const ListSpending& request);
+    void make_areas_for(const Submission& submission);
+    void make_space(const LiveJob& live);
+    [[nodiscard]] SiteTerms site_terms(const LiveJob& live) const;
+    /// For a run that has ended.
+    void charge(const LiveJob& live);
+    [[nodiscard]] Spent spent(const std::string& account, const Budget& budget) const;
+    [[nodiscard]] bool is_out_of_budget(const Admitted& admitted) const;
 
     // twin_actions.cpp: what users do to jobs.
     void serve(PeerId peer, const Relinquish& request);
@@ -217,10 +229,14 @@ private:
     std::multimap<Instant, PeerId> jumps_;  ///< Who waits for the clock to get where.
     std::map<JobId, WallTime> reacting_;
     std::optional<TraceFeed> feed_;
+    Charges charges_;
+    std::set<JobId> spenders_;  ///< The jobs that hold nodes, but for those of a trace.
+    std::set<std::pair<std::string, std::string>> with_areas_;  ///< Users, with an account whose folders were made.
 
     // What waits for the next commit.
     std::set<JobId> changed_;
     bool operations_changed_ = false;
+    std::vector<JobId> to_make_space_;
     std::vector<JobId> to_launch_;
     std::vector<std::pair<JobId, Order>> to_order_;
     std::vector<JobId> to_clean_;

@@ -38,7 +38,10 @@ void Twin::start(const Run& run) {
     ++running_;
     set_run_alarms(live);
     const Submission& submission = live.submission();
-    if (submission.het_offset > 0 || submission.request.simulated) return;
+    if (submission.request.simulated) return;
+    spenders_.insert(run.id);
+    to_make_space_.push_back(run.id);
+    if (submission.het_offset > 0) return;
     wait_for(live, start_patience);
     if (!submission.batch) return;
     NodePart node = node_parts(live.job).front();
@@ -138,6 +141,7 @@ void Twin::finish(LiveJob& live) {
     --(job.completing ? running_ : pending_);
     if (job.completing && !live.submission().request.simulated) to_clean_.push_back(job.id);
     job.completing = false;
+    charge(live);
     reacting_.erase(job.id);
     changed_.insert(job.id);
     if (job.next_run && begin_next_run(live)) return;

@@ -85,14 +85,6 @@ void Twin::serve(PeerId peer, const ListShares& /*request*/) {
     outbox_.emplace_back(peer, Shares{controller_->shares(caller_.user)});
 }
 
-void Twin::serve(PeerId peer, const ListSpending& /*request*/) {
-    outbox_.emplace_back(peer, Spending{});
-}
-
-void Twin::serve(PeerId peer, const LogIn& /*request*/) {
-    outbox_.emplace_back(peer, Welcome{});
-}
-
 void Twin::serve(PeerId peer, const ListPriorities& /*request*/) {
     Priorities priorities;
     for (const auto& [id, live] : jobs_) {

@@ -20,6 +20,7 @@ constexpr Seconds reconnect_grace{10};
 
 void Twin::restore() {
     Listing stored = store_.recent(now_, controller_memory);
+    charges_ = store_.charges();
     last_id_ = store_.last_job().value_or(JobId{});
     const std::map<JobId, Refusal> refused = make_controller(stored);
     std::shared_ptr<Family> family;
@@ -136,6 +137,7 @@ void Twin::rejoin(LiveJob& live) {
         set_wall_alarm(live, AlarmKind::check_owners, reconnect_grace);
     }
     if (!live.job.holds_nodes()) return;
+    if (!live.submission().request.simulated) spenders_.insert(id);
     if (live.job.is_active()) renew_limit(live);
     const bool script_runs = !live.steps.empty() && live.steps.front().id == batch_step;
     if (script_runs) live.orders = rejoin_batch(folder_, id);
@@ -146,6 +148,7 @@ void Twin::rejoin(LiveJob& live) {
     } else if (live.job.completing || last_report(folder_, id)) {
         shepherd_ended(id);
     } else {
+        to_make_space_.push_back(id);
         to_launch_.push_back(id);
     }
 }

@@ -35,6 +35,7 @@ SiteTerms Twin::site_terms(const LiveJob& live) const {
 }
 
 void Twin::make_space(const LiveJob& live) {
+    if (!live.job.holds_nodes()) return;
     try {
         make_job_space(folder_, machine_, live.submission(), live.job);
     } catch (const std::exception& error) {

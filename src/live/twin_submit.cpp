@@ -11,10 +11,6 @@
 namespace gemello {
 namespace {
 
-Refused refused(const Refusal& refusal) {
-    return {std::string(refusal.message()), refusal.detail, refusal.code == Refusal::Code::invalid_gres};
-}
-
 bool names_cluster(const std::string& list, const std::string& cluster) {
     const auto is_ours = [&](std::string_view name) { return name == "all" || equal_ignoring_case(name, cluster); };
     return list.empty() || std::ranges::any_of(split(list, ','), is_ours);
@@ -60,6 +56,7 @@ Reply Twin::admit(Submit& request) {
         if (part.request.priority > 0 && !part.request.privileged) return Refused{complaint::denied};
         if (!part.request.privileged) part.request.user = caller_.user;
         allow_shortening(machine_, part.request);
+        if (const auto refusal = check_budget(part.request)) return refused(*refusal);
         if (size == 1) continue;
         part.het_size = size;
         part.het_offset = offset;
@@ -95,6 +92,7 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
     submission.id = submitted.first;
     submission.time = now_;
     submission.terms = terms_of(machine_, controller_->admitted(submitted.first), submission.request);
+    if (!submission.request.simulated) make_areas_for(submission);
     store_.put(submission, script);
     const auto family = std::make_shared<Family>(Family{std::move(submission), submitted.count, submitted.count});
     const JobRequest& asked = family->submission.request;
@@ -109,6 +107,21 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
     }
     pending_ += submitted.count;
     return submitted.first;
+}
+
+std::optional<Refusal> Twin::check_budget(const JobRequest& request) {
+    if (machine_.budgets.empty()) return std::nullopt;
+    const auto result = controller_->check(request);
+    const auto* admitted = std::get_if<Admitted>(&result);
+    if (admitted == nullptr || !is_out_of_budget(*admitted)) return std::nullopt;
+    const std::string& words = machine_.site.account_refusal;
+    return Refusal{Refusal::Code::invalid_account, words.empty() ? "the account's budget is spent" : words};
+}
+
+Refused Twin::refused(const Refusal& refusal) const {
+    const bool unexplained = refusal.code == Refusal::Code::invalid_account && refusal.detail.empty();
+    return {std::string(refusal.message()), unexplained ? machine_.site.account_refusal : refusal.detail,
+            refusal.code == Refusal::Code::invalid_gres};
 }
 
 Reply Twin::rehearse(JobRequest request) {

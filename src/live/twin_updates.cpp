@@ -67,6 +67,11 @@ Twin::Complaint Twin::update(LiveJob& live, std::span<const std::string> setting
 Twin::Complaint Twin::revise_waiting(LiveJob& live, Submission revised) {
     JobRecord& job = live.job;
     revised.request.held = job.held;
+    const JobRequest& before = live.submission().request;
+    if (revised.request.account != before.account || revised.request.partition != before.partition) {
+        if (const auto refusal = check_budget(revised.request)) return std::string(refusal->message());
+        make_areas_for(revised);
+    }
     std::variant<Admitted, Refusal> result;
     if (job.next_run) {
         // The controller still has its last run.
