@@ -95,17 +95,16 @@ constexpr std::array module_functions{"module", "ml"};
 
 /// All of its definition but the name.
 std::string module_function(std::string_view name) {
-    return fmt::format(R"(() {{ eval "$("$GEMELLO_STATE/libexec/{}" {} "$@")"; }})", site_tool_name, name);
+    return fmt::format(R"sh(() {{ eval "$("$GEMELLO_STATE/libexec/{}" {} "$@")"; }})sh", site_tool_name, name);
 }
 
 /// For a caller that lacks the function. It can list modules, but not change its caller's variables.
 constexpr std::string_view module_program = R"(#!/usr/bin/env bash
 . "$GEMELLO_STATE/libexec/module.sh"
-module refresh 2> /dev/null
-before=${LOADEDMODULES-}
-"${0##*/}" "$@" || exit
-[[ ${LOADEDMODULES-} == "$before" ]] ||
+module "$@" || exit
+case " $* " in *' load '* | *' add '* | *' unload '* | *' rm '* | *' swap '* | *' switch '* | *' purge '* | *' use '*)
     echo 'module: the change lasts only in a shell that has run: . "$GEMELLO_STATE/libexec/module.sh"' >&2
+esac
 )";
 
 }  // namespace
@@ -187,10 +186,8 @@ void enter_twin(Environment& environment, const StateFolder& folder) {
 
 void write_bash_files(const StateFolder& folder, const std::string& machine) {
     std::string functions;
-    for (const char* name : module_functions) {
-        functions += fmt::format("{}{}\n", name, module_function(name));
-        write_file(folder.bin() / name, module_program, 0700);
-    }
+    for (const char* name : module_functions) functions += fmt::format("{}{}\n", name, module_function(name));
+    write_file(folder.bin() / "module", module_program, 0700);
     write_file(folder.libexec() / "module.sh", functions);
     const std::string put_first =
         fmt::format("[[ $PATH == {0}:* ]] || PATH={0}:$PATH\n", shell_word(folder.bin().string()));

@@ -11,6 +11,7 @@
 #include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/node_view.h"
 #include "live/step_layout.h"
 #include "live/task_start.h"
 #include "request/notation.h"
@@ -157,6 +158,9 @@ Environment step_environment(const StepPart& part, std::span<const StepPart> par
     if (heterogeneous || environment.get("SLURM_JOB_ID") != std::to_string(index(news.job.id))) {
         describe_spanned_jobs(environment, parts);
     }
+    // On the job's own nodes, the script may have chosen another.
+    if (!news.site.tmpdir.empty() && (part.own_job || !own.get("SLURMD_NODENAME")))
+        environment.set("TMPDIR", tmpdir_on_nodes(part.client.folder(), news));
     describe_host(environment, news.cluster, news.submission.request.user);
     describe_step(environment, options, parts);
     // For a job of its own, Slurm's `srun` learns the default distribution only if it asked for memory.

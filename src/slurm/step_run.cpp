@@ -31,6 +31,7 @@ std::vector<std::string> shared_tmp_of(const Applicant& applicant, const StepPar
     std::vector<std::string> paths = applicant.needed_paths();
     paths.push_back(part.options.operands.front());
     std::erase_if(paths, [&](const std::string& path) {
+        if (path == part.news.site.tmpdir) return true;
         const auto there = path_on_node(part.client.folder(), part.step.job, node, of_job, path);
         return there != path && access(there.c_str(), F_OK) == 0 && !std::filesystem::is_empty(there);
     });
