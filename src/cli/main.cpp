@@ -5,12 +5,14 @@
 #include "live/daemon.h"
 #include "live/process.h"
 #include "slurm/dispatch.h"
+#include "tools/dispatch.h"
 
 int main(int argc, char** argv) {
     gemello::occupy_standard_streams();
     try {
         if (const auto status = gemello::run_as_slurm_command(argc, argv)) return *status;
         if (const auto status = gemello::run_as_twin_process(argc, argv)) return *status;
+        if (const auto status = gemello::run_as_site_tool(argc, argv)) return *status;
         return gemello::run_command_line(argc, argv);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "gemello: %s\n", error.what());

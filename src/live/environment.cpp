@@ -6,6 +6,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/site_view.h"
 #include "live/step_layout.h"
 #include "request/notation.h"
 #include "request/option_checks.h"
@@ -95,7 +96,7 @@ constexpr std::array module_functions{"module", "ml"};
 
 /// All of its definition but the name.
 std::string module_function(std::string_view name) {
-    return fmt::format(R"sh(() {{ eval "$("$GEMELLO_STATE/libexec/{}" {} "$@")"; }})sh", site_tool_name, name);
+    return fmt::format(R"sh(() {{ eval "$("$GEMELLO_STATE/libexec/{}" function {} "$@")"; }})sh", site_tool_name, name);
 }
 
 /// For a caller that lacks the function. It can list modules, but not change its caller's variables.
@@ -106,6 +107,21 @@ case " $* " in *' load '* | *' add '* | *' unload '* | *' rm '* | *' swap '* | *
     echo 'module: the change lasts only in a shell that has run: . "$GEMELLO_STATE/libexec/module.sh"' >&2
 esac
 )";
+
+/// The host's, but that the twin's stand for those of module systems. Scripts source them, also by way of /etc/profile,
+/// which may reset `PATH`.
+void write_profiles(const StateFolder& folder, const std::string& functions) {
+    const std::filesystem::path profiles = profile_folder(folder);
+    std::filesystem::create_directories(profiles);
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/etc/profile.d", ignored)) {
+        std::filesystem::copy_file(entry, profiles / entry.path().filename(),
+                                   std::filesystem::copy_options::overwrite_existing, ignored);
+    }
+    const std::string text = fmt::format("export GEMELLO_STATE={0}\ncase $PATH in {1}:*) ;; *) PATH={1}:$PATH ;; esac\n{2}",
+                                         shell_word(folder.path().string()), shell_word(folder.bin().string()), functions);
+    for (const char* name : {"lmod.sh", "modules.sh"}) write_file(profiles / name, text);
+}
 
 }  // namespace
 
@@ -180,6 +196,10 @@ void enter_twin(Environment& environment, const StateFolder& folder) {
     environment.set("BASH_ENV", hook);
     // Exported, as a site's are, for a bash that runs as `sh` reads no file.
     for (const char* name : module_functions) environment.set(fmt::format("BASH_FUNC_{}%%", name), module_function(name));
+    const std::string modules = folder.modules() / "site";
+    const std::string old_modules = environment.get("MODULEPATH").value_or("");
+    if (std::ranges::count(split(old_modules, ':'), modules) == 0)
+        environment.set("MODULEPATH", old_modules.empty() ? modules : modules + ':' + old_modules);
     // Without it, the host's Lmod takes `BASH_ENV` for itself in a login shell.
     if (!environment.get("MODULEPATH_ROOT")) environment.set("MODULEPATH_ROOT", folder.modules().string());
 }
@@ -191,6 +211,7 @@ void write_bash_files(const StateFolder& folder, const std::string& machine) {
     write_file(folder.libexec() / "module.sh", functions);
     const std::string put_first =
         fmt::format("[[ $PATH == {0}:* ]] || PATH={0}:$PATH\n", shell_word(folder.bin().string()));
+    write_profiles(folder, functions);
     write_file(folder.libexec() / "bash_env",
                "if [[ -r ${GEMELLO_BASH_ENV-} ]]; then . \"$GEMELLO_BASH_ENV\"; fi\n"
                "if shopt -q login_shell; then\n" +

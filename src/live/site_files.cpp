@@ -15,6 +15,8 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::size_t max_variable_bytes = 128 << 10;
+
 void write_hosts(const StateFolder& folder, const Machine& machine) {
     constexpr std::size_t longest_hosts_file = std::size_t{16} << 20;
     const std::string heading = fmt::format("\n# The nodes of the twin of {}\n", machine.name);
@@ -77,6 +79,11 @@ void furnish_site(const StateFolder& folder, const Machine& machine) {
     remove_tree(folder.modules());
     fs::create_directory(folder.modules());
     write_file(folder.modules() / "host_path", variable("PATH"));
+}
+
+std::string host_path(const StateFolder& folder) {
+    const Fd file(open((folder.modules() / "host_path").c_str(), O_RDONLY | O_CLOEXEC));
+    return read_up_to(file.get(), max_variable_bytes);
 }
 
 void make_areas(const StateFolder& folder, const Machine& machine, const std::string& user,

@@ -14,6 +14,9 @@ void check_site_commands(const Machine& machine);
 /// Writes what a twin's folder has of the site: its host names, the tops of its folders, and its commands.
 void furnish_site(const StateFolder& folder, const Machine& machine);
 
+/// The `PATH` that the twin was started with. Modules and containers use the programs on it.
+[[nodiscard]] std::string host_path(const StateFolder& folder);
+
 /// Makes the folders that this user has in this account, if they are missing.
 void make_areas(const StateFolder& folder, const Machine& machine, const std::string& user, const std::string& account);
 

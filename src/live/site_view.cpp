@@ -60,6 +60,10 @@ fs::path login_host_file(const StateFolder& folder) {
     return folder.path() / "hostname";
 }
 
+fs::path profile_folder(const StateFolder& folder) {
+    return folder.libexec() / "profile.d";
+}
+
 std::vector<std::string> site_view(const StateFolder& folder, const std::string& host) {
     std::vector<std::string> words{"bwrap", "--unshare-uts"};
     if (!host.empty()) words.insert(words.end(), {"--hostname", host});
@@ -68,7 +72,10 @@ std::vector<std::string> site_view(const StateFolder& folder, const std::string&
     } else {
         add_root(words, missing);
     }
-    if (!same_file("/etc/hosts", folder.hosts())) words.insert(words.end(), {"--ro-bind", folder.hosts(), "/etc/hosts"});
+    if (same_file("/etc/hosts", folder.hosts())) return words;
+    words.insert(words.end(), {"--ro-bind", folder.hosts(), "/etc/hosts"});
+    if (fs::is_directory("/etc/profile.d"))
+        words.insert(words.end(), {"--ro-bind-try", profile_folder(folder), "/etc/profile.d"});
     return words;
 }
 

@@ -16,6 +16,9 @@ namespace gemello {
 /// The file that has the login node's name; it is empty if the machine has no such node.
 [[nodiscard]] std::filesystem::path login_host_file(const StateFolder& folder);
 
+/// What the view has for /etc/profile.d.
+[[nodiscard]] std::filesystem::path profile_folder(const StateFolder& folder);
+
 /// The start of a command line of bubblewrap that shows all that, under this host name if it is not empty.
 [[nodiscard]] std::vector<std::string> site_view(const StateFolder& folder, const std::string& host);
 

@@ -8,6 +8,7 @@
 #include "base/ids.h"
 #include "live/environment.h"
 #include "live/process.h"
+#include "slurm/pyxis.h"
 #include "slurm/submission.h"
 
 namespace gemello {
@@ -136,6 +137,7 @@ int run_salloc(Words words) {
     Environment environment = Environment::current();
     describe_job(environment, news.cluster, news.submission, news.job);
     describe_components(environment, news.cluster, news.components);
+    describe_container(environment, options);
     environment.install();
     std::filesystem::current_path(directory);
     const auto& command = applicant.operands();

@@ -9,6 +9,7 @@
 #include "live/environment.h"
 #include "live/task_start.h"
 #include "request/batch_script.h"
+#include "slurm/pyxis.h"
 #include "slurm/submission.h"
 
 namespace gemello {
@@ -104,6 +105,7 @@ int run_sbatch(Words words) {
     Environment environment = job_environment(applicant.options);
     enter_twin(environment, client.folder());
     script.environment = std::move(environment.entries);
+    script.launcher = container_launcher(applicant.options, client.folder());
 
     const auto accepted = applicant.submit(client, name, std::move(script));
     if (!accepted) return 0;

@@ -13,6 +13,7 @@
 #include "live/process.h"
 #include "live/shepherd.h"
 #include "slurm/input_broadcast.h"
+#include "slurm/pyxis.h"
 #include "slurm/step_tally.h"
 
 namespace gemello {
@@ -38,6 +39,13 @@ std::vector<std::string> shared_tmp_of(const Applicant& applicant, const StepPar
     std::vector<std::string> shared = shared_tmp_for(paths);
     shared.insert(shared.end(), of_job.begin(), of_job.end());
     return shared;
+}
+
+void put_in_container(NodeLaunch& launch, const std::vector<std::string>& launcher) {
+    launch.command.insert(launch.command.begin(), launcher.begin(), launcher.end());
+    for (TaskLaunch& task : launch.tasks) {
+        if (!task.command.empty()) task.command.insert(task.command.begin(), launcher.begin(), launcher.end());
+    }
 }
 
 class StepRun {
@@ -110,6 +118,7 @@ private:
                 files.inputs.push_back(input_readers.emplace_back(std::move(input.reader)).get());
                 input_writers.push_back(std::move(input.writer));
             }
+            put_in_container(plan.launch, container_launcher(part.options, part.client.folder()));
             const std::string& node = plan.launch.node;
             std::vector<std::string> view;
             if (part.news.node_views)

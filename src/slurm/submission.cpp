@@ -13,6 +13,7 @@
 #include "live/node_view.h"
 #include "request/option_checks.h"
 #include "slurm/cluster.h"
+#include "slurm/pyxis.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
@@ -125,6 +126,7 @@ std::vector<std::string> Applicant::needed_paths() const {
         paths.push_back(component.launch.directory);
         if (!component.operands.empty()) paths.push_back(component.operands.front());
     }
+    std::ranges::move(container_paths(options), std::back_inserter(paths));
     // Where the user's programs and temporary files are, if that is anywhere below /tmp.
     const std::string places = variable("PATH") + ':' + variable("TMPDIR");
     for (const std::string_view place : split(places, ':')) {

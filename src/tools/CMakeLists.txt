@@ -1,0 +1,1 @@
+gemello_layer(tools PUBLIC gemello_live)

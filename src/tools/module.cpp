@@ -1,0 +1,99 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "live/environment.h"
+#include "live/process.h"
+#include "live/site_files.h"
+#include "tools/modulefiles.h"
+#include "tools/tools.h"
+
+namespace gemello {
+namespace fs = std::filesystem;
+namespace {
+
+/// Names the twin whose modules a shell has set up.
+constexpr const char* set_up_variable = "GEMELLO_MODULES";
+
+constexpr std::string_view version_advice = R"(return {site = {e_Failed_Load_2 = [==[
+These module(s) or extension(s) exist but cannot be loaded as requested: %{kA}
+   On this machine, a module must be named with its version.
+   Try: "module spider %{kB}" to see the versions, and what must be loaded first.
+]==]}}
+)";
+
+struct ModuleSystem {
+    fs::path program;
+    bool is_lmod = false;
+};
+
+ModuleSystem find_module_system(const std::string& programs) {
+    const std::string lmod_folder = fs::path(variable("LMOD_CMD")).parent_path();
+    const std::string places = (lmod_folder.empty() ? "" : lmod_folder + ':') + "/usr/share/lmod/lmod/libexec";
+    // One that the user has set up comes first.
+    if (const std::string chosen = variable("MODULES_CMD"); lmod_folder.empty() && access(chosen.c_str(), X_OK) == 0)
+        return {chosen};
+    if (const std::string lmod = find_program("lmod", places); !lmod.empty()) return {lmod, true};
+    if (const std::string other = find_program("modulecmd", programs); !other.empty()) return {other};
+    throw Error("the twin needs a module system of the host: install the package lmod, or environment-modules");
+}
+
+/// Each use brings them up to date, as programs come and go on the host. Many jobs may do so at once.
+void refresh(const fs::path& root, const std::vector<GeneratedFile>& files) {
+    const Fd lock(open(root.c_str(), O_RDONLY | O_CLOEXEC));
+    flock(lock.get(), LOCK_EX);
+    for (const GeneratedFile& file : files) {
+        const Fd old(open(file.path.c_str(), O_RDONLY | O_CLOEXEC));
+        if (old && read_up_to(old.get(), file.text.size() + 1) == file.text) continue;
+        fs::create_directories(file.path.parent_path());
+        write_file(file.path, file.text, file.executable ? 0700 : 0600);
+    }
+}
+
+/// What a site's profile does at login. Then the function is called again.
+void print_set_up(const ToolCall& call) {
+    const fs::path root = call.client.folder().modules();
+    fmt::print("export {}={}\n", set_up_variable, shell_word(root.string()));
+    for (const std::string& module : call.machine.modules.loaded) fmt::print("module load {}\n", shell_word(module));
+    fmt::print("{} \"$@\"\n", call.name);
+}
+
+}  // namespace
+
+int run_module(const ToolCall& call) {
+    const Modules& modules = call.machine.modules;
+    const fs::path root = call.client.folder().modules();
+    const std::string programs = host_path(call.client.folder());
+    const ModuleSystem system = find_module_system(programs);
+    std::vector<GeneratedFile> files = modulefiles_of(call.machine, root, programs);
+    files.push_back({root / "messages.lua", std::string(version_advice)});
+    refresh(root, files);
+    if (variable(set_up_variable) != root) {
+        print_set_up(call);
+        return 0;
+    }
+    Environment environment = Environment::current();
+    // Lmod would keep a cache in the user's home, and for a day.
+    environment.set("LMOD_IGNORE_CACHE", "yes");
+    environment.set("LMOD_SHORT_TIME", 86400);
+    if (!modules.loaded.empty()) environment.set("LMOD_SYSTEM_DEFAULT_MODULES", join(modules.loaded, ":"));
+    if (modules.require_version) {
+        environment.set("LMOD_EXACT_MATCH", "yes");
+        environment.set("LMOD_SITE_MSG_FILE", (root / "messages.lua").string());
+        environment.set("MODULES_IMPLICIT_DEFAULT", 0);
+    }
+    environment.install();
+    std::vector<std::string> command{system.program, "sh"};
+    if (call.name == "ml" && system.is_lmod) {
+        command = {system.program.parent_path() / "ml_cmd"};
+    } else if (call.name == "ml") {
+        command.emplace_back("ml");
+    }
+    command.insert(command.end(), call.arguments.begin(), call.arguments.end());
+    become_program(command);
+}
+
+}  // namespace gemello
