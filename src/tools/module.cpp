@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -45,12 +46,15 @@ ModuleSystem find_module_system(const std::string& programs) {
 void refresh(const fs::path& root, const std::vector<GeneratedFile>& files) {
     const Fd lock(open(root.c_str(), O_RDONLY | O_CLOEXEC));
     flock(lock.get(), LOCK_EX);
+    // For root, Lmod passes over what others cannot read.
+    const mode_t mask = umask(022);
     for (const GeneratedFile& file : files) {
         const Fd old(open(file.path.c_str(), O_RDONLY | O_CLOEXEC));
         if (old && read_up_to(old.get(), file.text.size() + 1) == file.text) continue;
         fs::create_directories(file.path.parent_path());
-        write_file(file.path, file.text, file.executable ? 0700 : 0600);
+        write_file(file.path, file.text, file.executable ? 0755 : 0644);
     }
+    umask(mask);
 }
 
 /// What a site's profile does at login. Then the function is called again.

@@ -27,10 +27,9 @@ double bytes_under(const fs::path& folder) {
 
 /// In powers of 1000, as the quotas are: `50G`, `1.2M`.
 std::string short_size(double bytes) {
-    constexpr std::string_view units = "KMGTP";
-    if (bytes == 0) return "0";
+    constexpr std::array units{"", "K", "M", "G", "T", "P"};
     std::size_t unit = 0;
-    for (bytes /= 1000; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000) ++unit;
+    for (; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000) ++unit;
     return fmt::format("{:.3g}{}", bytes, units[unit]);
 }
 
