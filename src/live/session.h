@@ -33,6 +33,8 @@ struct FailOptions {
 };
 
 [[nodiscard]] StateFolder locate_twin(const TwinChoice& twin);
+/// Starts it, or checks that the one that runs is as asked for. Throws `Error`.
+StateFolder start_twin(const TwinChoice& twin, const ShellOptions& options = {});
 
 // These return the exit status, or throw `Error`.
 

@@ -232,16 +232,21 @@ StateFolder locate_twin(const TwinChoice& twin) {
     return StateFolder::of_machine(load_machine(twin.machine).name);
 }
 
-int run_shell(const TwinChoice& twin, const ShellOptions& options) {
-    if (options.ephemeral && !twin.state.empty()) throw Error("--ephemeral and --state exclude each other");
-    check_scene(options);
-    if (options.ephemeral) return run_ephemeral(twin.machine, options);
-    const StateFolder folder = locate_twin(twin);
+StateFolder start_twin(const TwinChoice& twin, const ShellOptions& options) {
+    StateFolder folder = locate_twin(twin);
     MachineChoice machine = twin.machine;
     // The default folder is for the default machine, and not for a file of the same name that was last run there.
     if (twin.state.empty() && !names_machine(machine) && !StateFolder::enclosing())
         machine.name = load_machine(machine).name;
     start_or_join(folder, machine, options);
+    return folder;
+}
+
+int run_shell(const TwinChoice& twin, const ShellOptions& options) {
+    if (options.ephemeral && !twin.state.empty()) throw Error("--ephemeral and --state exclude each other");
+    check_scene(options);
+    if (options.ephemeral) return run_ephemeral(twin.machine, options);
+    const StateFolder folder = start_twin(twin, options);
     become(folder, options, enter(folder, options));
 }
 
