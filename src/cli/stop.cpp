@@ -1,5 +1,6 @@
 #include "cli/subcommands.h"
 #include "live/session.h"
+#include "login/commands.h"
 
 namespace gemello {
 
@@ -8,7 +9,10 @@ void define_stop(Command& command) {
     auto& json = command.state<bool>();
     command.option("--state", state, "DIR", "The twin's folder; by default that of the enclosing shell");
     command.flag("--json", json, "Print JSON");
-    command.action([&] { return stop_twin({command.machine(), state}, json); });
+    command.action([&] {
+        close_login_node({command.machine(), state});
+        return stop_twin({command.machine(), state}, json);
+    });
 }
 
 }  // namespace gemello
