@@ -96,25 +96,28 @@ private:
 }  // namespace
 
 void read_modules(Section section, Modules& modules) {
-    Catalogue catalogue;
     modules.available = read_module_names(section, "available");
+    modules.defaults = read_module_names(section, "defaults");
+    modules.loaded = read_module_names(section, "loaded");
+    section.flag("require_version", modules.require_version);
+    read_folder(section, "prefix", modules.prefix, {"{name}", "{version}"});
+    const Section profiles = section.table("profiles");
+    const Section packages = section.table("packages");
+    section.finish();
+
+    Catalogue catalogue;
     catalogue.add(section, modules.available);
-    for (Section& profile : section.table("profiles").entries("profile")) {
+    for (Section& profile : profiles.entries("profile")) {
         modules.profiles.push_back({profile.name(), read_module_names(profile, "available")});
         profile.finish();
         catalogue.add(profile, modules.profiles.back().available);
         catalogue.add("profile", "profile/" + profile.name());
     }
-    modules.defaults = read_module_names(section, "defaults");
-    modules.loaded = read_module_names(section, "loaded");
-    section.flag("require_version", modules.require_version);
-    read_folder(section, "prefix", modules.prefix, {"{name}", "{version}"});
-    for (Section& package : section.table("packages").entries("package")) {
+    for (Section& package : packages.entries("package")) {
         modules.packages.push_back(read_package(package, modules.packages));
         catalogue.check_package(package);
         catalogue.check(package, "loads", modules.packages.back().loads);
     }
-    section.finish();
     catalogue.check(section, "defaults", modules.defaults);
     catalogue.check(section, "loaded", modules.loaded);
 }

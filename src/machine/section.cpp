@@ -141,6 +141,8 @@ std::vector<Section> Section::entries(std::string_view noun, std::string_view gi
                                               unknown(noun, item.key, table_->keys()), path));
         }
         if (item.kind != Value::Kind::table) {
+            const std::vector<std::string> remarks{"source", "assumed", "site_only"};
+            if (nearest(item.key, remarks)) throw error(item.key, unknown("key", item.key, remarks));
             throw error(item.key, fmt::format("each {} is a table of its own, such as [{}.NAME]", noun, path_));
         }
         check_name(item.key, item.key);

@@ -58,7 +58,7 @@ void repeat_memory_binding(const std::string& binding, RepeatedOptions& variable
 std::vector<GivenOption> read_variables(Submitter submitter, std::span<const std::string> environment) {
     std::vector<std::string_view> slurms;
     for (const std::string& entry : environment) {
-        if (entry.starts_with('S')) slurms.push_back(entry);
+        if (entry.starts_with('S') || entry.starts_with("PYXIS_")) slurms.push_back(entry);
     }
     std::vector<GivenOption> given;
     for (const JobOption* option : options_of(submitter)) {

@@ -49,13 +49,7 @@ std::vector<std::string> ContainerRuntime::node_options() const {
     return options;
 }
 
-std::vector<std::string> gpu_tool_options(const StateFolder& folder) {
-    const fs::path tool = folder.bin() / "nvidia-smi";
-    if (!fs::exists(tool)) return {};
-    return {"--bind", folder.path(), "--bind", own_program(), "--bind", tool.string() + ":/usr/bin/nvidia-smi"};
-}
-
-int run_container_runtime(const ToolCall& call) {
+int run_container_runtime(ToolCall& call) {
     const StateFolder& folder = call.client.folder();
     const ContainerRuntime runtime(folder, call.name);
     std::vector<std::string> command(call.arguments.begin(), call.arguments.end());
@@ -65,7 +59,7 @@ int run_container_runtime(const ToolCall& call) {
     if (verb != command.end() && std::ranges::count(starting, *verb) > 0) {
         std::vector<std::string> options = runtime.node_options();
         std::ranges::copy(site_folder_options(folder), std::back_inserter(options));
-        if (std::ranges::count(command, "--nv") > 0) std::ranges::copy(gpu_tool_options(folder), std::back_inserter(options));
+        if (std::ranges::count(command, "--nv") > 0) std::ranges::copy(gpu_tool_options(call), std::back_inserter(options));
         command.insert(verb + 1, options.begin(), options.end());
     }
     command.insert(command.begin(), runtime.program);

@@ -20,7 +20,4 @@ struct ContainerRuntime {
     bool is_apptainer = false;
 };
 
-/// The options that show the twin's `nvidia-smi` in a container. It runs there if the image's C library is new enough.
-[[nodiscard]] std::vector<std::string> gpu_tool_options(const StateFolder& folder);
-
 }  // namespace gemello

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "live/environment.h"
 #include "live/process.h"
 #include "tools/tools.h"
 
@@ -36,20 +38,24 @@ ParsedWords ToolCall::parse(std::span<const OptionSyntax> table) const {
     return parsed;
 }
 
+std::optional<JobId> enclosing_job() {
+    const auto number = parse_number<std::uint32_t>(variable("SLURM_JOB_ID"));
+    return number ? std::optional(JobId{*number}) : std::nullopt;
+}
+
 void become_program(const std::vector<std::string>& command) {
     execv(command.front().c_str(), c_strings(command).data());
     throw system_error("cannot run " + command.front());
 }
 
 std::optional<int> run_as_site_tool(int argc, char** argv) {
-    const std::filesystem::path program = argv[0];
-    if (argc < 3 || program.filename() != site_tool_name) return std::nullopt;
+    if (argc < 3 || std::filesystem::path(argv[0]).filename() != site_tool_name) return std::nullopt;
     const std::string_view role = argv[1];
     const std::string name = argv[2];
     const std::vector<std::string> arguments(argv + 3, argv + argc);
     try {
-        if (role == "task") return run_in_container(StateFolder(program.parent_path().parent_path()), arguments);
         ToolCall call = call_of(name, arguments);
+        if (role == "task") return run_in_container(call);
         return role == "function" ? run_module(call) : run_site_command(call);
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}: {}\n", name, error.what());

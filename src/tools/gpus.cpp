@@ -48,14 +48,14 @@ std::vector<std::string> in_getopt_spelling(std::span<const std::string> given) 
 /// has no say.
 NodeGpus own_gpus(ToolCall& call) {
     NodeGpus gpus{.node = variable("SLURMD_NODENAME")};
-    const auto id = parse_number<std::uint32_t>(variable("SLURM_JOB_ID"));
+    const auto id = enclosing_job();
     const auto node = call.machine.nodes.find(gpus.node);
     if (!id || !node || variable("SLURM_GPUS_ON_NODE").empty()) return gpus;
     gpus.type = &call.machine.type_of(*node);
     const std::string bound = variable("SLURM_STEP_GPUS");
-    for (const JobRecord& job : call.client.ask<Listing>(ListJobs{.ids = {JobId{*id}}, .only_running = true}).jobs) {
+    for (const JobRecord& job : call.client.ask<Listing>(ListJobs{.ids = {*id}, .only_running = true}).jobs) {
         // An array's id also stands for its other tasks.
-        if (job.task && job.id != JobId{*id}) continue;
+        if (job.task && job.id != *id) continue;
         for (const NodePart& part : node_parts(job)) {
             const std::string held = part.name == gpus.node ? device_list(part.gpu_devices) : "";
             for (const std::string_view device : split(held, ',')) {
@@ -127,6 +127,20 @@ int report_gpus(ToolCall& call) {
 }
 
 }  // namespace
+
+std::vector<std::string> gpu_tool_options(ToolCall& call) {
+    const auto command = std::ranges::find(call.machine.commands, SiteCommand::Kind::gpus, &SiteCommand::kind);
+    const NodeGpus gpus = own_gpus(call);
+    if (command == call.machine.commands.end() || gpus.devices.empty()) return {};
+    const std::string script = call.client.folder().job(*enclosing_job()) / fmt::format("gpus.{}", getpid());
+    write_file(script,
+               fmt::format("#!/bin/sh\ncase $* in\n'') printf %s {} ;;\n-L | --list-gpus) printf %s {} ;;\n"
+                           "*) echo {} 'In a container its only option is -L.' >&2; exit {} ;;\nesac\n",
+                           shell_word(gpu_table(gpus, twin_time())), shell_word(gpu_list(gpus)),
+                           shell_word(gpu_disclaimer), bad_argument),
+               0700);
+    return {"--bind", fmt::format("{}:/usr/bin/{}", script, command->name)};
+}
 
 int show_gpus(ToolCall& call) {
     const std::vector<std::string> words = in_getopt_spelling(call.arguments);

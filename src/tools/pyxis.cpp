@@ -29,8 +29,8 @@ exec "$@")";
 /// What Pyxis's options ask for.
 class ContainerTask {
 public:
-    ContainerTask(const StateFolder& folder, std::span<const std::string> words)
-        : folder_(folder), runtime_(folder, "apptainer") {
+    explicit ContainerTask(ToolCall& call) : call_(call), folder_(call.client.folder()), runtime_(folder_, "apptainer") {
+        const std::span<const std::string> words = call.arguments;
         const auto end = std::ranges::find(words, "--");
         for (const std::string& word : std::span(words.begin(), end))
             options_[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
@@ -85,23 +85,24 @@ private:
         const std::string name = given.substr(0, given.find(':'));
         if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
             throw Error(fmt::format("--container-name: \"{}\" is no name", given));
-        const JobId job{parse_number<std::uint32_t>(variable("SLURM_JOB_ID")).value_or(0)};
-        const fs::path store = folder_.job(job) / "containers" / variable("SLURMD_NODENAME");
+        const fs::path store = folder_.job(enclosing_job().value_or(JobId{})) / "containers" / variable("SLURMD_NODENAME");
         fs::create_directories(store);
         const Fd lock(open(store.c_str(), O_RDONLY | O_CLOEXEC));
         flock(lock.get(), LOCK_EX);
         if (fs::exists(store / name)) return store / name;
         const std::string image = image_file();
+        std::vector<std::string> unpack{runtime_.program, "--silent", "build", "--sandbox", store / name, image};
+        // As `node_options` does; `build` has no such option.
+        if (getuid() == 0) unpack.insert(unpack.begin(), {"unshare", "--map-root-user"});
         int status = 0;
-        waitpid(spawn({{runtime_.program, "--silent", "build", "--sandbox", store / name, image}, {-1, -1, STDERR_FILENO}}),
-                &status, 0);
+        waitpid(spawn({unpack, {-1, -1, STDERR_FILENO}}), &status, 0);
         if (status != 0) throw Error(image, 0, "the image cannot be unpacked");
         return store / name;
     }
 
     void add_mounts(const std::string& image) {
         const std::size_t first = words_.size();
-        if (!variable("SLURM_GPUS_ON_NODE").empty()) add(gpu_tool_options(folder_));
+        add(gpu_tool_options(call_));
         // A batch script.
         if (!task_.empty() && task_.front().starts_with(folder_.path().string())) add({"--bind", task_.front()});
         for (const std::string_view mount : split(has("container-mounts") ? std::string_view(options_.at("container-mounts")) : "", ',')) {
@@ -141,6 +142,7 @@ private:
         return ',' + names + ',';
     }
 
+    ToolCall& call_;
     const StateFolder& folder_;
     ContainerRuntime runtime_;
     std::map<std::string, std::string> options_;
@@ -150,8 +152,8 @@ private:
 
 }  // namespace
 
-int run_in_container(const StateFolder& folder, std::span<const std::string> words) {
-    become_program(ContainerTask(folder, words).command());
+int run_in_container(ToolCall& call) {
+    become_program(ContainerTask(call).command());
 }
 
 }  // namespace gemello

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,9 @@ struct ToolCall {
     [[nodiscard]] ParsedWords parse(std::span<const OptionSyntax> table) const;
 };
 
+/// The job that this process runs in.
+[[nodiscard]] std::optional<JobId> enclosing_job();
+
 /// Replaces this process.
 [[noreturn]] void become_program(const std::vector<std::string>& command);
 
@@ -33,10 +37,14 @@ int show_budgets(ToolCall& call);
 int show_storage(const ToolCall& call);
 int show_gpus(ToolCall& call);
 
-/// Becomes the host's Apptainer or Singularity.
-int run_container_runtime(const ToolCall& call);
+/// The options that give a container the machine's GPU command, if it has one and the caller has GPUs. An image may lack
+/// what this program needs, so that is a script with the two commonest answers.
+[[nodiscard]] std::vector<std::string> gpu_tool_options(ToolCall& call);
 
-/// Becomes a task in its container. The words are Pyxis's options as `NAME=VALUE`, then `--` and the task's command.
-int run_in_container(const StateFolder& folder, std::span<const std::string> words);
+/// Becomes the host's Apptainer or Singularity.
+int run_container_runtime(ToolCall& call);
+
+/// Becomes a task in its container. The arguments are Pyxis's options as `NAME=VALUE`, then `--` and the task's command.
+int run_in_container(ToolCall& call);
 
 }  // namespace gemello
