@@ -15,7 +15,8 @@ std::string variable_name(Submitter submitter, std::string_view variable) {
     constexpr std::array<std::string_view, 3> prefixes{"SBATCH_", "SLURM_", "SALLOC_"};
     const std::string_view prefix = variable.starts_with('+') ? "SLURM_" : prefixes[index(submitter)];
     if (variable.starts_with('*') || variable.starts_with('+')) return std::string(prefix).append(variable.substr(1));
-    const bool own = variable.starts_with(prefix) || (submitter == Submitter::srun && variable.starts_with("SRUN_"));
+    const bool own = variable.starts_with(prefix) || variable.starts_with("PYXIS_") ||
+                     (submitter == Submitter::srun && variable.starts_with("SRUN_"));
     return own ? std::string(variable) : std::string();
 }
 

@@ -57,7 +57,7 @@ test_pyxis_runs_each_task_in_the_image() {
 test_pyxis_shows_only_what_is_mounted() {
     build_image
     mkdir data && echo given > data/file
-    export SLURM_EXIT_ERROR=1 PYXIS_CONTAINER_IMAGE=./image.sif
+    export PYXIS_CONTAINER_IMAGE=./image.sif
     assert_fails 1 "No such file" srun cat "$PWD/data/file"
     assert_equal "$(srun --container-mounts=./data:/data --container-workdir=/data sh -c 'cat file; touch made')" given
     [[ -e data/made ]] || fail "the task's file is lost"

@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2016
 # Modules, through the host's module system.
 
+unset LMOD_CMD MODULES_CMD MODULEPATH
+
 needs_lmod() { [[ -x /usr/share/lmod/lmod/libexec/lmod ]] || skip "Lmod is not installed"; }
 
 # on MACHINE SCRIPT [OPTION...]: runs it in a shell of a new twin.
@@ -46,9 +48,10 @@ test_lmod_follows_the_machine_file() {
 }
 
 test_environment_modules_follows_the_machine_file() {
-    MODULES_CMD=$(command -v modulecmd) || skip "Environment Modules is not installed"
+    # Debian cannot have both, so scripts/setup-workloads puts it there.
+    MODULES_CMD=$(PATH=$PATH:$REPOSITORY/build/environment-modules/bin && command -v modulecmd) ||
+        skip "Environment Modules is not installed"
     export MODULES_CMD
-    unset LMOD_CMD
     assert_contains "$(on wilson 'module --version' 2>&1)" "Modules Release"
     check_the_rules_of_a_machine_file
 }
@@ -117,7 +120,6 @@ test_a_missing_module_system_is_named_and_all_else_works() {
     hidden=()
     [[ ! -d /usr/share/lmod ]] || hidden+=(--tmpfs /usr/share/lmod)
     if program=$(command -v modulecmd); then hidden+=(--ro-bind /dev/null "$(realpath "$program")"); fi
-    unset LMOD_CMD MODULES_CMD
     said=$(bwrap --dev-bind / / "${hidden[@]}" gemello shell --ephemeral -m wilson -- \
         bash -c 'module load gcc; echo "status $?"; srun echo runs' 2>&1)
     assert_contains "$said" "install the package lmod"

@@ -26,7 +26,7 @@ test_a_shell_is_on_the_login_node_with_the_sites_folders() {
     assert_equal "$(gemello shell --state "$twin" --as ada -- sh -c 'hostname; echo $WORK $FAST $CINECA_SCRATCH $PUBLIC')" \
         "login01
 /leonardo_work/project /leonardo_scratch/fast/project /leonardo_scratch/large/userexternal/ada /leonardo/pub/userexternal/ada"
-    assert_equal "$(TMPDIR='' && unset TMPDIR && in_shell 'dirname "$(mktemp)"')" /scratch_local
+    assert_equal "$(unset TMPDIR && in_shell 'dirname "$(mktemp)"')" /scratch_local
     assert_equal "$(in_shell 'getent hosts lrdn3456' | awk '{ print $1 }')" 127.0.0.1
     [[ ! -e /leonardo_work ]] || fail "the host got a folder"
 }
