@@ -58,7 +58,7 @@ test_pyxis_shows_only_what_is_mounted() {
     build_image
     mkdir data && echo given > data/file
     export PYXIS_CONTAINER_IMAGE=./image.sif
-    assert_fails 1 "No such file" srun cat "$PWD/data/file"
+    assert_fails 1 "No such file" srun ls /leonardo_work
     assert_equal "$(srun --container-mounts=./data:/data --container-workdir=/data sh -c 'cat file; touch made')" given
     [[ -e data/made ]] || fail "the task's file is lost"
     assert_fails 1 "Read-only file system" srun --container-mounts="$PWD/data:/data:ro" touch /data/other

@@ -96,8 +96,8 @@ test_module_works_however_a_script_starts() {
     needs_lmod
     for start in '#!/bin/bash' '#!/bin/bash -l' '#!/bin/sh' '#!/usr/bin/env bash'; do
         printf '%s\nmodule load cuda\nsrun printenv CUDA_HOME\n' "$start" > job.sh
-        on wilson 'sbatch -QW -o all -e /dev/null job.sh; sbatch -QW --export=NONE -o none -e /dev/null <(sed s/srun// job.sh)'
-        assert_equal "$(cat all none)" $'/opt/cuda/12.2.1\n/opt/cuda/12.2.1'
+        on wilson 'sbatch -QW -o all -e /dev/null job.sh; sbatch -QW --export=NONE -o bare -e /dev/null <(sed s/srun// job.sh)'
+        assert_equal "$(cat all bare)" $'/opt/cuda/12.2.1\n/opt/cuda/12.2.1'
     done
 }
 
