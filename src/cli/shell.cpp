@@ -10,7 +10,8 @@ void define_shell(Command& command) {
     command.flag("--ephemeral", options.ephemeral, "Use a new twin, and leave no process or file of it behind");
     command.option("--state", state, "DIR", "The twin's folder; by default $XDG_STATE_HOME/gemello/MACHINE");
     command.flag("--strict", command.machine().strict, "Plain Slurm: refuse unknown accounts, and apply no site rule");
-    command.flag("--on-host", options.on_host, "Keep this host's name and sudo; the site's folders are then in the twin's");
+    command.flag("--on-host", options.on_host,
+                 "Keep this host's name and sudo; the site's folders are then in the twin's");
     command.number("--max-jobs", options.max_jobs, 1, most_processes, "How many jobs may run at once; by default 64");
     command.number("--max-tasks", options.max_tasks, 1, most_processes,
                    "How many tasks a step may have; by default 512");

@@ -19,7 +19,8 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-Environment batch_environment(Environment environment, const StateFolder& folder, const News& news, const NodePart& node) {
+Environment batch_environment(Environment environment, const StateFolder& folder, const News& news,
+                              const NodePart& node) {
     for (const std::string& entry : news.site.variables) {
         if (!environment.get(entry.substr(0, entry.find('=')))) environment.put(within_reach(folder, entry));
     }

@@ -118,8 +118,9 @@ void write_profiles(const StateFolder& folder, const std::string& functions) {
         std::filesystem::copy_file(entry, profiles / entry.path().filename(),
                                    std::filesystem::copy_options::overwrite_existing, ignored);
     }
-    const std::string text = fmt::format("export GEMELLO_STATE={0}\ncase $PATH in {1}:*) ;; *) PATH={1}:$PATH ;; esac\n{2}",
-                                         shell_word(folder.path().string()), shell_word(folder.bin().string()), functions);
+    const std::string text =
+        fmt::format("export GEMELLO_STATE={0}\ncase $PATH in {1}:*) ;; *) PATH={1}:$PATH ;; esac\n{2}",
+                    shell_word(folder.path().string()), shell_word(folder.bin().string()), functions);
     for (const char* name : {"lmod.sh", "modules.sh"}) write_file(profiles / name, text);
 }
 
@@ -195,7 +196,8 @@ void enter_twin(Environment& environment, const StateFolder& folder) {
     if (!old_hook.empty() && old_hook != hook) environment.set("GEMELLO_BASH_ENV", old_hook);
     environment.set("BASH_ENV", hook);
     // Exported, as a site's are, for a bash that runs as `sh` reads no file.
-    for (const char* name : module_functions) environment.set(fmt::format("BASH_FUNC_{}%%", name), module_function(name));
+    for (const char* name : module_functions)
+        environment.set(fmt::format("BASH_FUNC_{}%%", name), module_function(name));
     const std::string modules = folder.modules() / "site";
     const std::string old_modules = environment.get("MODULEPATH").value_or("");
     if (std::ranges::count(split(old_modules, ':'), modules) == 0)

@@ -84,7 +84,8 @@ std::vector<std::string> node_view(const StateFolder& folder, JobId job, const s
         words.insert(words.end(), {"--bind", private_tmp(folder, job, node), "/tmp"});
         for (const std::string& entry : shared) words.insert(words.end(), {"--bind-try", entry, entry});
     }
-    if (const fs::path shm = private_shm(folder, job); fs::exists(shm)) words.insert(words.end(), {"--bind", shm, "/dev/shm"});
+    if (const fs::path shm = private_shm(folder, job); fs::exists(shm))
+        words.insert(words.end(), {"--bind", shm, "/dev/shm"});
     words.emplace_back("--");
     return words;
 }

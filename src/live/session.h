@@ -17,7 +17,7 @@ struct TwinChoice {
 
 struct ShellOptions {
     bool ephemeral = false;
-    bool on_host = false;  ///< Stay out of the site's view.
+    bool on_host = false;       ///< Stay out of the site's view.
     std::int64_t max_jobs = 0;  ///< 0 was not given.
     std::int64_t max_tasks = 0;
     double speed = 0;

@@ -24,7 +24,8 @@ void write_hosts(const StateFolder& folder, const Machine& machine) {
     // In a view, that is this very file.
     text = text.substr(0, text.find(heading)) + heading;
     if (!machine.login.host.empty()) text += fmt::format("127.0.0.1 {}\n", machine.login.host);
-    for (NodeIndex node = 0; node < machine.nodes.size(); ++node) ((text += "127.0.0.1 ") += machine.nodes[node]) += '\n';
+    for (NodeIndex node = 0; node < machine.nodes.size(); ++node)
+        ((text += "127.0.0.1 ") += machine.nodes[node]) += '\n';
     // In place: running jobs have the file mounted, and their steps cannot mount over one that was replaced.
     const Fd file(open(folder.hosts().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     if (!file || !write_all(file.get(), text) || ftruncate(file.get(), static_cast<off_t>(text.size())) != 0) {

@@ -42,7 +42,8 @@ void add_root(std::vector<std::string>& words, const std::vector<fs::path>& addi
             words.insert(words.end(), {"--dev-bind-try", entry.path(), entry.path()});
         }
     }
-    for (const fs::path& addition : additions) words.insert(words.end(), {"--bind", addition, "/" / addition.filename()});
+    for (const fs::path& addition : additions)
+        words.insert(words.end(), {"--bind", addition, "/" / addition.filename()});
     // What was written there would be lost.
     words.insert(words.end(), {"--remount-ro", "/"});
 }

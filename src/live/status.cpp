@@ -31,7 +31,8 @@ int show_status(const TwinChoice& twin, bool json) {
     const Operations& operations = status.operations;
     const BackgroundLoad& load = operations.load;
     const std::string& fault = status.node_view_fault;
-    const std::string missing = "tasks have the host's own name and /tmp, and node names do not resolve: " + fault;
+    const std::string missing =
+        "tasks have the host's own name and /tmp, and neither node names nor the site's paths resolve: " + fault;
     if (json) {
         print_json({{"machine", settings.name},
                     {"state", place},

@@ -230,7 +230,7 @@ private:
     std::map<JobId, WallTime> reacting_;
     std::optional<TraceFeed> feed_;
     Charges charges_;
-    std::set<JobId> spenders_;  ///< The jobs that hold nodes, but for those of a trace.
+    std::set<JobId> spenders_;                                  ///< The jobs that hold nodes, but for those of a trace.
     std::set<std::pair<std::string, std::string>> with_areas_;  ///< Users, with an account whose folders were made.
 
     // What waits for the next commit.

@@ -54,7 +54,9 @@ void Twin::charge(const LiveJob& live) {
 
 Spent Twin::spent(const std::string& account, const Budget& budget) const {
     Spent sum{account, budget.name};
-    const auto count = [&](const Charge& cost) { count_charge(cost, machine_, budget, operations_.first_day, now_, sum); };
+    const auto count = [&](const Charge& cost) {
+        count_charge(cost, machine_, budget, operations_.first_day, now_, sum);
+    };
     if (const auto past = charges_.by_account.find(account); past != charges_.by_account.end())
         std::ranges::for_each(past->second, count);
     for (const JobId id : spenders_) {

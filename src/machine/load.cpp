@@ -43,9 +43,17 @@ void check_format(const Value& document) {
 
 /// Refuses a misspelt table before anything misses it.
 void check_top(Section top) {
-    for (const char* key : {"format", "name", "description", "default_partition", "sources", "require_sources",
-                            "node_types", "partitions", "qos", "accounting", "accounts", "users", "priority",
-                            "scheduling", "site", "fabric", "file_systems", "areas", "modules", "budgets", "commands", "login"}) {
+    for (const char* key : {"format",       "name",
+                            "description",  "default_partition",
+                            "sources",      "require_sources",
+                            "node_types",   "partitions",
+                            "qos",          "accounting",
+                            "accounts",     "users",
+                            "priority",     "scheduling",
+                            "site",         "fabric",
+                            "file_systems", "areas",
+                            "modules",      "budgets",
+                            "commands",     "login"}) {
         top.allow(key);
     }
     top.finish();

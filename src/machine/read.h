@@ -15,7 +15,8 @@ inline constexpr std::int64_t max_nodes = 1'000'000;
 inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
 inline constexpr std::size_t max_host_name_bytes = 64;
-inline constexpr std::array<std::string_view, 5> command_kind_names{"script", "budgets", "storage", "gpus", "containers"};
+inline constexpr std::array<std::string_view, 5> command_kind_names{"script", "budgets", "storage", "gpus",
+                                                                    "containers"};
 inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dragonfly+"};
 
 /// The figures that `parse_machine` makes its machine of.

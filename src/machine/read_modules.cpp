@@ -64,8 +64,8 @@ public:
         for (const std::string& module : modules) {
             const std::string name = module.substr(0, module.find('/'));
             if (name == "profile") throw section.error("available", "a profile is a table [modules.profiles.NAME]");
-            const bool clashes = name == module ? names_.contains(name) && !modules_.contains(name)
-                                                : modules_.contains(name);
+            const bool clashes =
+                name == module ? names_.contains(name) && !modules_.contains(name) : modules_.contains(name);
             if (clashes) throw section.error("available", name + " is listed both with a version and without");
             add(name, module);
         }
@@ -83,7 +83,8 @@ public:
     }
 
     void check_package(const Section& section) const {
-        if (!names_.contains(section.name())) throw section.error("", unknown("module", section.name(), listed(names_)));
+        if (!names_.contains(section.name()))
+            throw section.error("", unknown("module", section.name(), listed(names_)));
     }
 
 private:

@@ -117,7 +117,8 @@ std::string machine_sheet(const Machine& machine, std::span<const Figure> figure
     const Footnotes notes(figures);
     const std::string legend = notes.legend();
     return headline(machine) + nodes_sheet(machine, notes) + policy_sheet(machine, notes) +
-           fabric_sheet(machine, notes) + storage_sheet(machine, notes) + (legend.empty() ? "" : "\n" + legend);
+           fabric_sheet(machine, notes) + storage_sheet(machine, notes) + users_sheet(machine, notes) +
+           (legend.empty() ? "" : "\n" + legend);
 }
 
 }  // namespace gemello

@@ -47,5 +47,7 @@ private:
 
 [[nodiscard]] std::string nodes_sheet(const Machine& machine, const Footnotes& notes);
 [[nodiscard]] std::string policy_sheet(const Machine& machine, const Footnotes& notes);
+/// What users meet beside Slurm.
+[[nodiscard]] std::string users_sheet(const Machine& machine, const Footnotes& notes);
 
 }  // namespace gemello

@@ -27,7 +27,8 @@ std::vector<std::string> container_paths(const JobOptions& options) {
     std::vector<std::string> paths;
     if (const GivenOption* image = options.find("container-image")) paths.push_back(image->value);
     if (const GivenOption* mounts = options.find("container-mounts")) {
-        for (const std::string_view mount : split(mounts->value, ',')) paths.emplace_back(mount.substr(0, mount.find(':')));
+        for (const std::string_view mount : split(mounts->value, ','))
+            paths.emplace_back(mount.substr(0, mount.find(':')));
     }
     // `/tmp` itself is the node's.
     std::erase_if(paths, [](const std::string& path) { return path.size() <= 5 || access(path.c_str(), F_OK) != 0; });

@@ -35,9 +35,9 @@ TableRow balance_row(const Budget& budget, const Spent& spent, Instant since) {
 
 void print_balances(const Budget& budget, const Spending& spending, const std::vector<std::string>& accounts) {
     constexpr const char* unit = "(local h)";
-    std::vector<TableRow> rows{
-        {"account", "start", "end", "total", "localCluster", "totConsumed", "totConsumed", "monthTotal", "monthConsumed"},
-        {"", "", "", unit, "Consumed(local h)", unit, "%", unit, unit}};
+    std::vector<TableRow> rows{{"account", "start", "end", "total", "localCluster", "totConsumed", "totConsumed",
+                                "monthTotal", "monthConsumed"},
+                               {"", "", "", unit, "Consumed(local h)", unit, "%", unit, unit}};
     for (const std::string& account : accounts) {
         const auto found = std::ranges::find_if(
             spending.rows, [&](const Spent& row) { return row.account == account && row.budget == budget.name; });

@@ -59,7 +59,8 @@ int run_container_runtime(ToolCall& call) {
     if (verb != command.end() && std::ranges::count(starting, *verb) > 0) {
         std::vector<std::string> options = runtime.node_options();
         std::ranges::copy(site_folder_options(folder), std::back_inserter(options));
-        if (std::ranges::count(command, "--nv") > 0) std::ranges::copy(gpu_tool_options(call), std::back_inserter(options));
+        if (std::ranges::count(command, "--nv") > 0)
+            std::ranges::copy(gpu_tool_options(call), std::back_inserter(options));
         command.insert(verb + 1, options.begin(), options.end());
     }
     command.insert(command.begin(), runtime.program);

@@ -125,12 +125,14 @@ std::string gpu_table(const NodeGpus& gpus, Instant now) {
     const std::string rule = fmt::format("+{:-<87}+\n", "");
     const auto line = [](std::string_view text) { return fmt::format("| {:<85} |\n", text); };
     const auto row = [&](const std::array<std::string, 5>& cells) {
-        return line(fmt::format("{:>3}  {:<28} | {:<16} | {:>21} | {:>6}", cells[0], cells[1], cells[2], cells[3], cells[4]));
+        return line(
+            fmt::format("{:>3}  {:<28} | {:<16} | {:>21} | {:>6}", cells[0], cells[1], cells[2], cells[3], cells[4]));
     };
-    std::string text = fmt::format("{:%a %b %e %H:%M:%S %Y}\n", local_time_of(now)) + rule +
-                       line(fmt::format("{:<28}{:<32}{}", "NVIDIA-SMI N/A", "Driver Version: N/A", "CUDA Version: N/A")) +
-                       line(gpu_disclaimer) + rule + row({"GPU", "Name", "Bus-Id", "Memory-Usage", "Util"}) +
-                       fmt::format("|{:=<87}|\n", "");
+    std::string text =
+        fmt::format("{:%a %b %e %H:%M:%S %Y}\n", local_time_of(now)) + rule +
+        line(fmt::format("{:<28}{:<32}{}", "NVIDIA-SMI N/A", "Driver Version: N/A", "CUDA Version: N/A")) +
+        line(gpu_disclaimer) + rule + row({"GPU", "Name", "Bus-Id", "Memory-Usage", "Util"}) +
+        fmt::format("|{:=<87}|\n", "");
     for (const std::int32_t device : gpus.devices) {
         const Reading at{gpus, device, now};
         const std::string memory = all_memory(at).empty() ? "N/A" : fmt::format("0MiB / {}MiB", all_memory(at));
@@ -153,7 +155,8 @@ std::string gpu_matrix(const NodeGpus& gpus) {
         rows.front().push_back(fmt::format("GPU{}", device));
         TableRow row{rows.front().back()};
         for (const std::int32_t other : gpus.devices) {
-            row.push_back(other == device ? "X" : gpu_link(gpus.type->hardware.gpu, domains.at(other) == domains.at(device)));
+            row.push_back(other == device ? "X"
+                                          : gpu_link(gpus.type->hardware.gpu, domains.at(other) == domains.at(device)));
         }
         row.push_back(std::to_string(domains.at(device)));
         rows.push_back(std::move(row));
@@ -166,7 +169,8 @@ std::string gpu_query(const NodeGpus& gpus, const GpuQuery& query, Instant now) 
     std::vector<TableRow> rows(1 + gpus.devices.size());
     for (const std::string_view name : split(query.fields, ',')) {
         const GpuField& field = gpu_field(trim(name));
-        rows.front().push_back(field.unit.empty() ? std::string(field.name) : fmt::format("{} [{}]", field.name, field.unit));
+        rows.front().push_back(field.unit.empty() ? std::string(field.name)
+                                                  : fmt::format("{} [{}]", field.name, field.unit));
         for (std::size_t gpu = 0; gpu < gpus.devices.size(); ++gpu)
             rows[gpu + 1].push_back(field_text(field, {gpus, gpus.devices[gpu], now}, query.units));
     }

@@ -11,7 +11,8 @@
 
 namespace gemello {
 
-inline constexpr std::string_view gpu_disclaimer = "This is the twin's nvidia-smi: gemello allocates GPUs, and runs no CUDA.";
+inline constexpr std::string_view gpu_disclaimer =
+    "This is the twin's nvidia-smi: gemello allocates GPUs, and runs no CUDA.";
 
 /// Some of the GPUs of one node.
 struct NodeGpus {

@@ -134,9 +134,8 @@ private:
 
     /// Its mark outlasts the module, and goes on to jobs, so the notice comes once.
     static std::string absence_notice(const std::string& module, const Package& package) {
-        const std::string notice =
-            fmt::format("gemello: {} only sets its variables here: the software itself is absent{}", module,
-                        advice_for(package));
+        const std::string notice = fmt::format(
+            "gemello: {} only sets its variables here: the software itself is absent{}", module, advice_for(package));
         return fmt::format(
             "if {{[module-info mode load] && ![info exists ::env({0})]}} {{\n"
             "    puts stderr {1}\n    setenv {0} 1\n}}\n",

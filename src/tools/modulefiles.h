@@ -16,7 +16,8 @@ struct GeneratedFile {
 };
 
 /// A machine's modulefiles, in the Tcl that Lmod and Environment Modules both read, and the commands that they put on
-/// `PATH`. All lie under `root`, and `MODULEPATH` starts at `root/site`. The commands stand for programs on `host_path`.
+/// `PATH`. All lie under `root`, and `MODULEPATH` starts at `root/site`. The commands stand for programs on
+/// `host_path`.
 [[nodiscard]] std::vector<GeneratedFile> modulefiles_of(const Machine& machine, const std::filesystem::path& root,
                                                         std::string_view host_path);
 

@@ -29,7 +29,8 @@ exec "$@")";
 /// What Pyxis's options ask for.
 class ContainerTask {
 public:
-    explicit ContainerTask(ToolCall& call) : call_(call), folder_(call.client.folder()), runtime_(folder_, "apptainer") {
+    explicit ContainerTask(ToolCall& call)
+        : call_(call), folder_(call.client.folder()), runtime_(folder_, "apptainer") {
         const std::span<const std::string> words = call.arguments;
         const auto end = std::ranges::find(words, "--");
         for (const std::string& word : std::span(words.begin(), end))
@@ -85,7 +86,8 @@ private:
         const std::string name = given.substr(0, given.find(':'));
         if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
             throw Error(fmt::format("--container-name: \"{}\" is no name", given));
-        const fs::path store = folder_.job(enclosing_job().value_or(JobId{})) / "containers" / variable("SLURMD_NODENAME");
+        const fs::path store =
+            folder_.job(enclosing_job().value_or(JobId{})) / "containers" / variable("SLURMD_NODENAME");
         fs::create_directories(store);
         const Fd lock(open(store.c_str(), O_RDONLY | O_CLOEXEC));
         flock(lock.get(), LOCK_EX);
@@ -105,7 +107,8 @@ private:
         add(gpu_tool_options(call_));
         // A batch script.
         if (!task_.empty() && task_.front().starts_with(folder_.path().string())) add({"--bind", task_.front()});
-        for (const std::string_view mount : split(has("container-mounts") ? std::string_view(options_.at("container-mounts")) : "", ',')) {
+        for (const std::string_view mount :
+             split(has("container-mounts") ? std::string_view(options_.at("container-mounts")) : "", ',')) {
             const auto parts = split(mount, ':');
             if (parts.empty() || parts.size() > 3 || parts.front().empty())
                 throw Error(fmt::format("--container-mounts: \"{}\" is not SRC:DST[:FLAGS]", mount));
@@ -136,7 +139,8 @@ private:
         Environment environment = Environment::current();
         for (const std::string_view name : split(names, ',')) {
             if (const auto value = environment.get(name))
-                environment.set(fmt::format("{}ENV_{}", runtime_.is_apptainer ? "APPTAINER" : "SINGULARITY", name), *value);
+                environment.set(fmt::format("{}ENV_{}", runtime_.is_apptainer ? "APPTAINER" : "SINGULARITY", name),
+                                *value);
         }
         environment.install();
         return ',' + names + ',';

@@ -37,14 +37,15 @@ int show_budgets(ToolCall& call);
 int show_storage(const ToolCall& call);
 int show_gpus(ToolCall& call);
 
-/// The options that give a container the machine's GPU command, if it has one and the caller has GPUs. An image may lack
-/// what this program needs, so that is a script with the two commonest answers.
+/// The options that give a container the machine's GPU command, if it has one and the caller has GPUs. An image may
+/// lack what this program needs, so that is a script with the two commonest answers.
 [[nodiscard]] std::vector<std::string> gpu_tool_options(ToolCall& call);
 
 /// Becomes the host's Apptainer or Singularity.
 int run_container_runtime(ToolCall& call);
 
-/// Becomes a task in its container. The arguments are Pyxis's options as `NAME=VALUE`, then `--` and the task's command.
+/// Becomes a task in its container. The arguments are Pyxis's options as `NAME=VALUE`, then `--` and the task's
+/// command.
 int run_in_container(ToolCall& call);
 
 }  // namespace gemello
