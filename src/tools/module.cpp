@@ -19,11 +19,18 @@ namespace {
 /// Names the twin whose modules a shell has set up.
 constexpr const char* set_up_variable = "GEMELLO_MODULES";
 
-constexpr std::string_view version_advice = R"(return {site = {e_Failed_Load_2 = [==[
+// Entries of Lmod's table of messages.
+constexpr std::string_view unknown_advice = R"(e_Failed_Load = [==[
+The following module(s) are unknown: %{module_list}
+   The twin has those of its machine file, which may be fewer than the site's: "module spider" lists them.
+   Add modulefiles of your own with "module use DIR". Those in Tcl must start with #%Module
+]==],
+)";
+constexpr std::string_view version_advice = R"(e_Failed_Load_2 = [==[
 These module(s) or extension(s) exist but cannot be loaded as requested: %{kA}
    On this machine, a module must be named with its version.
    Try: "module spider %{kB}" to see the versions, and what must be loaded first.
-]==]}}
+]==],
 )";
 
 struct ModuleSystem {
@@ -73,7 +80,8 @@ int run_module(const ToolCall& call) {
     const std::string programs = host_path(call.client.folder());
     const ModuleSystem system = find_module_system(programs);
     std::vector<GeneratedFile> files = modulefiles_of(call.machine, root, programs);
-    files.push_back({root / "messages.lua", std::string(version_advice)});
+    files.push_back({root / "messages.lua", fmt::format("return {{site = {{\n{}{}}}}}\n", unknown_advice,
+                                                        modules.require_version ? version_advice : "")});
     refresh(root, files);
     if (variable(set_up_variable) != root) {
         print_set_up(call);
@@ -83,10 +91,12 @@ int run_module(const ToolCall& call) {
     // Lmod would keep a cache in the user's home, and for a day.
     environment.set("LMOD_IGNORE_CACHE", "yes");
     environment.set("LMOD_SHORT_TIME", 86400);
+    environment.set("LMOD_SITE_MSG_FILE", (root / "messages.lua").string());
+    // Without `less`, it would wait for a key after even one line.
+    if (!environment.get("LMOD_PAGER")) environment.set("LMOD_PAGER", "none");
     if (!modules.loaded.empty()) environment.set("LMOD_SYSTEM_DEFAULT_MODULES", join(modules.loaded, ":"));
     if (modules.require_version) {
         environment.set("LMOD_EXACT_MATCH", "yes");
-        environment.set("LMOD_SITE_MSG_FILE", (root / "messages.lua").string());
         environment.set("MODULES_IMPLICIT_DEFAULT", 0);
     }
     environment.install();

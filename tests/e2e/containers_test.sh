@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # Containers, through the host's Apptainer or Singularity.
 
 # shellcheck source=tests/e2e/twin.sh
@@ -9,7 +9,7 @@ PATH=$PATH:$REPOSITORY/build/apptainer/bin
 
 needs_containers() {
     command -v apptainer > /dev/null || command -v singularity > /dev/null || skip "Apptainer is not installed"
-    command -v busybox > /dev/null && ! ldd "$(command -v busybox)" &> /dev/null || skip "busybox-static is not installed"
+    [[ $(ldd "$(command -v busybox)" 2>&1) == *"not a dynamic"* ]] || skip "busybox-static is not installed"
     start_booster
     needs_node_views
 }

@@ -59,7 +59,7 @@ test_environment_modules_follows_the_machine_file() {
 test_ascend_wants_a_version() {
     needs_lmod
     assert_fails 1 "must be named with its version" on ascend 'module load gcc'
-    assert_fails 1 "unknown" on ascend 'module load gcc/1.0'
+    assert_fails 1 "The twin has those of its machine file" on ascend 'module load gcc/1.0'
     assert_contains "$(on ascend 'module spider gcc' 2>&1)" gcc/13.2.0
     assert_equal "$(on ascend 'module load gcc/12.3.0; echo $LOADEDMODULES; g++ -dumpversion')" \
         "modules/sp2025:gcc/12.3.0"$'\n'"$(g++ -dumpversion)"
