@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <list>
 
 #include "cli/subcommands.h"
@@ -35,6 +36,12 @@ void Command::choice(const std::string& name, std::string& value, const std::vec
     app_->add_option(name, value, help)->type_name("")->transform(CLI::IsMember(choices, CLI::ignore_case));
 }
 
+void Command::required_choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                              const std::string& help) {
+    choice(name, value, choices, help);
+    app_->get_option(name)->required();
+}
+
 void Command::number(const std::string& name, std::int64_t& value, std::int64_t least, std::int64_t most,
                      const std::string& help) {
     app_->add_option(name, value, help)->type_name("N")->check(CLI::Range(least, most).description(""));
@@ -46,6 +53,17 @@ void Command::number(const std::string& name, double& value, double least, doubl
 
 void Command::rest(const std::string& name, std::vector<std::string>& words, const std::string& help) {
     app_->add_option(name, words, help)->type_name("");
+}
+
+void Command::foreign_words(const std::string& help, Sift sift) {
+    app_->footer(help);
+    sift_ = std::move(sift);
+}
+
+void Command::sift(std::vector<std::string>& words) const {
+    if (!sift_ || words.empty() || words.front() != app_->get_name()) return;
+    words = sift_({words.begin() + 1, words.end()});
+    words.insert(words.begin(), app_->get_name());
 }
 
 void Command::action(std::function<int()> run) {
@@ -63,6 +81,8 @@ int run_command_line(int argc, char** argv) {
     };
     define_machines(add("machines", "List the built-in machines"));
     define_describe(add("describe", "Show a machine's hardware, partitions and limits"));
+    define_place(add("place", "Draw which task of an srun gets which cores, NUMA domain, GPU and NIC"));
+    define_export(add("export", "Write a machine in another tool's format"));
     define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));
     define_status(add("status", "Show the state of a twin"));
     define_advance(add("advance", "Move a twin's clock forward"));
@@ -71,8 +91,12 @@ int run_command_line(int argc, char** argv) {
     define_login_node(add("login-node", "Let ssh, scp and rsync reach a twin, on loopback"));
     define_replay(add("replay", "Replay a job trace on a machine"));
     define_generate(add("generate", "Write a seeded workload that fits a machine"));
+    std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+    for (const Command& command : commands) command.sift(words);
+    // CLI11 takes them last first.
+    std::ranges::reverse(words);
     try {
-        app.parse(argc, argv);
+        app.parse(words);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }

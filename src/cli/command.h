@@ -18,6 +18,8 @@ namespace gemello {
 /// A `name` without dashes is positional, and the variables that it fills must outlive the parsing: see `state`.
 class Command {
 public:
+    using Sift = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
+
     /// Adds a subcommand of `parent`, with `--machine` and `--set`. `status` gets the result of its action.
     Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status);
 
@@ -36,11 +38,17 @@ public:
     void option(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
     void choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
                 const std::string& help);
+    void required_choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                         const std::string& help);
     void number(const std::string& name, std::int64_t& value, std::int64_t least, std::int64_t most,
                 const std::string& help);
     void number(const std::string& name, double& value, double least, double most, const std::string& help);
     /// All the remaining words, such as those after `--`.
     void rest(const std::string& name, std::vector<std::string>& words, const std::string& help);
+    /// For a subcommand that also takes another program's options. `sift` gets its words first, and returns its own.
+    void foreign_words(const std::string& help, Sift sift);
+    /// Leaves only those words of the whole command line that are to be parsed.
+    void sift(std::vector<std::string>& words) const;
     /// What the subcommand does. It returns the exit status, or throws `Error`.
     void action(std::function<int()> run);
 
@@ -48,6 +56,7 @@ private:
     CLI::App* app_;
     int& status_;
     MachineChoice machine_;
+    Sift sift_;
     std::vector<std::shared_ptr<void>> kept_;
 };
 

@@ -12,5 +12,6 @@ inline constexpr const char* no_such_job = "Invalid job id specified";
 inline constexpr const char* not_pending = "Job is no longer pending execution";
 inline constexpr const char* not_supported = "Requested operation not supported on this system";
 inline constexpr const char* pending = "Job is pending execution";
+inline constexpr const char* too_many_threads = "Cannot request more threads per core than the job allocation";
 
 }  // namespace gemello::complaint

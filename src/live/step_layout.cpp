@@ -9,6 +9,10 @@
 #include <set>
 
 #include "base/hostlist.h"
+#include "base/units.h"
+#include "live/complaints.h"
+#include "placement/core_choice.h"
+#include "placement/cpu_list.h"
 
 namespace gemello {
 namespace {
@@ -18,10 +22,11 @@ using Layout = std::variant<std::vector<NodePart>, Code>;
 
 /// A node that a step could use.
 struct Candidate {
-    const NodePart* whole = nullptr;
+    const HeldNode* whole = nullptr;
     NodePart free;
     std::int32_t room = 0;  ///< For tasks.
     bool named = false;
+    CpuList taken_cpus;
 };
 
 std::set<std::string> name_set(const std::string& hostlist) {
@@ -38,22 +43,27 @@ bool asks_for_memory(const Geometry& geometry) {
     return geometry.memory_per != MemoryPer::unset && geometry.memory_mib > 0;
 }
 
-std::int64_t step_memory(const Geometry& geometry, const NodePart& part, const NodePart& whole) {
+/// So many of a node's `cpus` count for a step that uses only some threads of each core.
+std::int32_t usable_cpus(const Geometry& geometry, const HeldNode& node, std::int32_t cpus) {
+    return cpus / node.topology.threads_per_core * usable_threads(node.topology, geometry.threads_per_core);
+}
+
+std::int64_t step_memory(const Geometry& geometry, const NodePart& part, const HeldNode& whole) {
     if (!asks_for_memory(geometry)) return whole.memory_mib;
-    const std::int64_t units = geometry.memory_per == MemoryPer::cpu   ? part.cpus
+    const std::int64_t units = geometry.memory_per == MemoryPer::cpu   ? usable_cpus(geometry, whole, part.cpus)
                                : geometry.memory_per == MemoryPer::gpu ? std::popcount(part.gpu_devices)
                                                                        : 1;
     return units == 0 ? part.memory_mib : std::min(part.memory_mib, units * geometry.memory_mib);
 }
 
-std::int32_t room_for_tasks(const StepRequest& request, const NodePart& whole, const NodePart& free) {
+std::int32_t room_for_tasks(const StepRequest& request, const HeldNode& whole, const NodePart& free) {
     const Geometry& geometry = request.geometry;
     const std::int32_t gpus = std::popcount(free.gpu_devices);
     if (free.cpus < (request.exact ? 1 : whole.cpus) || gpus < geometry.gpus_per_node) return 0;
     if (geometry.gpus > 0 && gpus == 0) return 0;
     // A step that names no GPUs takes all that its job has on the node.
     if (!asks_for_gpus(geometry) && !request.no_gpus && free.gpu_devices != whole.gpu_devices) return 0;
-    std::int64_t cpus = free.cpus;
+    std::int64_t cpus = usable_cpus(geometry, whole, free.cpus);
     if (asks_for_memory(geometry)) {
         if (free.memory_mib < geometry.memory_mib && (geometry.memory_per != MemoryPer::gpu || gpus > 0)) return 0;
         if (geometry.memory_per == MemoryPer::cpu) cpus = std::min(cpus, free.memory_mib / geometry.memory_mib);
@@ -65,12 +75,13 @@ std::int32_t room_for_tasks(const StepRequest& request, const NodePart& whole, c
     return geometry.tasks == 0 && room < geometry.tasks_per_node ? 0 : std::min(room, geometry.tasks_per_node);
 }
 
-std::vector<Candidate> find_candidates(const StepRequest& request, const std::vector<NodePart>& job,
+std::vector<Candidate> find_candidates(const StepRequest& request, const std::vector<HeldNode>& job,
                                        std::span<const Step> running) {
     std::map<std::string, NodePart> taken;
+    std::map<std::string, CpuList> taken_cpus;
     for (const Step& step : running) {
         for (const NodePart& part : step.nodes) {
-            if (step.holds_cpus) taken[part.name].cpus += part.cpus;
+            if (step.holds_cpus) std::ranges::copy(cpus_of(part), std::back_inserter(taken_cpus[part.name]));
             if (step.holds_memory) taken[part.name].memory_mib += part.memory_mib;
             if (step.holds_gpus) taken[part.name].gpu_devices |= part.gpu_devices;
         }
@@ -80,7 +91,9 @@ std::vector<Candidate> find_candidates(const StepRequest& request, const std::ve
     std::vector<Candidate> candidates;
     for (std::size_t position = request.relative; position < job.size(); ++position) {
         Candidate node{&job[position], job[position], 0, named.contains(job[position].name)};
-        node.free.cpus -= taken[node.free.name].cpus;
+        node.taken_cpus = std::move(taken_cpus[node.free.name]);
+        std::ranges::sort(node.taken_cpus);
+        node.free.cpus -= static_cast<std::int32_t>(node.taken_cpus.size());
         node.free.memory_mib -= taken[node.free.name].memory_mib;
         node.free.gpu_devices &= ~taken[node.free.name].gpu_devices;
         node.room = room_for_tasks(request, *node.whole, node.free);
@@ -94,26 +107,67 @@ std::int64_t total_room(std::span<const Candidate> nodes) {
                            [](std::int64_t sum, const Candidate& node) { return sum + node.room; });
 }
 
-std::vector<std::int32_t> count_tasks(const StepRequest& request, std::span<const Candidate> nodes,
-                                      std::int32_t tasks) {
-    std::vector<std::int32_t> counts;
-    std::int32_t left = tasks;
-    const bool packs = request.pack && total_room(nodes) >= tasks;
-    for (const Candidate& node : nodes) {
-        if (!request.arbitrary_nodes.empty()) {
-            counts.push_back(static_cast<std::int32_t>(std::ranges::count(request.arbitrary_nodes, node.free.name)));
-        } else {
-            left -= counts.emplace_back(packs ? std::min(left, node.room) : node.room);
+/// The first `least` nodes get a task each. Then each node in turn takes up to `turn` more, while it has room.
+std::vector<std::int32_t> deal_in_turns(std::int32_t tasks, std::span<const std::int32_t> room, std::int32_t least,
+                                        std::int32_t turn) {
+    std::vector<std::int32_t> counts(room.size());
+    for (std::int32_t node = 0; node < least && node < std::ssize(room); ++node) tasks -= counts[node] = 1;
+    for (std::int64_t level = turn; tasks > 0; level += turn) {
+        for (std::size_t node = 0; node < room.size(); ++node) {
+            const auto full = static_cast<std::int32_t>(std::min<std::int64_t>(level, room[node]));
+            const std::int32_t more = std::min(tasks, full - counts[node]);
+            counts[node] += more;
+            tasks -= more;
         }
     }
-    return request.arbitrary_nodes.empty() ? deal_tasks(tasks, counts) : counts;
+    return counts;
+}
+
+std::vector<std::int32_t> count_tasks(const StepRequest& request, const Distribution& distribution,
+                                      std::span<const Candidate> nodes, std::int32_t tasks) {
+    std::vector<std::int32_t> counts;
+    for (const Candidate& node : nodes) {
+        const auto named = static_cast<std::int32_t>(std::ranges::count(request.arbitrary_nodes, node.free.name));
+        counts.push_back(request.arbitrary_nodes.empty() ? node.room : named);
+    }
+    if (!request.arbitrary_nodes.empty()) return counts;
+    if (total_room(nodes) < tasks) return deal_tasks(tasks, counts);
+    if (request.pack) return deal_in_turns(tasks, counts, request.geometry.min_nodes, tasks);
+    if (distribution.plane > 1) return deal_in_turns(tasks, counts, tasks, distribution.plane);
+    return deal_tasks(tasks, counts);
+}
+
+std::uint64_t first_devices(std::uint64_t devices, std::int32_t count) {
+    std::uint64_t rest = devices;
+    for (; rest != 0 && count > 0; --count) rest &= rest - 1;
+    return devices & ~rest;
+}
+
+/// A step holds whole cores, and a task with more CPUs than a core has shares none.
+std::int64_t cpus_for_tasks(const Geometry& geometry, const NodeTopology& node, std::int64_t tasks) {
+    const std::int64_t threads = usable_threads(node, geometry.threads_per_core);
+    const std::int64_t for_gpus = std::int64_t{geometry.gpus_per_task} * geometry.cpus_per_gpu;
+    const std::int64_t each =
+        geometry.cpus_per_task > 0 ? geometry.cpus_per_task : std::clamp<std::int64_t>(for_gpus, 1, node.cpus());
+    return node.threads_per_core *
+           (each > threads ? tasks * divide_rounding_up(each, threads) : divide_rounding_up(tasks * each, threads));
+}
+
+/// Notes in `part` which of the node's free cores it gets.
+void choose_cpus(NodePart& part, const Candidate& node, const Distribution& distribution) {
+    const NodeTopology& topology = node.whole->topology;
+    if (part.cpus == node.whole->cpus) return;
+    const CpuList free = cpus_without(cpus_of(*node.whole), node.taken_cpus);
+    part.cpu_ids = cpu_ids_of(
+        choose_step_cpus(topology, free, part.cpus / topology.threads_per_core, part.tasks, distribution.sockets));
 }
 
 /// Without `--ntasks`, a node has one task, or as many as `--cpus-per-task` leaves room for.
 std::int64_t default_tasks(const Geometry& geometry, std::span<const Candidate> nodes) {
     if (geometry.tasks_per_node == 0 && geometry.cpus_per_task > 0) {
         std::int64_t tasks = 0;
-        for (const Candidate& node : nodes) tasks += std::max(node.whole->cpus / geometry.cpus_per_task, 1);
+        for (const Candidate& node : nodes)
+            tasks += std::max(usable_cpus(geometry, *node.whole, node.whole->cpus) / geometry.cpus_per_task, 1);
         return tasks;
     }
     return std::ssize(nodes) * std::max(geometry.tasks_per_node, 1);
@@ -126,7 +180,7 @@ bool may_crowd(const Geometry& geometry, std::span<const Candidate> nodes, std::
     std::int64_t cpus = 0;
     for (const Candidate& node : nodes) {
         if (node.free.cpus < node.whole->cpus) return false;
-        cpus += node.free.cpus;
+        cpus += usable_cpus(geometry, *node.whole, node.free.cpus);
     }
     return geometry.cpus_per_task > 1 && cpus >= tasks * geometry.cpus_per_task;
 }
@@ -137,23 +191,25 @@ Layout share_out(const StepRequest& request, std::span<const Candidate> nodes, s
     for (const Candidate& node : nodes) gpus.push_back(std::popcount(node.free.gpu_devices));
     if (std::accumulate(gpus.begin(), gpus.end(), 0) < geometry.gpus) return Code::invalid_gres;
     if (geometry.gpus > 0) gpus = deal_tasks(geometry.gpus, gpus);
-    const auto counts = count_tasks(request, nodes, tasks);
+    const Distribution distribution = read_distribution(request.distribution);
+    const auto counts = count_tasks(request, distribution, nodes, tasks);
     std::vector<NodePart> parts;
     for (std::size_t position = 0; position < nodes.size(); ++position) {
         if (counts[position] == 0) continue;
         NodePart& part = parts.emplace_back(nodes[position].free);
         part.tasks = counts[position];
-        const std::int64_t used = std::int64_t{part.tasks} * std::max(geometry.cpus_per_task, 1);
+        const std::int64_t used = cpus_for_tasks(geometry, nodes[position].whole->topology, part.tasks);
         if (request.exact && total_room(nodes) >= tasks)
             part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
+        choose_cpus(part, nodes[position], distribution);
         const std::int32_t each = std::max(geometry.gpus_per_node, geometry.gpus_per_task * part.tasks);
-        part.gpu_devices = request.no_gpus ? 0 : pick_devices(part.gpu_devices, 0, each > 0 ? each : gpus[position]);
+        part.gpu_devices = request.no_gpus ? 0 : first_devices(part.gpu_devices, each > 0 ? each : gpus[position]);
         part.memory_mib = step_memory(geometry, part, *nodes[position].whole);
     }
     return parts;
 }
 
-Layout place(const StepRequest& request, const std::vector<NodePart>& job, std::span<const Step> running) {
+Layout place(const StepRequest& request, const std::vector<HeldNode>& job, std::span<const Step> running) {
     const Geometry& geometry = request.geometry;
     auto nodes = find_candidates(request, job, running);
     const std::size_t named = name_set(geometry.nodelist).size();
@@ -181,14 +237,15 @@ Layout place(const StepRequest& request, const std::vector<NodePart>& job, std::
 }
 
 /// What no state of the job could satisfy, for a reason other than its CPUs.
-std::optional<Refused> check(const Geometry& geometry, const std::vector<NodePart>& job) {
+std::optional<Refused> check(const Geometry& geometry, const std::vector<HeldNode>& job) {
     if (std::cmp_greater(geometry.min_nodes, job.size())) {
         return Refused{fmt::format("Only allocated {} nodes asked for {}", job.size(), geometry.min_nodes), "", true};
     }
     auto named = name_set(geometry.nodelist);
     std::int32_t most_gpus = 0;
     bool has_memory = geometry.memory_per != MemoryPer::node && geometry.memory_per != MemoryPer::cpu;
-    for (const NodePart& node : job) {
+    for (const HeldNode& node : job) {
+        if (geometry.threads_per_core > node.topology.threads_per_core) return Refused{complaint::too_many_threads};
         named.erase(node.name);
         most_gpus = std::max(most_gpus, std::popcount(node.gpu_devices));
         has_memory |= geometry.memory_mib <= node.memory_mib;
@@ -245,15 +302,7 @@ std::vector<std::vector<std::int32_t>> assign_ranks(std::span<const NodePart> no
     return ranks;
 }
 
-std::uint64_t pick_devices(std::uint64_t devices, std::int32_t skip, std::int32_t count) {
-    std::uint64_t picked = 0;
-    for (std::int32_t seen = 0; devices != 0 && seen - skip < count; ++seen, devices &= devices - 1) {
-        if (seen >= skip) picked |= devices & -devices;
-    }
-    return picked;
-}
-
-std::variant<Step, StepWaits, Refused> lay_out_step(const StepRequest& request, const std::vector<NodePart>& job,
+std::variant<Step, StepWaits, Refused> lay_out_step(const StepRequest& request, const std::vector<HeldNode>& job,
                                                     std::span<const Step> running) {
     if (auto refused = check(request.geometry, job)) return std::move(*refused);
     Layout layout = place(request, job, request.overlap ? std::span<const Step>() : running);

@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "live/held_node.h"
 #include "live/protocol.h"
 
 namespace gemello {
@@ -14,13 +15,10 @@ namespace gemello {
 /// The ranks on each node. A node takes `plane` ranks in its turn, or all of its own if that is 0.
 [[nodiscard]] std::vector<std::vector<std::int32_t>> assign_ranks(std::span<const NodePart> nodes, std::int32_t plane);
 
-/// `count` of the `devices`, after leaving out the first `skip`.
-[[nodiscard]] std::uint64_t pick_devices(std::uint64_t devices, std::int32_t skip, std::int32_t count);
-
 /// Where a step runs among its job's nodes, beside the `running` steps. Of the `Step`, it fills the nodes and what
 /// they hold.
 [[nodiscard]] std::variant<Step, StepWaits, Refused> lay_out_step(const StepRequest& request,
-                                                                  const std::vector<NodePart>& job,
+                                                                  const std::vector<HeldNode>& job,
                                                                   std::span<const Step> running);
 
 }  // namespace gemello

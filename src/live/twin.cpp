@@ -148,6 +148,7 @@ std::optional<News> Twin::news_for(const Follow& follow) {
         note_standing(news.job);
         news.node_views = live->job.holds_nodes() && node_view_fault().empty();
         news.site = site_terms(*live);
+        if (live->job.holds_nodes()) news.topologies = topologies_of(machine_, live->job);
         if (news.submission.het_size == 0) return news;
         for (const LiveJob* component : components(*live)) {
             news.components.submissions.push_back(component->submission());

@@ -28,6 +28,7 @@ std::string reason_for_end(const JobRecord& job) {
 void Twin::start(const Run& run) {
     LiveJob& live = jobs_.at(run.id);
     note_run(machine_, run, live.job);
+    cores_.assign(machine_, live.submission(), live.job);
     live.job.reason.clear();
     live.job.dependencies.clear();
     live.job.expected_start.reset();
@@ -140,6 +141,7 @@ void Twin::finish(LiveJob& live) {
     JobRecord& job = live.job;
     --(job.completing ? running_ : pending_);
     if (job.completing && !live.submission().request.simulated) to_clean_.push_back(job.id);
+    cores_.release(job);
     job.completing = false;
     charge(live);
     reacting_.erase(job.id);

@@ -121,6 +121,7 @@ void Twin::remember(const std::shared_ptr<Family>& family, JobRecord job) {
         ended_.emplace_back(end, job.id);
     } else {
         ++family->unfinished;
+        cores_.restore(machine_, job);
         ++(job.holds_nodes() ? running_ : pending_);
         if (submission.launch.kill_on_invalid_dependency) watched_dependents_.insert(job.id);
     }

@@ -37,7 +37,7 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
     if (live.job.state == JobState::pending) return Refused{complaint::pending};
     if (live.job.state == JobState::suspended) return Refused{complaint::disabled};
     if (live.job.state != JobState::running) return Refused{complaint::already_done};
-    auto layout = lay_out_step(request.request, node_parts(live.job), live.steps);
+    auto layout = lay_out_step(request.request, held_nodes(live.job, topologies_of(machine_, live.job)), live.steps);
     if (auto* refusal = std::get_if<Refused>(&layout)) return std::move(*refusal);
     if (std::holds_alternative<StepWaits>(layout)) {
         live.waiting_steps.emplace_back(peer, request);

@@ -106,7 +106,9 @@ Machine make_strict(Value& document, Machine machine) {
     }
     erase_flagged(document, &Value::site_only);
     const Section top(document, "");
-    return read_the_rest(top, nodes_change ? read_nodes_and_fabric(top) : std::move(machine));
+    Machine plain = read_the_rest(top, nodes_change ? read_nodes_and_fabric(top) : std::move(machine));
+    plain.site.binds_tasks = false;
+    return plain;
 }
 
 /// Leaves in `document` the figures that the machine was made of.

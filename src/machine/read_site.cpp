@@ -55,6 +55,7 @@ void read_site(Section section, Machine& machine) {
     section.text("default_account_notice", site.default_account_notice);
     section.text("account_refusal", site.account_refusal);
     site.mpi_default = section.names("mpi_default");
+    site.binds_tasks = true;
     section.flag("binds_tasks", site.binds_tasks);
     section.finish();
     const std::vector<std::string> bootstraps{"pmi2", "pmix"};

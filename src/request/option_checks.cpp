@@ -8,6 +8,8 @@
 
 #include "base/hostlist.h"
 #include "base/text.h"
+#include "request/cpu_binding.h"
+#include "request/distribution.h"
 #include "request/option_values.h"
 
 namespace gemello {
@@ -46,6 +48,8 @@ void keep_one_memory_option(std::vector<GivenOption>& given) {
 /// A hint yields to the options that say the same more exactly, unless it is stated and they are variables.
 void settle_hint(std::vector<GivenOption>& given) {
     const auto is_exact = [](const GivenOption& option) {
+        if (is_one_of(option.name, {"cpu-bind", "cpu_bind"}))
+            return !is_one_of(option.value, {"help"}) && read_cpu_binding(option.value).is_chosen();
         return is_one_of(option.name, {"threads-per-core", "ntasks-per-core", "extra-node-info"});
     };
     const auto hint = std::ranges::find(given, "hint", &GivenOption::name);
@@ -112,7 +116,7 @@ void settle_distribution(Submitter submitter, JobOptions& options) {
         const GivenOption* size = options.find("plane-size");
         set_distribution(setting("distribution", "plane=" + (size != nullptr ? size->value : "")));
     }
-    if (!to_lower(options.launch.distribution).starts_with("arbitrary")) return;
+    if (read_distribution(options.launch.distribution).nodes != Distribution::Nodes::arbitrary) return;
     if (const GivenOption* nodes = options.find("arbitrary-nodes"); nodes != nullptr && geometry.nodelist.empty()) {
         geometry.nodelist = node_list(setting(nodes->name, nodes->value));
     }
@@ -255,9 +259,6 @@ void reconcile(Submitter submitter, JobOptions& options) {
         throw SlurmError("Incompatible begin and deadline time specification");
     }
     if (!nodes_fit) throw SlurmError("invalid number of nodes", 1, SlurmError::Style::silent);
-    if (request.geometry.tasks_per_gpu > 0 && options.step.gpu_bind.empty()) {
-        options.step.gpu_bind = fmt::format("single:{}", request.geometry.tasks_per_gpu);
-    }
     if (options.stated("whole")) options.step.exact = false;
     if (options.step.job) return;
     imply_tasks(submitter, options);

@@ -10,6 +10,7 @@
 #include "base/hostlist.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "request/distribution.h"
 #include "request/option_values.h"
 
 namespace gemello {
@@ -130,27 +131,11 @@ void set_cpus_per_gpu(const Setting& setting) {
 }
 
 void set_distribution(const Setting& setting) {
-    const std::string text = to_lower(setting.value);
-    StepOptions& step = setting.to.step;
+    if (setting.value.empty()) throw invalid_value(setting);
+    const Distribution distribution = read_distribution(setting.value);
     setting.to.launch.distribution = setting.value;
-    if (text.starts_with("plane=")) {
-        step.plane = whole_number(text.substr(6)).value_or(0);
-        if (step.plane > 0) return;
-        throw SlurmError("Invalid plane size or size not specified\nInvalid --distribution specification",
-                         bad_value_status);
-    }
-    if (text.empty()) throw invalid_value(setting);
-    for (const std::string_view part : split(text, ',')) {
-        step.pack = step.pack || part == "pack";
-        if (is_one_of(part, {"pack", "nopack", "arbitrary", "plane"})) continue;
-        // The levels after the first place tasks on sockets and cores, to which the twin binds none.
-        const auto levels = split(part, ':');
-        const auto known = [](std::string_view level) { return is_one_of(level, {"*", "block", "cyclic", "fcyclic"}); };
-        if (levels.empty() || levels.size() > 3 || levels[0] == "fcyclic" || !std::ranges::all_of(levels, known)) {
-            throw invalid_value(setting);
-        }
-        step.plane = levels[0] == "cyclic" ? 1 : 0;
-    }
+    setting.to.step.plane = distribution.plane;
+    setting.to.step.pack = distribution.pack;
 }
 
 void set_exclusive(const Setting& setting) {

@@ -64,7 +64,7 @@ using S = StepOptions;
 
 // clang-format off
 constexpr JobOption table[] = {
-    {{"accel-bind", 0, "gnv"}, run, "", check_accelerator_binding, inert},
+    {{"accel-bind", 0, "gnv", "g is as --gpu-bind=closest"}, run, "", check_accelerator_binding},
     {{"account", 'A', "NAME", "charge this account"}, all | kept, "*ACCOUNT", text<&R::account>},
     {{"acctg-freq", 0, "TYPE=SECONDS"}, all | kept, "*ACCTG_FREQ", check_sampling, inert},
     {{"array", 'a', "INDEXES", "submit an array, such as 0-15:2%4"}, batch, "*ARRAY_INX", set_array},
@@ -87,8 +87,8 @@ constexpr JobOption table[] = {
     {{"constraint", 'C', "FEATURES", "features that the nodes must have"}, all, "*CONSTRAINT", text<&G::constraint>},
     {{"core-spec", 'S', "N"}, all, "*CORE_SPEC", checked<count>, inert},
     {{"cores-per-socket", 0, "N", "least cores in a socket"}, all, "", parsed<&G::cores_per_socket>},
-    {{"cpu-bind", 0, "TYPE"}, run, "*CPU_BIND", set_cpu_binding, inert},
-    {{"cpu_bind", 0, "TYPE"}, run, "", set_cpu_binding, inert},
+    {{"cpu-bind", 0, "TYPE", "each task's CPUs: cores, sockets, ldoms, map_cpu:LIST and others"}, run, "*CPU_BIND", set_cpu_binding},
+    {{"cpu_bind", 0, "TYPE", "as --cpu-bind"}, run, "", set_cpu_binding},
     {{"cpu-freq", 0, "FREQUENCY"}, all, "*CPU_FREQ_REQ", parsed<&L::cpu_freq, cpu_frequency>, inert},
     {{"cpus-per-gpu", 0, "N", "CPUs for each GPU"}, all, "*CPUS_PER_GPU", set_cpus_per_gpu},
     {{"cpus-per-task", 'c', "N", "CPUs for each task"}, all, "SRUN_CPUS_PER_TASK", parsed<&G::cpus_per_task>},
@@ -97,7 +97,7 @@ constexpr JobOption table[] = {
     {{"delay-boot", 0, "TIME"}, all | kept, "*DELAY_BOOT", parsed<&L::delay_boot, time_span>, inert},
     {{"dependency", 'd', "TYPE:JOB", "wait for other jobs"}, all | kept, "SLURM_DEPENDENCY", set_dependencies},
     {{"disable-status", 'X', "", "pass Ctrl-C to the tasks at once"}, run | kept, "*DISABLE_STATUS", flag<&S::disable_status>},
-    {{"distribution", 'm', "TYPE", "block, cyclic, arbitrary or plane=N"}, all | kept, "*DISTRIBUTION", set_distribution},
+    {{"distribution", 'm', "TYPE", "NODES[:SOCKETS[:CORES]], each block or cyclic; arbitrary; or plane=N"}, all | kept, "*DISTRIBUTION", set_distribution},
     {{"epilog", 0, "PROGRAM", "run this after the step"}, run | kept, "*EPILOG", parsed<&S::epilog, hook_program>},
     {{"error", 'e', "PATTERN", "file for standard error"}, batch | run | kept, "SBATCH_ERROR SLURM_STDERRMODE", parsed<&L::error, stream_name>},
     {{"exact", 0, "", "give the step only the CPUs that it asks for"}, run, "*EXACT", flag<&S::exact>},
@@ -118,7 +118,7 @@ constexpr JobOption table[] = {
     {{"gres-flags", 0, "TYPE"}, all, "*GRES_FLAGS", parsed<&L::gres_flags, gres_flags>, inert},
     {{"help", 'h', "", "show this text"}, all, "", flag<&C::help>},
     {{"het-group", 0, "RANGES", "run on these components of a heterogeneous job"}, run, "", parsed<&S::het_groups, component_list>},
-    {{"hint", 0, "HINT", "nomultithread uses one thread of each core"}, all | kept, "+HINT *HINT", set_hint},
+    {{"hint", 0, "HINT", "compute_bound, memory_bound, multithread or nomultithread"}, all | kept, "+HINT *HINT", set_hint},
     {{"hold", 'H', "", "wait for scontrol release"}, all | kept, "", flag<&R::held>},
     {{"ignore-pbs", 0, "", "read no #PBS or #BSUB lines"}, batch | kept, "*IGNORE_PBS"},
     {{"immediate", 'I', "[SECONDS]", "give up unless it starts this soon"}, run | alloc | kept, "*IMMEDIATE", parsed<&C::immediate, patience>},

@@ -7,10 +7,18 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "request/cpu_binding.h"
+#include "request/gpu_binding.h"
 #include "request/option_values.h"
 
 namespace gemello {
 namespace {
+
+constexpr std::string_view cpu_binding_help =
+    "CPU bind options:\n"
+    "    --cpu-bind=         quiet or verbose; threads, cores, sockets or ldoms;\n"
+    "                        none, rank, map_cpu:<list>, mask_cpu:<list>,\n"
+    "                        rank_ldom, map_ldom:<list> or mask_ldom:<list>\n";
 
 constexpr std::string_view memory_binding_help =
     "Memory bind options:\n"
@@ -43,13 +51,20 @@ std::optional<Frequency> read_frequency(std::string_view word) {
     return kilohertz > 0U ? std::optional(Frequency{std::string(word), *kilohertz}) : std::nullopt;
 }
 
-/// The words of a binding, in which a list's commas do not end it: `verbose` and `map_cpu:0,1`.
+void set_gpu_binding_to(JobOptions& options, std::string_view given) {
+    if (given.empty()) throw SlurmError("Invalid --gpu-bind argument: gpu:", bad_value_status);
+    options.launch.tres_bind = read_gpu_binding(given).name;
+    options.step.gpu_bind = given;
+}
+
+}  // namespace
+
 std::vector<std::string> binding_words(std::string_view text) {
     std::vector<std::string> words;
     for (const std::string_view part : split(text, ',')) {
-        const bool in_list = !words.empty() && words.back().find(':') != std::string::npos &&
-                             part.find_first_not_of("0123456789abcdefABCDEFx*") == part.npos;
-        if (in_list) {
+        const bool is_item =
+            part.find_first_of("0123456789") == 0 || part.find_first_not_of("0123456789abcdefABCDEFx*") == part.npos;
+        if (is_item && !words.empty() && words.back().find_first_of(":=") != std::string::npos) {
             (words.back() += ',') += part;
         } else {
             words.emplace_back(part);
@@ -58,10 +73,9 @@ std::vector<std::string> binding_words(std::string_view text) {
     return words;
 }
 
-/// `0x3*2,f,12` as `3,3,15,12`. As in Slurm, a mask of plain digits is decimal.
-std::optional<std::string> device_numbers(std::string_view list, bool masks) {
+std::optional<std::vector<std::uint64_t>> device_numbers(std::string_view list, bool masks) {
     constexpr std::size_t most_numbers = 4096;
-    std::vector<std::string> numbers;
+    std::vector<std::uint64_t> numbers;
     for (const std::string_view item : split(list, ',')) {
         const std::size_t star = item.find('*');
         const std::string numeral(item.substr(0, star));
@@ -69,28 +83,10 @@ std::optional<std::string> device_numbers(std::string_view list, bool masks) {
         const auto number = std::strtoull(numeral.c_str(), &end, masks && !parse_number(numeral) ? 16 : 10);
         const auto repeats = star == item.npos ? 1 : parse_number<std::uint16_t>(item.substr(star + 1)).value_or(0);
         if (numeral.empty() || *end != '\0' || repeats == 0 || numbers.size() > most_numbers) return std::nullopt;
-        numbers.insert(numbers.end(), repeats, std::to_string(number));
+        numbers.insert(numbers.end(), repeats, number);
     }
-    return join(numbers, ",");
+    return numbers;
 }
-
-void bind_gpus(JobOptions& options, std::string_view given) {
-    options.launch.tres_bind = fmt::format("gpu:{}", given);
-    std::string text = to_lower(given);
-    if (text.starts_with("verbose,")) text.erase(0, 8);
-    options.step.gpu_bind = text;
-    if (text == "none" || text == "closest") return;
-    const std::size_t colon = text.find(':');
-    const std::string kind = text.substr(0, colon + 1);
-    const auto numbers = device_numbers(std::string_view(text).substr(colon + 1), kind == "mask_gpu:");
-    const bool single = numbers && numbers->find(',') == std::string::npos && is_one_of(kind, {"single:", "per_task:"});
-    if (!single && !(numbers && is_one_of(kind, {"map_gpu:", "mask_gpu:"}))) {
-        throw SlurmError("Invalid --gpu-bind argument: " + options.launch.tres_bind, bad_value_status);
-    }
-    options.step.gpu_bind = numbers->empty() || (single && *numbers == "0") ? "none" : kind + *numbers;
-}
-
-}  // namespace
 
 std::string cpu_frequency(const Setting& setting) {
     const auto fault = [](const std::string& cause) {
@@ -166,36 +162,24 @@ std::string profile_types(const Setting& setting) {
 }
 
 void set_cpu_binding(const Setting& setting) {
-    const std::string notice = "cluster configuration lacks support for cpu binding";
     if (is_one_of(setting.value, {"help"})) {
-        setting.to.client.text = "CPU bind options not supported with current configuration\n";
+        setting.to.client.text = cpu_binding_help;
         setting.to.client.text_status = 1;
         return;
     }
-    for (const std::string& word : binding_words(setting.value)) {
-        const bool listed =
-            is_one_of(word.substr(0, word.find(':') + 1), {"map_cpu:", "mask_cpu:", "map_ldom:", "mask_ldom:"});
-        if (listed || is_one_of(word, {"q", "quiet", "v", "verbose", "no", "none", "rank", "rank_ldom", "socket",
-                                       "sockets", "core", "cores", "thread", "threads", "ldom", "ldoms"})) {
-            continue;
-        }
-        SlurmError error("Failed to parse --cpu-bind= values.", 1, SlurmError::Style::fatal);
-        error.preamble = fmt::format("srun: {}\nsrun: error: unrecognized --cpu-bind argument \"{}\"\n", notice, word);
-        throw SlurmError(error);
-    }
+    static_cast<void>(read_cpu_binding(setting.value));
     setting.to.step.cpu_bind = setting.value;
-    setting.to.warnings.push_back(notice);
 }
 
 void set_gpu_binding(const Setting& setting) {
-    bind_gpus(setting.to, setting.value);
+    set_gpu_binding_to(setting.to, setting.value);
 }
 
 void set_tres_binding(const Setting& setting) {
     std::string_view text = setting.value;
     if (text.starts_with("gres/")) text.remove_prefix(5);
     if (!text.starts_with("gpu:")) throw unsupported("--tres-bind of anything but GPUs");
-    bind_gpus(setting.to, text.substr(4));
+    set_gpu_binding_to(setting.to, text.substr(4));
 }
 
 void set_memory_binding(const Setting& setting) {

@@ -5,6 +5,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "request/distribution.h"
 #include "request/option_values.h"
 
 namespace gemello {
@@ -37,13 +38,9 @@ struct RepeatedOptions {
 };
 
 void repeat_distribution(const JobOptions& options, RepeatedOptions& variables) {
-    std::string distribution = to_lower(options.launch.distribution);
-    if (distribution.starts_with("plane")) {
-        distribution = "plane";
-        variables.add("DIST_PLANESIZE", options.step.plane);
-    }
-    if (distribution.starts_with('*')) distribution.replace(0, 1, "block");
-    variables.add("DISTRIBUTION", distribution);
+    const Distribution distribution = read_distribution(options.launch.distribution);
+    if (distribution.nodes == Distribution::Nodes::plane) variables.add("DIST_PLANESIZE", options.step.plane);
+    variables.add("DISTRIBUTION", distribution.name);
     variables.add("ARBITRARY_NODELIST", join(options.step.arbitrary_nodes, ","));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/held_node.h"
 #include "slurm/scontrol_records.h"
 #include "slurm/squeue_fields.h"
 
@@ -37,13 +38,17 @@ void print_rest_reply(const char* key, RestJson items) {
     print(reply.dump(2, ' ', false, RestJson::error_handler_t::replace) + '\n');
 }
 
-RestJson resources_json(const JobView& view) {
+RestJson resources_json(const JobView& view, const Machine& machine) {
     if (!view.job->start) return RestJson::object();
     RestJson nodes = RestJson::array();
     for (const NodePart& part : node_parts(*view.job)) {
         RestJson& node = nodes.emplace_back();
-        for (std::int32_t cpu = 0; cpu < part.cpus; ++cpu)
-            node["sockets"]["0"]["cores"][std::to_string(cpu)] = "allocated";
+        const auto known = machine.nodes.find(part.name);
+        const NodeTopology topology = known ? topology_of(machine.type_of(*known)) : NodeTopology{};
+        for (const std::int32_t cpu : cpus_of(part)) {
+            const std::int32_t core = topology.core_of(cpu) % topology.cores_per_socket;
+            node["sockets"][std::to_string(topology.socket_of(cpu))]["cores"][std::to_string(core)] = "allocated";
+        }
         node.update(
             {{"nodename", part.name}, {"cpus_used", 0}, {"memory_used", 0}, {"memory_allocated", part.memory_mib}});
     }
@@ -92,7 +97,7 @@ RestJson job_json(const JobView& view, const Machine& machine) {
         {"excluded_nodes", tidy_hostlist(geometry.exclude)}, {"exit_code", job.status}, {"features", view.features()},
         {"federation_origin", ""}, {"federation_siblings_active", ""}, {"federation_siblings_viable", ""},
         {"gres_detail", gres_json(view, machine)}, {"group_id", view.ids().gid}, {"group_name", view.ids().group},
-        {"job_id", index(view.shown_id())}, {"job_resources", resources_json(view)}, {"job_state", view.state()},
+        {"job_id", index(view.shown_id())}, {"job_resources", resources_json(view, machine)}, {"job_state", view.state()},
         {"last_sched_evaluation", epoch_seconds(view.last_considered())}, {"licenses", request.licenses},
         {"max_cpus", 0}, {"max_nodes", job.start ? 0 : terms.max_nodes}, {"mcs_label", launch.mcs_label},
         {"memory_per_tres", launch.mem_per_tres}, {"name", view.name()}, {"nodes", view.nodelist()},

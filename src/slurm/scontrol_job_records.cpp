@@ -8,6 +8,8 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "live/batch_run.h"
+#include "placement/cpu_list.h"
+#include "request/notation.h"
 #include "slurm/scontrol_records.h"
 #include "slurm/squeue_fields.h"
 
@@ -110,7 +112,7 @@ void add_holdings(const JobView& view, const Machine& machine, Record& record) {
             by_type[gpu_name(machine, names.front())] += std::popcount(holding.gpu_devices) * std::ssize(names);
             held.insert(held.begin(), held_gpus(machine, names.front(), holding.gpu_devices));
         }
-        const std::string cpus = holding.cpus > 1 ? format("0-{}", holding.cpus - 1) : "0";
+        const std::string cpus = format_ranges(read_cpu_ids(holding.cpu_ids, holding.cpus));
         const std::string share = format("CPU_IDs={} Mem={} GRES={}", cpus, holding.memory_mib, join(held, ","));
         if (lines.empty() || lines.back().second != share) lines.push_back({{}, share});
         std::ranges::move(names, std::back_inserter(lines.back().first));

@@ -5,14 +5,12 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
 #include "live/node_view.h"
-#include "live/step_layout.h"
 #include "live/task_start.h"
 #include "request/notation.h"
 
@@ -80,21 +78,6 @@ void describe_step(Environment& environment, const JobOptions& options, std::spa
     environment.set("SLURM_TASKS_PER_NODE", format_counts(counts));
 }
 
-/// No task is bound, but programs read how they would be.
-void describe_cpu_binding(Environment& environment, std::string_view binding) {
-    if (binding.empty()) return;
-    const std::string_view first = binding.substr(0, binding.find(','));
-    const bool verbose = first == "v" || first == "verbose";
-    if (verbose || first == "q" || first == "quiet") binding.remove_prefix(std::min(first.size() + 1, binding.size()));
-    const std::string_view type =
-        binding.substr(0, binding.find(':') == std::string_view::npos ? binding.size() : binding.find(':') + 1);
-    const std::string_view mode = verbose ? "verbose" : "quiet";
-    environment.set("SLURM_CPU_BIND", fmt::format("{}{}{}", mode, binding.empty() ? "" : ",", binding));
-    environment.set("SLURM_CPU_BIND_VERBOSE", mode);
-    environment.set("SLURM_CPU_BIND_TYPE", type);
-    environment.set("SLURM_CPU_BIND_LIST", binding.substr(type.size()));
-}
-
 void describe_srun(Environment& environment, const JobOptions& options) {
     for (const std::string& entry : option_variables(options)) {
         if (is_repeated_to_tasks(entry)) environment.put(entry);
@@ -107,7 +90,6 @@ void describe_srun(Environment& environment, const JobOptions& options) {
     environment.set("SLURM_UMASK", fmt::format("{:04o}", mask));
     if (options.stated("job-name")) environment.set("SLURM_JOB_NAME", options.request.name);
     if (options.step.label) environment.set("SLURM_LABELIO", 1);
-    describe_cpu_binding(environment, options.step.cpu_bind);
     propagate_limits(environment, options.launch.propagate);
     if (!options.step.pty) return;
     environment.set("SLURM_PTY_PORT", pretended_port() + 1);
@@ -115,30 +97,6 @@ void describe_srun(Environment& environment, const JobOptions& options) {
     if (ioctl(STDIN_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0) return;
     environment.set("SLURM_PTY_WIN_COL", window.ws_col);
     environment.set("SLURM_PTY_WIN_ROW", window.ws_row);
-}
-
-/// As `--gpu-bind` takes it; empty for none.
-std::string gpu_binding_of(const JobOptions& options) {
-    const Geometry& geometry = options.request.geometry;
-    if (!options.step.gpu_bind.empty()) return options.step.gpu_bind;
-    return geometry.gpus_per_task > 0 ? fmt::format("per_task:{}", geometry.gpus_per_task) : "";
-}
-
-/// The GPUs that the node's task number `local` sees.
-std::uint64_t bound_devices(std::string_view binding, std::uint64_t devices, std::int32_t local) {
-    const std::int32_t count = std::popcount(devices);
-    std::vector<std::int32_t> numbers;
-    for (const std::string_view text : split(binding.substr(binding.find(':') + 1), ',')) {
-        numbers.push_back(parse_number<std::int32_t>(text).value_or(1));
-    }
-    if (numbers.empty()) return devices;
-    const std::int32_t own = numbers[local % numbers.size()];
-    const std::int32_t each = std::clamp(numbers.front(), 1, 1 << 16);
-    if (binding.starts_with("map_gpu")) return pick_devices(devices, own % count, 1);
-    if (binding.starts_with("mask_gpu") && (devices & own) != 0) return devices & own;
-    if (binding.starts_with("single")) return pick_devices(devices, local / each % count, 1);
-    if (binding.starts_with("per_task")) return pick_devices(devices, local * each % count, each);
-    return devices;
 }
 
 }  // namespace
@@ -173,17 +131,6 @@ Environment step_environment(const StepPart& part, std::span<const StepPart> par
     describe_srun(environment, options);
     for (const char* name : {"SLURM_STEP_GPUS", "SLURMD_TRES_BIND"}) environment.unset(name);
     return environment;
-}
-
-std::vector<std::string> task_variables(const JobOptions& options, const NodePart& node, std::int32_t rank,
-                                        std::int32_t local) {
-    std::vector<std::string> variables{fmt::format("SLURM_PROCID={}", rank), fmt::format("SLURM_LOCALID={}", local)};
-    if (node.gpu_devices == 0 || options.step.gpu_bind == "none") return variables;
-    const std::string binding = gpu_binding_of(options);
-    const std::string devices = device_list(bound_devices(binding, node.gpu_devices, local));
-    variables.insert(variables.end(), {"CUDA_VISIBLE_DEVICES=" + devices, "SLURM_STEP_GPUS=" + devices});
-    if (!binding.empty()) variables.push_back("SLURMD_TRES_BIND=gpu:" + binding);
-    return variables;
 }
 
 }  // namespace gemello

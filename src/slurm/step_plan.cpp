@@ -10,11 +10,12 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "live/gauge.h"
-#include "live/step_layout.h"
 #include "request/command_line.h"
 #include "request/notation.h"
+#include "slurm/binding_report.h"
 #include "slurm/sbcast.h"
 #include "slurm/step_environment.h"
+#include "slurm/step_placement.h"
 #include "slurm/step_programs.h"
 
 namespace gemello {
@@ -25,17 +26,6 @@ std::int32_t task_count(const Step& step) {
     std::int32_t tasks = 0;
     for (const NodePart& node : step.nodes) tasks += node.tasks;
     return tasks;
-}
-
-std::vector<std::vector<std::int32_t>> ranks_by_node(const StepPart& part) {
-    const std::vector<std::string>& arbitrary = part.options.step.arbitrary_nodes;
-    const std::vector<NodePart>& nodes = part.step.nodes;
-    if (arbitrary.empty()) return assign_ranks(nodes, part.options.step.plane);
-    std::vector<std::vector<std::int32_t>> ranks(nodes.size());
-    for (std::int32_t rank = 0; rank < std::ssize(arbitrary); ++rank) {
-        ranks.at(std::ranges::find(nodes, arbitrary[rank], &NodePart::name) - nodes.begin()).push_back(rank);
-    }
-    return ranks;
 }
 
 fs::path find_program(const std::string& name, const fs::path& directory) {
@@ -69,7 +59,8 @@ public:
 private:
     void add(const StepPart& part) {
         const JobOptions& options = part.options;
-        const auto ranks = ranks_by_node(part);
+        warn_of_no_binding(part);
+        const std::vector<PlacedNode> placed = place_tasks(part);
         std::vector<std::vector<std::string>> programs(task_count(part.step));
         if (options.step.multi_prog) programs = read_programs(options.operands, task_count(part.step));
         Environment environment = step_environment(part, parts_);
@@ -79,9 +70,11 @@ private:
             request.name};
         const auto held = node_parts(part.news.job);
         for (const NodePart& node : part.step.nodes) {
-            std::vector<std::int32_t> own = ranks[facts.node_number];
+            const PlacedNode& placement = placed[facts.node_number];
+            std::vector<std::int32_t> own = placement.ranks;
             for (std::int32_t& rank : own) rank += first_rank_;
             describe_node(environment, node, plans.size());
+            describe_cpu_binding(environment, placement.cpus.told);
             // Each task has its own, or none at all with `--gpu-bind=none`.
             environment.unset("CUDA_VISIBLE_DEVICES");
             environment.put(fmt::format("SLURM_GTIDS={}", fmt::join(own, ",")));
@@ -91,7 +84,9 @@ private:
             for (const std::int32_t rank : own) {
                 facts.task = rank;
                 TaskLaunch task = plan_streams(options, facts);
-                task.variables = task_variables(options, node, rank, static_cast<std::int32_t>(launch.tasks.size()));
+                const std::size_t local = launch.tasks.size();
+                task.variables = {fmt::format("SLURM_PROCID={}", rank), fmt::format("SLURM_LOCALID={}", local)};
+                describe_task_binding(task, part, placement, local);
                 task.command = std::move(programs[rank - first_rank_]);
                 launch.tasks.push_back(std::move(task));
             }

@@ -8,6 +8,7 @@
 #include "base/hostlist.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/complaints.h"
 #include "request/command_line.h"
 #include "slurm/commands.h"
 
@@ -18,7 +19,7 @@ std::int32_t job_node_count(const StepPart& part) {
     return static_cast<std::int32_t>(amount(part.news.job.tres, "node"));
 }
 
-/// A step of its own job takes all of it.
+/// A step of its own job takes all its nodes.
 Geometry whole_job(const StepPart& part) {
     const Geometry& asked = part.options.request.geometry;
     Geometry geometry{.min_nodes = job_node_count(part),
@@ -27,6 +28,7 @@ Geometry whole_job(const StepPart& part) {
                       .cpus_per_task = asked.cpus_per_task,
                       .tasks_per_node = asked.tasks_per_node,
                       .gpus_per_task = asked.gpus_per_task,
+                      .cpus_per_gpu = asked.cpus_per_gpu,
                       .overcommit = asked.overcommit};
     if (asked.tasks == 0 && asked.gpus_per_task > 0) geometry.tasks = asked.gpus / asked.gpus_per_task;
     return geometry;
@@ -61,12 +63,32 @@ Geometry part_of_job(const StepPart& part) {
     return geometry;
 }
 
+/// An exclusive job holds all the GPUs of its nodes, but a step that names none has only those that the job named.
+void inherit_named_gpus(StepRequest& request, const StepPart& part) {
+    const Submission& job = part.news.submission;
+    Geometry& geometry = request.geometry;
+    const Geometry& named = job.request.geometry;
+    if (!job.terms.exclusive || std::max({geometry.gpus, geometry.gpus_per_node, geometry.gpus_per_task}) > 0) return;
+    if (std::max({named.gpus_per_socket, named.gpus_per_task, named.tasks_per_gpu}) > 0) return;
+    geometry.gpus_per_node = named.gpus_per_node;
+    // A total means something only to a step on all the nodes.
+    if (named.gpus_per_node == 0 && (part.own_job || job_node_count(part) == 1)) geometry.gpus = named.gpus;
+    request.no_gpus = request.no_gpus || std::max(named.gpus, named.gpus_per_node) == 0;
+}
+
 void check_gpu_type(const StepPart& part, const Geometry& geometry) {
     const std::string& of_job = part.news.submission.request.geometry.gpu_type;
     if (geometry.gpu_type.empty() || of_job.empty() || geometry.gpu_type == of_job) return;
     throw SlurmError(
         fmt::format("Step requested GRES (gpu:{}) not found in the job\nUnable to create step for job {}: {}",
                     geometry.gpu_type, index(part.news.job.id), Refusal{Refusal::Code::invalid_gres}.message()));
+}
+
+void check_threads(const StepPart& part, const Geometry& geometry) {
+    const std::int32_t of_job = part.news.submission.request.geometry.threads_per_core;
+    if (of_job == 0 || geometry.threads_per_core <= of_job) return;
+    throw SlurmError(
+        fmt::format("Unable to create step for job {}: {}", index(part.news.job.id), complaint::too_many_threads));
 }
 
 void check_relative(const StepPart& part, const Geometry& geometry) {
@@ -100,6 +122,13 @@ void exclude_nodes(const StepPart& part, Geometry& geometry, const std::vector<s
                                  geometry.min_nodes));
 }
 
+/// Packed tasks leave nodes empty only if the job has as many CPUs on each, and the step does not count the nodes.
+std::int32_t nodes_to_pack(const StepPart& part, const Geometry& geometry) {
+    const std::vector<Holding>& holdings = part.news.job.holdings;
+    const bool even = std::ranges::adjacent_find(holdings, std::not_equal_to(), &Holding::cpus) == holdings.end();
+    return even && !part.options.stated("nodes") ? std::min(geometry.min_nodes, 1) : geometry.min_nodes;
+}
+
 void fit_node_list(const StepPart& part, Geometry& geometry) {
     const std::vector<std::string>& arbitrary = part.options.step.arbitrary_nodes;
     if (!arbitrary.empty()) {
@@ -127,25 +156,37 @@ StepRequest step_request(const StepPart& part, const std::vector<std::string>& t
     const StepOptions& step = part.options.step;
     StepRequest request{.geometry = part.own_job ? whole_job(part) : part_of_job(part),
                         .pack = step.pack,
-                        .arbitrary_nodes = step.arbitrary_nodes};
+                        .arbitrary_nodes = step.arbitrary_nodes,
+                        .distribution = part.options.launch.distribution};
     Geometry& geometry = request.geometry;
+    geometry.threads_per_core = threads_per_core_of(part);
     if (geometry.tasks == 0 && asked.tasks_per_gpu > 0) {
         const std::int64_t gpus = geometry.gpus > 0 ? geometry.gpus : amount(part.news.job.tres, "gres/gpu");
         geometry.tasks = static_cast<std::int32_t>(gpus * asked.tasks_per_gpu);
     }
     const std::int32_t most_nodes = geometry.max_nodes > 0 ? geometry.max_nodes : job_node_count(part);
     if (geometry.tasks > std::int64_t{geometry.tasks_per_node} * most_nodes) geometry.tasks_per_node = 0;
+    // A job's only step has all its CPUs, unless the step counts its own.
+    const bool counts_cpus = !part.own_job || geometry.cpus_per_task > 0 || geometry.tasks > 0;
+    request.exact = counts_cpus && (step.exact || asked.exclusive || geometry.cpus_per_task > 0);
     if (!part.own_job) {
         check_gpu_type(part, geometry);
+        check_threads(part, geometry);
         check_relative(part, geometry);
         exclude_nodes(part, geometry, taken);
         request.relative = step.relative;
-        request.exact = step.exact || geometry.exclusive || geometry.cpus_per_task > 0;
+        if (step.pack) geometry.min_nodes = nodes_to_pack(part, geometry);
         request.overlap = step.overlap;
         request.no_gpus = step.no_gpus;
     }
+    inherit_named_gpus(request, part);
     fit_node_list(part, geometry);
     return request;
+}
+
+std::int32_t threads_per_core_of(const StepPart& part) {
+    const std::int32_t own = part.options.request.geometry.threads_per_core;
+    return own > 0 ? own : part.news.submission.request.geometry.threads_per_core;
 }
 
 std::string distribution_of(const StepPart& part) {

@@ -20,6 +20,9 @@ struct StepPart {
 /// what `srun` refuses itself.
 [[nodiscard]] StepRequest step_request(const StepPart& part, const std::vector<std::string>& taken);
 
+/// How many threads of each core the part uses; 0 for all.
+[[nodiscard]] std::int32_t threads_per_core_of(const StepPart& part);
+
 /// `block`, `cyclic`, `plane` or `arbitrary`.
 [[nodiscard]] std::string distribution_of(const StepPart& part);
 

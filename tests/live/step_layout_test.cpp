@@ -14,7 +14,8 @@ namespace {
 using Counts = std::vector<std::int32_t>;
 using Words = std::vector<std::string>;
 
-const std::vector<NodePart> job{{"a", 1, 2, 2000, 0b0011}, {"b", 1, 8, 8000, 0b1100}};
+const NodeTopology two_sockets{.sockets = 2, .cores_per_socket = 4, .built_cores = 8};
+const std::vector<HeldNode> job{{{"a", 1, 2, 2000, 0b0011}, two_sockets}, {{"b", 1, 8, 8000, 0b1100}, two_sockets}};
 
 /// `NODE:TASKS:CPUS:GPUS` for each node, or else why there are none.
 std::string layout(const StepRequest& request, const std::vector<Step>& running = {}) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "request/batch_script.h"
+#include "request/gpu_binding.h"
 #include "request/notation.h"
 #include "request/option_table.h"
 
@@ -172,7 +173,7 @@ TEST(JobOptions, TheVariablesThatRepeatOptionsReadBackInSrun) {
     const JobOptions step = resolve({}, option_variables(job), "", Submitter::srun);
     EXPECT_EQ(step.step.plane, 2);
     EXPECT_EQ(step.step.mem_bind, "verbose,map_mem:0,1");
-    EXPECT_EQ(step.step.gpu_bind, "mask_gpu:3,3,4");
+    EXPECT_EQ(gpu_binding_of(step).numbers, (std::vector<std::uint64_t>{3, 3, 4}));
     EXPECT_EQ(step.launch.cpu_freq, "Low-High:OnDemand");
     EXPECT_TRUE(step.launch.append);
 }
