@@ -20,8 +20,7 @@ public:
           terms_(terms),
           cores_(places_of(node, cpus, &NodeTopology::core_of)),
           threads_(usable_threads(node, terms.threads_per_core)),
-          tasks_per_core_(
-              terms.binding.unit == CpuBinding::Unit::cores && terms.tasks_per_core == 0 ? 1 : terms.tasks_per_core) {
+          tasks_per_core_(terms.binding.unit == CpuBinding::Unit::cores ? 1 : terms.tasks_per_core) {
         refill();
     }
 

@@ -123,10 +123,12 @@ void exclude_nodes(const StepPart& part, Geometry& geometry, const std::vector<s
 }
 
 /// Packed tasks leave nodes empty only if the job has as many CPUs on each, and the step does not count the nodes.
-std::int32_t nodes_to_pack(const StepPart& part, const Geometry& geometry) {
+void free_to_pack(const StepPart& part, Geometry& geometry) {
+    if (part.options.stated("nodes")) return;
     const std::vector<Holding>& holdings = part.news.job.holdings;
     const bool even = std::ranges::adjacent_find(holdings, std::not_equal_to(), &Holding::cpus) == holdings.end();
-    return even && !part.options.stated("nodes") ? std::min(geometry.min_nodes, 1) : geometry.min_nodes;
+    if (even) geometry.min_nodes = std::min(geometry.min_nodes, 1);
+    if (geometry.tasks > 0) geometry.tasks_per_node = 0;
 }
 
 void fit_node_list(const StepPart& part, Geometry& geometry) {
@@ -175,7 +177,7 @@ StepRequest step_request(const StepPart& part, const std::vector<std::string>& t
         check_relative(part, geometry);
         exclude_nodes(part, geometry, taken);
         request.relative = step.relative;
-        if (step.pack) geometry.min_nodes = nodes_to_pack(part, geometry);
+        if (step.pack) free_to_pack(part, geometry);
         request.overlap = step.overlap;
         request.no_gpus = step.no_gpus;
     }
