@@ -82,8 +82,7 @@ private:
     /// The largest first, but nothing may cut a NUMA domain: a cache that would is itself cut.
     void order_tiers(const std::string& type_name) {
         const std::int32_t each = built_.cores / built_.sockets;
-        if (node_.domains > built_.cores ||
-            (node_.domains % built_.sockets != 0 && built_.sockets % node_.domains != 0))
+        if (node_.domains % built_.sockets != 0 && built_.sockets % node_.domains != 0)
             throw Error(fmt::format("hwloc cannot show the node type {}: its {} NUMA domains do not fit its {} sockets",
                                     type_name, node_.domains, built_.sockets));
         const Cpu& cpu = built_.cpu;

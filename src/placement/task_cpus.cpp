@@ -36,10 +36,11 @@ CpuList widened(const NodeTopology& node, const CpuList& cpus, const CpuList& ow
     const auto place_of = unit == Unit::cores     ? &NodeTopology::core_of
                           : unit == Unit::sockets ? &NodeTopology::socket_of
                                                   : &NodeTopology::domain_of;
+    const auto located = [&](std::int32_t cpu) { return (node.*place_of)(cpu); };
     CpuList wide;
     for (const std::int32_t place : places_of(node, own, place_of)) {
-        const auto same = std::ranges::equal_range(cpus, place, {}, [&](auto cpu) { return (node.*place_of)(cpu); });
-        wide.insert(wide.end(), same.begin(), same.end());
+        wide.insert(wide.end(), std::ranges::lower_bound(cpus, place, {}, located),
+                    std::ranges::upper_bound(cpus, place, {}, located));
     }
     return wide;
 }
