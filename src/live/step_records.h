@@ -146,9 +146,8 @@ struct TaskLaunch {
     std::string error;
     std::vector<std::string> command;  ///< If it has one of its own.
     std::string preamble;              ///< For its standard error, before it starts. `%p` stands for its process id.
-    std::int32_t pmi_fd = 0;           ///< The shepherd's descriptor that becomes its `task_pmi_fd`; 0 for none.
 
-    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble, pmi_fd)
+    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble)
 };
 
 /// All that a shepherd runs: a batch script, or a step's tasks on one node.
