@@ -26,6 +26,10 @@ public:
         return value == absent ? set(key, nullptr) : set(key, value);
     }
 
+    Object& unless(std::string_view key, const std::vector<std::int32_t>& values) {
+        return values.empty() ? set(key, nullptr) : set(key, values);
+    }
+
     template <class Items, class Describe>
     Object& list(std::string_view key, const Items& items, Describe describe) {
         Json array = Json::array();
