@@ -99,7 +99,7 @@ private:
         // Slurm says it for the node, and again for each task.
         if (first && access(launch_.directory.c_str(), X_OK) != 0) notify(chdir_complaint(launch_.directory));
         std::vector<Fd> writers;
-        for (int stream = 1; launch_.relayed && stream <= 2; ++stream) {
+        for (int stream = 1; launch_.relayed && !task.direct && stream <= 2; ++stream) {
             Pipe pipe = launch_.unbuffered && stream == STDOUT_FILENO ? terminal_pipe() : Pipe();
             relays_.emplace_back(std::move(pipe.reader), streams[stream], label(task), launch_.whole_lines);
             streams[stream] = writers.emplace_back(std::move(pipe.writer)).get();

@@ -146,8 +146,9 @@ struct TaskLaunch {
     std::string error;
     std::vector<std::string> command;  ///< If it has one of its own.
     std::string preamble;              ///< For its standard error, before it starts. `%p` stands for its process id.
+    bool direct = false;               ///< It writes to its files itself, even if the launch is `relayed`.
 
-    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble)
+    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble, direct)
 };
 
 /// All that a shepherd runs: a batch script, or a step's tasks on one node.

@@ -47,6 +47,14 @@ std::string broadcast_program(const StepPart& part, std::string place, const std
     return directory / place;
 }
 
+/// Whether the pattern names the same file for every task and node.
+bool is_common(const std::string& pattern, const FileNameFacts& facts) {
+    FileNameFacts other = facts;
+    other.task = other.node_number = -1;
+    other.node = "";
+    return expand_file_pattern(pattern, other) == expand_file_pattern(pattern, facts);
+}
+
 class Planner {
 public:
     explicit Planner(std::span<const StepPart> parts) : parts_(parts) {
@@ -124,10 +132,14 @@ private:
         const auto file = [&](const std::string& choice, const char* stream, int flags) {
             return stream_file(options.step.pty ? "0" : choice, launch.directory, facts, stream, flags);
         };
-        return {.rank = facts.task,
-                .input = file(launch.input, "stdin", O_RDONLY),
-                .output = file(launch.output, "stdout", writing),
-                .error = file(launch.error.empty() ? launch.output : launch.error, "stderr", writing)};
+        TaskLaunch task{.rank = facts.task,
+                        .input = file(launch.input, "stdin", O_RDONLY),
+                        .output = file(launch.output, "stdout", writing),
+                        .error = file(launch.error.empty() ? launch.output : launch.error, "stderr", writing)};
+        // Slurm hands a task such a file, so its two streams keep their order there.
+        task.direct = task.output == task.error && !is_common(launch.output, facts) && !options.step.label &&
+                      !options.step.unbuffered;
+        return task;
     }
 
     /// The file for one of a task's streams; empty for `srun`'s own.
@@ -140,10 +152,7 @@ private:
         }
         const std::string name = expand_file_pattern(choice, facts);
         // `srun` itself opens a file that all tasks share, so `--chdir` does not move that one.
-        FileNameFacts other = facts;
-        other.task = other.node_number = -1;
-        other.node = "";
-        const bool common = expand_file_pattern(choice, other) == name;
+        const bool common = is_common(choice, facts);
         std::string path = common ? fs::absolute(name) : directory / name;
         // Once, for tasks on several nodes may share a file. A FIFO's other end must not see it opened twice.
         std::error_code missing;

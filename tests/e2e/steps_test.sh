@@ -132,3 +132,10 @@ test_an_mpi_bootstrap_is_refused_by_name() {
     srun --mpi=none true
     assert_fails 1 "--mpi=pmix is not supported" srun --mpi=pmix true
 }
+
+test_a_tasks_own_file_has_its_two_streams_in_order() {
+    start_twin -m wilson
+    # shellcheck disable=SC2016
+    srun -n2 -o 'out%t' sh -c 'for n in $(seq 1 2 200); do echo $n; echo $((n + 1)) >&2; done'
+    assert_equal "$(cat out0 out1)" "$(seq 200 && seq 200)"
+}
