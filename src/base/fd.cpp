@@ -1,5 +1,7 @@
 #include "base/fd.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -15,6 +17,10 @@ std::string read_up_to(int fd, std::size_t size) {
         bytes.append(buffer.data(), count);
     }
     return bytes;
+}
+
+std::string read_file_up_to(const std::string& path, std::size_t size) {
+    return read_up_to(Fd(open(path.c_str(), O_RDONLY | O_CLOEXEC)).get(), size);
 }
 
 bool write_all(int fd, std::string_view bytes) {

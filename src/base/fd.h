@@ -34,6 +34,9 @@ private:
 /// Reads until it has `size` bytes, the input ends or reading fails.
 [[nodiscard]] std::string read_up_to(int fd, std::size_t size);
 
+/// At most `size` bytes from its start; empty if it cannot be opened.
+[[nodiscard]] std::string read_file_up_to(const std::string& path, std::size_t size);
+
 /// False if writing fails.
 bool write_all(int fd, std::string_view bytes);
 

@@ -88,4 +88,16 @@ std::string with_commas(std::int64_t number) {
     return fmt::to_string(fmt::group_digits(number));
 }
 
+std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {
+    return with_commas(count).append(" ").append(noun).append(count == 1 ? "" : plural);
+}
+
+bool is_plain_name(std::string_view name) {
+    const auto starts = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+    };
+    const auto continues = [&](char c) { return starts(c) || c == '-' || c == '.'; };
+    return !name.empty() && starts(name.front()) && std::ranges::all_of(name, continues);
+}
+
 }  // namespace gemello

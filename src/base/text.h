@@ -30,6 +30,12 @@ namespace gemello {
 /// 4992 as `4,992`.
 [[nodiscard]] std::string with_commas(std::int64_t number);
 
+/// `1 node`, `4,992 nodes`.
+[[nodiscard]] std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = "s");
+
+/// Whether it has only letters, digits, `_`, `-` and `.`, and starts with neither of the last two.
+[[nodiscard]] bool is_plain_name(std::string_view name);
+
 /// The whole of `text` as a number that `T` can hold.
 template <class T = std::int64_t>
 [[nodiscard]] std::optional<T> parse_number(std::string_view text) {

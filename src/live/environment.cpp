@@ -1,5 +1,7 @@
 #include "live/environment.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -8,6 +10,7 @@
 #include "base/text.h"
 #include "live/site_view.h"
 #include "live/step_layout.h"
+#include "placement/cpu_list.h"
 #include "request/notation.h"
 #include "request/option_checks.h"
 
@@ -308,9 +311,7 @@ void describe_node(Environment& environment, const NodePart& node, std::size_t p
 }
 
 std::string device_list(std::uint64_t devices) {
-    std::vector<std::string> numbers;
-    for (; devices != 0; devices &= devices - 1) numbers.push_back(std::to_string(std::countr_zero(devices)));
-    return join(numbers, ",");
+    return fmt::format("{}", fmt::join(device_numbers_of(devices), ","));
 }
 
 }  // namespace gemello

@@ -33,7 +33,7 @@ std::multimap<pid_t, Process> list_processes() {
         const auto id = parse_number<pid_t>(entry.path().filename().native());
         if (!id) continue;
         // `ID (NAME) STATE PARENT ...`, where the name may hold anything.
-        const std::string stat = read_up_to(Fd(open((entry.path() / "stat").c_str(), O_RDONLY | O_CLOEXEC)).get(), 128);
+        const std::string stat = read_file_up_to(entry.path() / "stat", 128);
         const std::size_t name = stat.find('(') + 1;
         const std::size_t end = stat.rfind(')');
         if (end == std::string::npos) continue;

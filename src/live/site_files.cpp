@@ -20,7 +20,7 @@ constexpr std::size_t max_variable_bytes = 128 << 10;
 void write_hosts(const StateFolder& folder, const Machine& machine) {
     constexpr std::size_t longest_hosts_file = std::size_t{16} << 20;
     const std::string heading = fmt::format("\n# The nodes of the twin of {}\n", machine.name);
-    std::string text = read_up_to(Fd(open("/etc/hosts", O_RDONLY | O_CLOEXEC)).get(), longest_hosts_file);
+    std::string text = read_file_up_to("/etc/hosts", longest_hosts_file);
     // In a view, that is this very file.
     text = text.substr(0, text.find(heading)) + heading;
     if (!machine.login.host.empty()) text += fmt::format("127.0.0.1 {}\n", machine.login.host);
@@ -83,8 +83,7 @@ void furnish_site(const StateFolder& folder, const Machine& machine) {
 }
 
 std::string host_path(const StateFolder& folder) {
-    const Fd file(open((folder.modules() / "host_path").c_str(), O_RDONLY | O_CLOEXEC));
-    return read_up_to(file.get(), max_variable_bytes);
+    return read_file_up_to(folder.modules() / "host_path", max_variable_bytes);
 }
 
 void make_areas(const StateFolder& folder, const Machine& machine, const std::string& user,

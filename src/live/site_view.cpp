@@ -1,6 +1,5 @@
 #include "live/site_view.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/syscall.h>
@@ -82,8 +81,7 @@ std::vector<std::string> site_view(const StateFolder& folder, const std::string&
 
 void open_site_view(const StateFolder& folder) {
     constexpr std::size_t longest_name = 64;
-    const Fd name(open(login_host_file(folder).c_str(), O_RDONLY | O_CLOEXEC));
-    auto command = site_view(folder, read_up_to(name.get(), longest_name));
+    auto command = site_view(folder, read_file_up_to(login_host_file(folder), longest_name));
     // The shell tells its id, and holds the view until its input ends.
     command.insert(command.end(), {"/bin/sh", "-c", "echo $$; exec >&-; read -r line"});
     Pipe input;

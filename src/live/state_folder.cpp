@@ -138,6 +138,12 @@ Fd StateFolder::connect() const {
     return fd;
 }
 
+Fd lock_folder(const fs::path& folder) {
+    Fd held(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    lock(held, folder);
+    return held;
+}
+
 void remove_tree(const fs::path& path) {
     std::error_code error;
     fs::remove_all(path, error);

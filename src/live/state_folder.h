@@ -65,6 +65,9 @@ private:
     std::filesystem::path path_;
 };
 
+/// Waits for a lock on a folder, which lasts as long as the descriptor. Throws `Error`.
+[[nodiscard]] Fd lock_folder(const std::filesystem::path& folder);
+
 /// Also what a job left read-only. It never fails: what cannot be removed stays.
 void remove_tree(const std::filesystem::path& path);
 

@@ -1,23 +1,12 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "live/client.h"
 #include "live/session.h"
 
 namespace gemello {
-namespace {
-
-using OrderedJson = nlohmann::ordered_json;
-
-void print_json(const OrderedJson& json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, OrderedJson::error_handler_t::replace));
-}
-
-}  // namespace
-
 int show_status(const TwinChoice& twin, bool json) {
     const StateFolder folder = locate_twin(twin);
     const std::string place = folder.path().string();
@@ -34,21 +23,22 @@ int show_status(const TwinChoice& twin, bool json) {
     const std::string missing =
         "tasks have the host's own name and /tmp, and neither node names nor the site's paths resolve: " + fault;
     if (json) {
-        print_json({{"machine", settings.name},
-                    {"state", place},
-                    {"pid", status.pid},
-                    {"time", status.time.time_since_epoch().count()},
-                    {"pending", status.pending},
-                    {"running", status.running},
-                    {"strict", settings.source.strict},
-                    {"max_jobs", settings.max_jobs},
-                    {"max_tasks", settings.max_tasks},
-                    {"speed", operations.clock.speed},
-                    {"load", load.file.empty() ? OrderedJson()
-                                               : OrderedJson{{"file", load.file},
-                                                             {"jobs_read", load.jobs_read},
-                                                             {"jobs_refused", load.jobs_refused}}},
-                    {"missing", fault.empty() ? OrderedJson::array() : OrderedJson::array({missing})}});
+        print_json(
+            {{"machine", settings.name},
+             {"state", place},
+             {"pid", status.pid},
+             {"time", status.time.time_since_epoch().count()},
+             {"pending", status.pending},
+             {"running", status.running},
+             {"strict", settings.source.strict},
+             {"max_jobs", settings.max_jobs},
+             {"max_tasks", settings.max_tasks},
+             {"speed", operations.clock.speed},
+             {"load", load.file.empty() ? nlohmann::ordered_json()
+                                        : nlohmann::ordered_json{{"file", load.file},
+                                                                 {"jobs_read", load.jobs_read},
+                                                                 {"jobs_refused", load.jobs_refused}}},
+             {"missing", fault.empty() ? nlohmann::ordered_json::array() : nlohmann::ordered_json::array({missing})}});
         return 0;
     }
     std::vector<TableRow> rows{

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "live/clock.h"
@@ -12,7 +13,6 @@
 #include "login/enrolment.h"
 #include "login/openssh.h"
 #include "login/prompt.h"
-#include "login/result.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
@@ -64,11 +64,10 @@ int enrol_user(const TwinChoice& twin, const LoginOptions& options) {
     enrolment.write(user.folder.enrolment(user.name));
     const std::string uri = enrolment.uri(user.node.hosts.front() + "-twin", user.name);
     if (options.json) {
-        print_login_json(
-            {{"user", user.name},
-             {"password", options.choose_password ? nlohmann::ordered_json() : nlohmann::ordered_json(password)},
-             {"totp_secret", enrolment.secret},
-             {"totp_uri", uri}});
+        print_json({{"user", user.name},
+                    {"password", options.choose_password ? nlohmann::ordered_json() : nlohmann::ordered_json(password)},
+                    {"totp_secret", enrolment.secret},
+                    {"totp_uri", uri}});
         return 0;
     }
     fmt::print("{}\nFor a code, give the secret to an authenticator app, or run `gemello login-node code`.\n",
@@ -84,7 +83,7 @@ int show_code(const TwinChoice& twin, const LoginOptions& options) {
     const Instant time = enrolment.unspent_from(wall_clock());
     std::this_thread::sleep_until(time - totp_step);
     const std::string code = enrolment.code_at(time);
-    options.json ? print_login_json({{"code", code}}) : fmt::print("{}\n", code);
+    options.json ? print_json({{"code", code}}) : fmt::print("{}\n", code);
     return 0;
 }
 
@@ -100,7 +99,7 @@ int issue_certificate(const TwinChoice& twin, const LoginOptions& options) {
     const Fd claim = folder.claim();
     Enrolment enrolment = user.enrolment();
     if (const auto refusal = enrolment.admit(password, code, wall_clock())) {
-        if (options.json) print_login_json({{"issued", false}, {"user", user.name}, {"reason", *refusal}});
+        if (options.json) print_json({{"issued", false}, {"user", user.name}, {"reason", *refusal}});
         fmt::print(stderr, "gemello: no certificate for {}: {}\n", user.name, *refusal);
         return 1;
     }
@@ -116,10 +115,10 @@ int issue_certificate(const TwinChoice& twin, const LoginOptions& options) {
 
     const Instant end = now + Seconds(user.node.certificate_life_s);
     if (options.json) {
-        print_login_json({{"issued", true},
-                          {"user", user.name},
-                          {"certificate", certificate.string()},
-                          {"expires", end.time_since_epoch().count()}});
+        print_json({{"issued", true},
+                    {"user", user.name},
+                    {"certificate", certificate.string()},
+                    {"expires", end.time_since_epoch().count()}});
     } else {
         fmt::print("{} may log in until {}, with {}\n", user.name, format_local_time(end), certificate.string());
     }

@@ -100,11 +100,7 @@ void write_wrappers(const LoginFolder& folder) {
 }  // namespace
 
 bool is_ssh_name(const std::string& name) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.';
-    };
-    return !name.empty() && name.size() <= longest_ssh_name && std::ranges::all_of(name, is_plain) &&
-           name.find_first_of("-.") != 0;
+    return name.size() <= longest_ssh_name && is_plain_name(name);
 }
 
 void check_ssh_name(std::string_view option, const std::string& name) {

@@ -1,7 +1,6 @@
 #include "login/login_folder.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <nlohmann/json.hpp>
@@ -24,10 +23,7 @@ Fd open_listener_lock(const fs::path& folder, int flags) {
 
 Fd LoginFolder::claim() const {
     mkdir(path_.c_str(), S_IRWXU);
-    Fd held(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (!held || TEMP_FAILURE_RETRY(flock(held.get(), LOCK_EX)) != 0)
-        throw system_error("cannot lock " + path_.string());
-    return held;
+    return lock_folder(path_);
 }
 
 // MessagePack, as a path need not be UTF-8.
@@ -68,7 +64,7 @@ void LoginFolder::await_no_listener() const {
 
 std::string read_login_file(const fs::path& path) {
     constexpr std::size_t most_bytes = std::size_t{1} << 20;
-    return read_up_to(Fd(open(path.c_str(), O_RDONLY | O_CLOEXEC)).get(), most_bytes);
+    return read_file_up_to(path, most_bytes);
 }
 
 }  // namespace gemello

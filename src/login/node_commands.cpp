@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "live/client.h"
@@ -12,7 +13,6 @@
 #include "login/configuration.h"
 #include "login/listener.h"
 #include "login/openssh.h"
-#include "login/result.h"
 
 namespace gemello {
 namespace fs = std::filesystem;
@@ -72,7 +72,7 @@ int print_node(const TwinChoice& twin, const LoginFolder& folder, bool json) {
     const std::string place = folder.twin().path();
     const auto listener = folder.listener();
     if (!listener) {
-        json ? print_login_json({{"pid", nullptr}, {"state", place}})
+        json ? print_json({{"pid", nullptr}, {"state", place}})
              : fmt::print("No login node is running in {}.\n", place);
         return 1;
     }
@@ -81,22 +81,22 @@ int print_node(const TwinChoice& twin, const LoginFolder& folder, bool json) {
         return std::vector<std::string>{own_program(), "login-node", action, "--state", place};
     };
     if (json) {
-        print_login_json({{"pid", *listener},
-                          {"state", place},
-                          {"host", node.hosts.front()},
-                          {"address", "127.0.0.1"},
-                          {"port", node.port},
-                          {"user", node.user},
-                          {"home", node.home.empty() ? (folder.homes() / node.user).string() : node.home},
-                          {"ssh_config", folder.ssh_config().string()},
-                          {"known_hosts", folder.known_hosts().string()},
-                          {"key", folder.key(node.user).string()},
-                          {"certificate", folder.certificate(node.user).string()},
-                          {"certificate_life_s", node.certificate_life_s},
-                          {"bin", folder.bin().string()},
-                          {"log", folder.log().string()},
-                          {"enrol_command", command("enrol")},
-                          {"certificate_command", command("certificate")}});
+        print_json({{"pid", *listener},
+                    {"state", place},
+                    {"host", node.hosts.front()},
+                    {"address", "127.0.0.1"},
+                    {"port", node.port},
+                    {"user", node.user},
+                    {"home", node.home.empty() ? (folder.homes() / node.user).string() : node.home},
+                    {"ssh_config", folder.ssh_config().string()},
+                    {"known_hosts", folder.known_hosts().string()},
+                    {"key", folder.key(node.user).string()},
+                    {"certificate", folder.certificate(node.user).string()},
+                    {"certificate_life_s", node.certificate_life_s},
+                    {"bin", folder.bin().string()},
+                    {"log", folder.log().string()},
+                    {"enrol_command", command("enrol")},
+                    {"certificate_command", command("certificate")}});
         return 0;
     }
     const std::string state = state_option(twin, folder);
@@ -143,7 +143,7 @@ int stop_login_node(const TwinChoice& twin, const LoginOptions& options) {
     const std::string place = folder.twin().path();
     const bool stopped = stop_listener(folder);
     if (options.json) {
-        print_login_json({{"stopped", stopped}, {"state", place}});
+        print_json({{"stopped", stopped}, {"state", place}});
     } else {
         stopped ? fmt::print("Stopped the login node.\n") : fmt::print("No login node is running in {}.\n", place);
     }

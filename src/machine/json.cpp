@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "machine/read.h"
 #include "machine/views.h"
 
@@ -37,7 +38,7 @@ public:
         return set(key, std::move(array));
     }
 
-    [[nodiscard]] std::string text() const { return json_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+    [[nodiscard]] std::string text() const { return json_text(json_); }
 
 private:
     Json json_ = Json::object();

@@ -13,15 +13,6 @@ namespace {
 
 constexpr std::size_t max_text_bytes = 1000;
 
-bool is_name(std::string_view name) {
-    const auto starts = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-    };
-    const auto continues = [&](char c) { return starts(c) || c == '-' || c == '.'; };
-    return !name.empty() && name.size() <= max_name_bytes && starts(name.front()) &&
-           std::ranges::all_of(name, continues);
-}
-
 /// `512 GiB` as `512GB`, which is how Slurm spells the same amount.
 std::string slurm_spelling(std::string_view written) {
     std::string text = to_upper(trim(written));
@@ -179,7 +170,8 @@ Error Section::conflict(std::string_view key, std::string_view other, std::strin
 }
 
 void Section::check_name(std::string_view key, std::string_view name) const {
-    if (!is_name(name)) throw bad(key, name, "a name of letters, digits and _ - . that does not start with - or .");
+    if (name.size() > max_name_bytes || !is_plain_name(name))
+        throw bad(key, name, "a name of letters, digits and _ - . that does not start with - or .");
 }
 
 Error Section::bad(std::string_view key, std::string_view written, std::string_view expected) const {

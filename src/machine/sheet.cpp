@@ -95,10 +95,6 @@ std::string listed(std::vector<std::string> parts, std::string_view separator) {
     return join(parts, separator);
 }
 
-std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {
-    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : plural);
-}
-
 std::string titled(std::string_view title, TableRow headings, std::vector<TableRow> rows, std::string_view alignment) {
     std::erase_if(rows, [](const TableRow& row) { return std::ranges::count(row, "") + 1 == std::ssize(row); });
     if (rows.empty()) return "";

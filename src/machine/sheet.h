@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/table.h"
+#include "base/text.h"
 #include "machine/footnotes.h"
 #include "machine/machine.h"
 
@@ -38,8 +39,6 @@ private:
 
 /// Joins the parts that are not empty.
 [[nodiscard]] std::string listed(std::vector<std::string> parts, std::string_view separator = ", ");
-/// `1 node`, `4,992 nodes`.
-[[nodiscard]] std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = "s");
 /// A table under a title, without its rows that have only a label and its columns that have only a heading. Nothing
 /// if no row is left.
 [[nodiscard]] std::string titled(std::string_view title, TableRow headings, std::vector<TableRow> rows,

@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::int32_t cpus_in_a_row = 16;
 
-std::string counted_noun(std::int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string ranges_or_dash(const std::vector<std::int32_t>& numbers) {
     return numbers.empty() ? "-" : format_ranges(numbers);
 }
@@ -117,8 +113,8 @@ bool looks_alike(const PlacedNode& a, const PlacedNode& b) {
 std::string draw_placement(const PlacedStep& step) {
     std::int64_t tasks = 0;
     for (const PlacedNode& node : step.nodes) tasks += std::ssize(node.ranks);
-    std::string text = fmt::format("{} on {} of {}, partition {}\n", counted_noun(tasks, "task"),
-                                   counted_noun(std::ssize(step.nodes), "node"), step.machine, step.partition);
+    std::string text = fmt::format("{} on {} of {}, partition {}\n", counted(tasks, "task"),
+                                   counted(std::ssize(step.nodes), "node"), step.machine, step.partition);
     std::vector<const PlacedNode*> drawn;
     bool after_line = false;
     for (const PlacedNode& node : step.nodes) {

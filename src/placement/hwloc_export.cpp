@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/output_file.h"
 #include "base/text.h"
 #include "placement/hwloc_xml.h"
@@ -57,7 +57,7 @@ std::string export_hwloc(const Machine& machine, const std::string& node_type, c
         files["files"].push_back({{"path", path}, {"node_type", type}});
         lines += fmt::format("{}: the node type {} of {}\n", path, type, machine.name);
     }
-    return json ? files.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n' : lines;
+    return json ? json_text(files) : lines;
 }
 
 }  // namespace gemello

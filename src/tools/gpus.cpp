@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "live/clock.h"
 #include "live/environment.h"
+#include "placement/cpu_list.h"
 #include "tools/gpu_report.h"
 #include "tools/tools.h"
 
@@ -52,18 +53,14 @@ NodeGpus own_gpus(ToolCall& call) {
     const auto node = call.machine.nodes.find(gpus.node);
     if (!id || !node || variable("SLURM_GPUS_ON_NODE").empty()) return gpus;
     gpus.type = &call.machine.type_of(*node);
-    const std::string bound = variable("SLURM_STEP_GPUS");
     for (const JobRecord& job : call.client.ask<Listing>(ListJobs{.ids = {*id}, .only_running = true}).jobs) {
         // An array's id also stands for its other tasks.
         if (job.task && job.id != *id) continue;
         for (const NodePart& part : node_parts(job)) {
-            const std::string held = part.name == gpus.node ? device_list(part.gpu_devices) : "";
-            for (const std::string_view device : split(held, ',')) {
-                if (bound.empty() || std::ranges::count(split(bound, ','), device) > 0)
-                    gpus.devices.push_back(*parse_number<std::int32_t>(device));
-            }
+            if (part.name == gpus.node) gpus.devices = device_numbers_of(part.gpu_devices);
         }
     }
+    if (const std::string bound = variable("SLURM_STEP_GPUS"); !bound.empty()) gpus.keep(bound);
     return gpus;
 }
 

@@ -1,6 +1,4 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -51,13 +49,11 @@ ModuleSystem find_module_system(const std::string& programs) {
 
 /// Each use brings them up to date, as programs come and go on the host. Many jobs may do so at once.
 void refresh(const fs::path& root, const std::vector<GeneratedFile>& files) {
-    const Fd lock(open(root.c_str(), O_RDONLY | O_CLOEXEC));
-    flock(lock.get(), LOCK_EX);
+    const Fd lock = lock_folder(root);
     // For root, Lmod passes over what others cannot read.
     const mode_t mask = umask(022);
     for (const GeneratedFile& file : files) {
-        const Fd old(open(file.path.c_str(), O_RDONLY | O_CLOEXEC));
-        if (old && read_up_to(old.get(), file.text.size() + 1) == file.text) continue;
+        if (read_file_up_to(file.path, file.text.size() + 1) == file.text) continue;
         fs::create_directories(file.path.parent_path());
         write_file(file.path, file.text, file.executable ? 0755 : 0644);
     }

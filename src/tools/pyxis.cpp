@@ -1,6 +1,4 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -64,9 +62,7 @@ private:
     void add(const std::vector<std::string>& words) { words_.insert(words_.end(), words.begin(), words.end()); }
 
     /// The magic word follows a line of 32 bytes that starts the image as a program.
-    static bool is_sif(const std::string& image) {
-        return read_up_to(Fd(open(image.c_str(), O_RDONLY | O_CLOEXEC)).get(), 41).ends_with("SIF_MAGIC");
-    }
+    static bool is_sif(const std::string& image) { return read_file_up_to(image, 41).ends_with("SIF_MAGIC"); }
 
     [[nodiscard]] std::string image_file() const {
         if (!has("container-image"))
@@ -89,8 +85,7 @@ private:
         const fs::path store =
             folder_.job(enclosing_job().value_or(JobId{})) / "containers" / variable("SLURMD_NODENAME");
         fs::create_directories(store);
-        const Fd lock(open(store.c_str(), O_RDONLY | O_CLOEXEC));
-        flock(lock.get(), LOCK_EX);
+        const Fd lock = lock_folder(store);
         if (fs::exists(store / name)) return store / name;
         const std::string image = image_file();
         std::vector<std::string> unpack{runtime_.program, "--silent", "build", "--sandbox", store / name, image};

@@ -245,13 +245,7 @@ test_oversized_scripts_and_requests_are_refused() {
 }
 
 test_it_runs_as_an_ordinary_user() {
-    local become=()
-    cp "$(command -v gemello)" .
-    if ((EUID == 0)); then
-        become=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-        chmod 755 ..
-        chown 65534 .
-    fi
+    prepare_ordinary_user
     "${become[@]}" env HOME="$PWD" PATH=/usr/bin:/bin TMPDIR="$PWD" ./gemello shell --ephemeral -- \
         sbatch -QW -p boost_usr_prod -N2 -o out --wrap 'srun hostname | sort; id -u'
     assert_equal "$(xargs <out)" "lrdn0001 lrdn0002 $((EUID == 0 ? 65534 : EUID))"

@@ -338,13 +338,7 @@ test_a_missing_openssh_is_named_and_the_rest_works() {
 # The host's `nobody` is locked, and has no shell, no home and no group for terminals.
 test_an_ordinary_user_has_a_terminal_whether_it_starts_in_a_shell_or_outside() {
     needs sshd ssh
-    local become=()
-    cp "$(command -v gemello)" .
-    if ((EUID == 0)); then
-        become=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-        chmod 755 ..
-        chown 65534 .
-    fi
+    prepare_ordinary_user
     cat >visit <<'END'
 trap 'gemello stop >/dev/null' EXIT
 config=$(gemello login-node --json | jq -r .ssh_config)

@@ -34,3 +34,15 @@ is_gone() { [[ ! -e /proc/$1 ]]; }
 twin_status() { gemello status --state "$twin" --json | jq -r "$1"; }
 
 needs_node_views() { [[ $(twin_status '.missing | length') == 0 ]] || skip "bubblewrap does not work here"; }
+
+# Copies gemello to this folder, and sets $become to the words that run a command here as a user other than root.
+# shellcheck disable=SC2034
+prepare_ordinary_user() {
+    become=()
+    cp "$(command -v gemello)" .
+    if ((EUID == 0)); then
+        become=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+        chmod 755 ..
+        chown 65534 .
+    fi
+}
