@@ -5,6 +5,7 @@
 #include "live/daemon.h"
 #include "live/process.h"
 #include "login/listener.h"
+#include "mpi/pmix_node.h"
 #include "slurm/dispatch.h"
 #include "tools/dispatch.h"
 
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
     try {
         if (const auto status = gemello::run_as_slurm_command(argc, argv)) return *status;
         if (const auto status = gemello::run_as_twin_process(argc, argv)) return *status;
+        if (const auto status = gemello::run_as_pmix_node(argc, argv)) return *status;
         if (const auto status = gemello::run_as_site_tool(argc, argv)) return *status;
         if (const auto status = gemello::run_as_login_listener(argc, argv)) return *status;
         return gemello::run_command_line(argc, argv);

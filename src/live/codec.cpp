@@ -13,6 +13,7 @@
 #include "base/heap.h"
 #include "base/text.h"
 #include "live/charges.h"
+#include "live/pmix_records.h"
 #include "live/protocol.h"
 
 namespace gemello {
@@ -276,6 +277,8 @@ CODEC(Usage)
 CODEC(NodeLaunch)
 CODEC(Order)
 CODEC(Report)
+CODEC(MpiWorld)
+CODEC(PmixMessage)
 
 void ListingWriter::add_job(const JobRecord& job, std::span<const Step> steps) {
     scratch_.clear();

@@ -8,6 +8,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "live/mpi_settings.h"
 #include "live/site_view.h"
 #include "live/step_layout.h"
 #include "placement/cpu_list.h"
@@ -207,6 +208,7 @@ void enter_twin(Environment& environment, const StateFolder& folder) {
         environment.set("MODULEPATH", old_modules.empty() ? modules : modules + ':' + old_modules);
     // Without it, the host's Lmod takes `BASH_ENV` for itself in a login shell.
     if (!environment.get("MODULEPATH_ROOT")) environment.set("MODULEPATH_ROOT", folder.modules().string());
+    settle_mpi_on_host(environment);
 }
 
 void write_bash_files(const StateFolder& folder, const std::string& machine) {

@@ -253,9 +253,10 @@ struct Accepted {
 struct SiteTerms {
     std::vector<std::string> variables;  ///< Those of a login, as `NAME=VALUE`, for a job that lacks them.
     std::string tmpdir;                  ///< Empty if its partition has no rule.
+    std::vector<std::string> mpi_default;
     bool binds_tasks = false;
 
-    GEMELLO_FIELDS(variables, tmpdir, binds_tasks)
+    GEMELLO_FIELDS(variables, tmpdir, mpi_default, binds_tasks)
 };
 
 /// A job as it is now.

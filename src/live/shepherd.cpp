@@ -37,7 +37,7 @@ public:
     explicit Shepherd(NodeLaunch launch) : launch_(std::move(launch)), watch_(launch_) {}
 
     void run() {
-        allow_open_files(5 * launch_.tasks.size());
+        allow_open_files(6 * launch_.tasks.size());
         if (launch_.umask) umask(*launch_.umask);
         // Unless this is on record, a daemon that comes back could start the tasks again.
         if (!send_message(reports_fd, Report{.time = twin_time()})) return;
@@ -82,6 +82,7 @@ private:
     }
 
     void start(const TaskLaunch& task) {
+        const Fd pmi(task.pmi_fd > 0 ? task.pmi_fd : -1);
         Fd input(task.input_fd >= first_task_input ? task.input_fd : -1);
         if (!task.input.empty()) input = Fd(open(task.input.c_str(), O_RDONLY | O_CLOEXEC));
         std::array<int, 3> streams{task.input.empty() ? task.input_fd : input.get(), -1, -1};

@@ -20,7 +20,7 @@ struct ShepherdFiles {
     std::array<int, 3> streams{-1, -1, -1};
     int orders = -1;
     int reports = -1;
-    std::vector<int> inputs;
+    std::vector<int> inputs;  ///< What the tasks' `input_fd` and `pmi_fd` name.
     bool own_session = true;  ///< Or it stays on the caller's terminal.
 };
 

@@ -114,6 +114,7 @@ void StateFolder::link_commands() const {
     link_program(bin() / "gemello");
     link_program(libexec() / daemon_name);
     link_program(libexec() / shepherd_name);
+    link_program(libexec() / pmix_server_name);
     link_program(libexec() / site_tool_name);
 }
 

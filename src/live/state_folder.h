@@ -11,10 +11,11 @@
 
 namespace gemello {
 
-/// The names under which this program is the daemon, a shepherd and a site's command. The kernel keeps 15 letters of a
-/// name.
+/// The names under which this program is the daemon, a shepherd, a node's PMIx server and a site's command. The kernel
+/// keeps 15 letters of a name.
 inline constexpr std::string_view daemon_name = "gemello-daemon";
 inline constexpr std::string_view shepherd_name = "gemello-node";
+inline constexpr std::string_view pmix_server_name = "gemello-pmix";
 inline constexpr std::string_view site_tool_name = "gemello-site";
 
 /// All of Slurm's commands, even those that the twin lacks: in a twin, none may reach a real Slurm of the host.

@@ -147,8 +147,9 @@ struct TaskLaunch {
     std::vector<std::string> command;  ///< If it has one of its own.
     std::string preamble;              ///< For its standard error, before it starts. `%p` stands for its process id.
     bool direct = false;               ///< It writes to its files itself, even if the launch is `relayed`.
+    std::int32_t pmi_fd = 0;           ///< The shepherd's descriptor that becomes its `task_pmi_fd`; 0 for none.
 
-    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble, direct)
+    GEMELLO_FIELDS(rank, variables, input, input_fd, output, error, command, preamble, direct, pmi_fd)
 };
 
 /// All that a shepherd runs: a batch script, or a step's tasks on one node.

@@ -58,14 +58,17 @@ void apply_limits(Environment& environment) {
     _exit(status);
 }
 
-/// Forks. The child has the task's streams, folder and variables.
-pid_t fork_as_task(const NodeLaunch& launch, const TaskLaunch& task, const std::array<int, 3>& streams) {
+/// Forks. The child has the task's streams, folder and variables, and `pmi_fd` unless that is 0.
+pid_t fork_as_task(const NodeLaunch& launch, const TaskLaunch& task, const std::array<int, 3>& streams,
+                   int pmi_fd = 0) {
     const pid_t child = fork();
     if (child < 0) throw system_error("cannot start a task");
     if (child > 0) return child;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int stream = 0; stream < 3; ++stream) dup2(streams[stream], stream);
-    closefrom(3);
+    if (pmi_fd > 0) dup2(pmi_fd, task_pmi_fd);
+    for (int fd = 3; fd < task_pmi_fd; ++fd) close(fd);
+    closefrom(pmi_fd > 0 ? task_pmi_fd + 1 : task_pmi_fd);
     if (chdir(launch.directory.c_str()) != 0) {
         write_all(STDERR_FILENO, shepherd_line(chdir_complaint(launch.directory)));
         if (chdir("/tmp") != 0) _exit(1);
@@ -166,7 +169,7 @@ void propagate_limits(Environment& environment, std::string_view which) {
 }
 
 pid_t start_task(const NodeLaunch& launch, const TaskLaunch& task, const std::array<int, 3>& streams) {
-    if (const pid_t child = fork_as_task(launch, task, streams); child != 0) return child;
+    if (const pid_t child = fork_as_task(launch, task, streams, task.pmi_fd); child != 0) return child;
     std::string preamble = task.preamble;
     if (const std::size_t mark = preamble.find("%p"); mark != std::string::npos)
         preamble.replace(mark, 2, std::to_string(getpid()));

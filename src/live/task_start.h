@@ -11,6 +11,9 @@ namespace gemello {
 
 // How a shepherd's child becomes a task.
 
+/// Where a task finds its socket to `srun`'s PMI server: above the numbers that shell scripts take for themselves.
+inline constexpr int task_pmi_fd = 21;
+
 /// Notes this process's resource limits in variables, which `start_task` applies and removes, as Slurm does. `which`
 /// is the value of `--propagate`.
 void propagate_limits(Environment& environment, std::string_view which);

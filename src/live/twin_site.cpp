@@ -27,7 +27,7 @@ void Twin::make_areas_for(const Submission& submission) {
 }
 
 SiteTerms Twin::site_terms(const LiveJob& live) const {
-    SiteTerms terms{.binds_tasks = machine_.site.binds_tasks};
+    SiteTerms terms{.mpi_default = machine_.site.mpi_default, .binds_tasks = machine_.site.binds_tasks};
     if (!live.job.holds_nodes()) return terms;
     terms.variables = area_variables(machine_, live.submission().request.user);
     terms.tmpdir = ruled_tmpdir(machine_, live.job);

@@ -235,6 +235,7 @@ Object object_of(const Machine& machine, const SiteRules& site) {
         .set("whole_node_gets_all_memory", site.whole_node_gets_all_memory)
         .unless("default_account_notice", site.default_account_notice)
         .unless("account_refusal", site.account_refusal)
+        .set("mpi_default", site.mpi_default)
         .set("binds_tasks", site.binds_tasks);
 }
 

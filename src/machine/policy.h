@@ -148,6 +148,8 @@ struct SiteRules {
     std::string default_account_notice;
     /// Said to a job whose account is unknown, or has spent its budget.
     std::string account_refusal;
+    /// The MPI bootstraps that a step without `--mpi` is offered: `pmi2`, `pmix`.
+    std::vector<std::string> mpi_default;
     /// As with Slurm's task/affinity, tasks are told their CPUs even if they ask for no binding.
     bool binds_tasks = false;
 };

@@ -54,9 +54,15 @@ void read_site(Section section, Machine& machine) {
     section.flag("whole_node_gets_all_memory", site.whole_node_gets_all_memory);
     section.text("default_account_notice", site.default_account_notice);
     section.text("account_refusal", site.account_refusal);
+    site.mpi_default = section.names("mpi_default");
     site.binds_tasks = true;
     section.flag("binds_tasks", site.binds_tasks);
     section.finish();
+    const std::vector<std::string> bootstraps{"pmi2", "pmix"};
+    for (const std::string& type : site.mpi_default) {
+        if (std::ranges::count(bootstraps, type) == 0)
+            throw section.error("mpi_default", unknown("MPI bootstrap", type, bootstraps));
+    }
 }
 
 void read_budgets(const Section& budgets, Machine& machine) {

@@ -106,6 +106,7 @@ struct StepOptions {
     std::optional<std::string> bcast;  ///< Where the program is copied to; empty for the default place.
     std::string cpu_bind;              ///< These two are as given.
     std::string mem_bind;
+    std::string mpi;  ///< `none`, `pmi2` or `pmix`; empty for what the site offers.
     bool disable_status = false;
     bool quit_on_interrupt = false;
 };

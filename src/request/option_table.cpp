@@ -140,7 +140,7 @@ constexpr JobOption table[] = {
     {{"mem-per-cpu", 0, "SIZE", "memory for each CPU"}, all, "*MEM_PER_CPU", memory<MemoryPer::cpu>},
     {{"mem-per-gpu", 0, "SIZE", "memory for each GPU"}, all, "*MEM_PER_GPU", memory<MemoryPer::gpu>},
     {{"mincpus", 0, "N", "least CPUs on each node"}, all, "", parsed<&G::min_cpus_per_node>},
-    {{"mpi", 0, "none", "other types are refused: the twin has no MPI bootstrap"}, run | kept, "*MPI_TYPE", check_mpi},
+    {{"mpi", 0, "TYPE", "the MPI bootstrap: pmi2, pmix or none"}, run | kept, "*MPI_TYPE", set_mpi},
     {{"msg-timeout", 0, "SECONDS"}, run | kept, "", checked<positive_count>, inert},
     {{"multi-prog", 0, "", "take each task's program from a file"}, run, "", flag<&S::multi_prog>},
     {{"network", 0, "TYPE"}, all, "*NETWORK", text<&L::network>, inert},

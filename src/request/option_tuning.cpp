@@ -210,13 +210,14 @@ void set_memory_binding(const Setting& setting) {
     setting.to.step.mem_bind = join(parts, ",");
 }
 
-void check_mpi(const Setting& setting) {
+void set_mpi(const Setting& setting) {
     const std::string& type = setting.value;
     if (type == "list") {
-        setting.to.client.text = "MPI plugin types are...\n\tnone\n";
-    } else if (is_one_of(type, {"pmi2", "pmix", "cray_shasta"}) || type.starts_with("pmix_v")) {
+        setting.to.client.text =
+            "MPI plugin types are...\n\tpmix\n\tnone\n\tpmi2\nspecific pmix plugin versions available: pmix_v4\n";
+    } else if (type == "cray_shasta") {
         throw unsupported("--mpi=" + type);
-    } else if (type != "none") {
+    } else if (!is_one_of(type, {"none", "pmi2", "pmix", "pmix_v3", "pmix_v4", "pmix_v5"})) {
         throw SlurmError(
             fmt::format("Couldn't find the specified plugin name for mpi/{0} looking at all files\n"
                         "cannot find mpi plugin for mpi/{0}\nMPI: Cannot create context for mpi/{0}\n"
@@ -224,6 +225,7 @@ void check_mpi(const Setting& setting) {
                         "Invalid MPI type '{0}', --mpi=list for acceptable types",
                         type));
     }
+    setting.to.step.mpi = type.substr(0, type.find('_'));
 }
 
 void check_accelerator_binding(const Setting& setting) {

@@ -82,7 +82,7 @@ void set_tres_per_task(const Setting& setting);
 void set_cpu_binding(const Setting& setting);
 void set_gpu_binding(const Setting& setting);
 void set_memory_binding(const Setting& setting);
-void check_mpi(const Setting& setting);
+void set_mpi(const Setting& setting);
 void set_tres_binding(const Setting& setting);
 void check_accelerator_binding(const Setting& setting);
 void check_compression(const Setting& setting);

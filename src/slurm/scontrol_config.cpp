@@ -32,7 +32,7 @@ constexpr std::string_view configuration_keys =
     "JobSubmitPlugins;KillOnBadExit=0;KillWait;LaunchParameters;LaunchType=launch/slurm;Licenses;"
     "LogTimeFormat=iso8601_ms;MailDomain;MailProg=/bin/true;MaxArraySize;MaxDBDMsgs=20440;MaxJobCount=4294967293;"
     "MaxJobId=67043328;MaxMemPerNode=UNLIMITED;MaxNodeCount;MaxStepCount=40000;MaxTasksPerNode=512;"
-    "MCSPlugin=mcs/none;MCSParameters;MessageTimeout=10 sec;MinJobAge;MpiDefault=none;MpiParams;"
+    "MCSPlugin=mcs/none;MCSParameters;MessageTimeout=10 sec;MinJobAge;MpiDefault;MpiParams;"
     "NodeFeaturesPlugins;OverTimeLimit=0 min;PluginDir;PlugStackConfig;PowerParameters;PowerPlugin=;"
     "PreemptMode=OFF;PreemptType=preempt/none;PreemptExemptTime=00:00:00;PrEpParameters;PrEpPlugins=prep/script;"
     "PriorityParameters;PrioritySiteFactorParameters;PrioritySiteFactorPlugin;PriorityDecayHalfLife;"
@@ -75,6 +75,7 @@ std::map<std::string_view, std::string> machine_settings(const ClusterView& clus
     set("MaxArraySize", scheduling.max_array_size);
     set("MaxNodeCount", scheduled_nodes(machine).size());
     set("MinJobAge", format("{} sec", scheduling.min_job_age.count()));
+    set("MpiDefault", machine.site.mpi_default.empty() ? "none" : machine.site.mpi_default.front());
     set("PriorityDecayHalfLife", format_duration(priority.decay_half_life));
     set("PriorityCalcPeriod", format_duration(priority.period));
     set("PriorityFlags", priority.bill_largest_tres ? "MAX_TRES" : "");

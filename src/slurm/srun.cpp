@@ -184,22 +184,22 @@ int report_ends(std::vector<StepPart>& parts, const std::vector<EndStep>& ends) 
 
 int run_step(const Applicant& applicant, std::vector<StepPart>& parts, Words words) {
     const StepOptions& step = parts.front().options.step;
-    std::vector<EndStep> ends;
+    StepOutcome outcome;
     try {
         start_parts(applicant, parts, words);
         if (const int code = run_srun_script(applicant, parts, step.prolog, "prolog_srun"); code != 0) {
             throw SlurmError(fmt::format("srun prolog failed rc = {}. Aborting step.", code));
         }
-        ends = run_tasks(applicant, parts);
+        outcome = run_tasks(applicant, parts);
     } catch (const SlurmError&) {
         for (StepPart& part : parts) {
             if (!part.step.nodes.empty()) part.client.call(EndStep{part.step.job, part.step.id, W_EXITCODE(1, 0)});
         }
         throw;
     }
-    const int status = report_ends(parts, ends);
+    const int status = report_ends(parts, outcome.ends);
     run_srun_script(applicant, parts, step.epilog, "epilog_srun");
-    return status;
+    return outcome.abort_code != 0 ? W_EXITCODE(outcome.abort_code & UCHAR_MAX, 0) : status;
 }
 
 int srun_exit_code(int status) {

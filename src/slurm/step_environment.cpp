@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "live/node_view.h"
 #include "live/task_start.h"
+#include "mpi/bootstrap.h"
 #include "request/notation.h"
 
 namespace gemello {
@@ -130,6 +131,7 @@ Environment step_environment(const StepPart& part, std::span<const StepPart> par
     }
     describe_srun(environment, options);
     for (const char* name : {"SLURM_STEP_GPUS", "SLURMD_TRES_BIND"}) environment.unset(name);
+    forget_bootstrap(environment);
     return environment;
 }
 

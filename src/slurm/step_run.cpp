@@ -14,6 +14,7 @@
 #include "live/shepherd.h"
 #include "slurm/input_broadcast.h"
 #include "slurm/pyxis.h"
+#include "slurm/step_mpi.h"
 #include "slurm/step_tally.h"
 
 namespace gemello {
@@ -64,21 +65,27 @@ public:
         if (!parts.front().own_job && limit < forever) time_limit_ = parts.front().step.start + limit;
     }
 
-    std::vector<EndStep> finish() {
+    StepOutcome finish() {
         for (bool open = true; open;) {
             std::vector<int> fds{reports_.get(), signals_.fd()};
             for (const StepPart& part : parts_) fds.push_back(part.client.fd());
+            const std::size_t first_of_mpi = fds.size();
+            std::ranges::copy(mpi_->fds(), std::back_inserter(fds));
             const bool timed =
                 time_limit_ != never || std::min({next_complaint_, stragglers_due_, abort_due_}) != not_due;
             const auto ready = wait_readable(fds, timed ? static_cast<int>(moment.count()) / 4 : -1);
             for (std::size_t part = 0; part < parts_.size(); ++part) {
                 if (ready[part + 2]) hear_daemon(parts_[part].client);
             }
+            for (std::size_t position = first_of_mpi; position < fds.size(); ++position) {
+                if (ready[position]) hear_mpi(position - first_of_mpi);
+            }
             if (ready[1]) take(signals_.next());
             if (ready[0]) open = hear_shepherd();
             keep_time();
         }
         complain();
+        mpi_.reset();
         while (wait(nullptr) > 0) {
         }
         std::signal(SIGCHLD, SIG_DFL);
@@ -87,14 +94,15 @@ public:
             say(fmt::format("srun: error: {}: the node was lost", *node));
             kill_marked(marks_);
         }
-        return tally_.ends();
+        return {tally_.ends(), abort_code_};
     }
 
 private:
     void start() {
-        std::size_t readers = 0;
-        for (const NodePlan& plan : plans_) readers += std::ranges::count(plan.launch.tasks, "", &TaskLaunch::input);
-        allow_open_files(3 * readers + plans_.size());
+        std::size_t tasks = 0;
+        for (const NodePlan& plan : plans_) tasks += plan.launch.tasks.size();
+        allow_open_files(6 * tasks + 2 * plans_.size());
+        mpi_.emplace(bootstrap_of(parts_.front(), plans_));
         for (const std::string& entry : plans_.front().launch.environment) {
             if (entry.starts_with("GEMELLO_STATE=") || entry.starts_with("SLURM_JOB_ID=") ||
                 entry.starts_with("SLURM_STEP_ID="))
@@ -110,12 +118,18 @@ private:
                                 reports.writer.get(),
                                 {},
                                 !options_.step.pty};
-            std::vector<Fd> input_readers;
+            std::vector<Fd> given;
+            const auto give = [&](Fd fd) {
+                files.inputs.push_back(given.emplace_back(std::move(fd)).get());
+                return first_task_input + static_cast<int>(given.size()) - 1;
+            };
             for (TaskLaunch& task : plan.launch.tasks) {
+                MpiBootstrap::Handout handout = mpi_->handout(orders_.size(), task.rank);
+                std::ranges::move(handout.variables, std::back_inserter(task.variables));
+                if (handout.pmi) task.pmi_fd = give(std::move(handout.pmi));
                 if (options_.step.pty || !task.input.empty()) continue;
                 Pipe input;
-                task.input_fd = first_task_input + static_cast<int>(files.inputs.size());
-                files.inputs.push_back(input_readers.emplace_back(std::move(input.reader)).get());
+                task.input_fd = give(std::move(input.reader));
                 input_writers.push_back(std::move(input.writer));
             }
             put_in_container(plan.launch, container_launcher(part.options, part.client.folder()));
@@ -146,6 +160,15 @@ private:
             if (tally_.any_running()) terminate(JobState::cancelled, SIGTERM);
         }
         return true;
+    }
+
+    void hear_mpi(std::size_t position) {
+        const auto demand = mpi_->serve(position);
+        // Tasks that are being ended leave without finalising.
+        if (!demand || ending_) return;
+        if (!demand->complaint.empty()) say("srun: error: " + demand->complaint);
+        abort_code_ = demand->code;
+        abort(JobState::cancelled, SIGKILL);
     }
 
     void hear_daemon(Client& client) {
@@ -267,6 +290,8 @@ private:
     Seconds kill_wait_;
     // With SIGTTIN blocked, a `srun` in the background finds the terminal at its end, rather than being stopped.
     SignalReader signals_{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGTTIN, SIGALRM};
+    std::optional<MpiBootstrap> mpi_;
+    int abort_code_ = 0;
     Fd reports_;
     std::vector<Fd> orders_;          ///< For each node.
     std::vector<std::string> marks_;  ///< The variables that tell this step's processes from all others.
@@ -282,7 +307,7 @@ private:
 
 }  // namespace
 
-std::vector<EndStep> run_tasks(const Applicant& applicant, std::span<StepPart> parts) {
+StepOutcome run_tasks(const Applicant& applicant, std::span<StepPart> parts) {
     return StepRun(applicant, parts).finish();
 }
 

@@ -8,7 +8,12 @@
 
 namespace gemello {
 
-/// Starts a shepherd on each of the step's nodes, and sees its tasks to their end. Returns how each part ended.
-[[nodiscard]] std::vector<EndStep> run_tasks(const Applicant& applicant, std::span<StepPart> parts);
+struct StepOutcome {
+    std::vector<EndStep> ends;  ///< One for each part.
+    int abort_code = 0;         ///< Of `MPI_Abort` through PMIx, which `srun` exits with unless it is 0.
+};
+
+/// Starts a shepherd on each of the step's nodes, and sees its tasks to their end.
+[[nodiscard]] StepOutcome run_tasks(const Applicant& applicant, std::span<StepPart> parts);
 
 }  // namespace gemello
