@@ -9,6 +9,7 @@
 #include "live/codec.h"
 #include "live/environment.h"
 #include "live/gauge.h"
+#include "live/mpi_settings.h"
 #include "live/node_view.h"
 #include "live/process.h"
 #include "live/shepherd.h"
@@ -29,6 +30,7 @@ Environment batch_environment(Environment environment, const StateFolder& folder
     describe_components(environment, news.cluster, news.components);
     describe_host(environment, news.cluster, news.submission.request.user);
     describe_node(environment, node, 0);
+    describe_topology_to_mpi(environment, folder, news.site.node_type);
     environment.unset("SLURM_RESTART_COUNT");
     if (news.job.restarts > 0) environment.set("SLURM_RESTART_COUNT", news.job.restarts);
     for (const char* name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS"}) environment.set(name, 0);

@@ -2,28 +2,69 @@
 
 #include <array>
 
+#include "base/error.h"
+#include "placement/hwloc_xml.h"
+
 namespace gemello {
+namespace fs = std::filesystem;
 namespace {
 
-constexpr auto host_settings = std::to_array<std::pair<const char*, const char*>>({
+/// A real script names the site's network cards here, which this host lacks. So these are always overridden.
+constexpr std::array interface_variables{"OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_oob_tcp_if_include", "HYDRA_IFACE",
+                                         "UCX_NET_DEVICES", "FI_TCP_IFACE"};
+/// Open MPI refuses these beside the above.
+constexpr std::array exclusion_variables{"OMPI_MCA_btl_tcp_if_exclude", "OMPI_MCA_oob_tcp_if_exclude"};
+
+constexpr auto usual_settings = std::to_array<std::pair<const char*, const char*>>({
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader,tcp"},
-    {"OMPI_MCA_btl_tcp_if_include", "lo"},
-    {"OMPI_MCA_oob_tcp_if_include", "lo"},
+    // Debian also turns off the one that does one-sided calls over TCP.
+    {"OMPI_MCA_osc", "^ucx"},
+    // For a script that chooses UCX, which Open MPI otherwise takes only with InfiniBand.
+    {"OMPI_MCA_opal_common_ucx_tls", "any"},
+    {"OMPI_MCA_opal_common_ucx_devices", "any"},
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
-    {"HYDRA_IFACE", "lo"},
-    {"UCX_TLS", "tcp,self"},
-    {"UCX_NET_DEVICES", "lo"},
+    // Ranks are mapped to the node's cores, but not pinned to the host's.
+    {"OMPI_MCA_rtc", "^hwloc"},
+    // With TCP alone, MPICH 4.0 may hang in MPI_Finalize. UCX's other shared memory cannot cross between node views.
+    {"UCX_TLS", "sysv,tcp,self"},
     {"FI_PROVIDER", "tcp"},
-    {"FI_TCP_IFACE", "lo"},
 });
+
+fs::path topology_folder(const StateFolder& folder) {
+    return folder.path() / "topologies";
+}
 
 }  // namespace
 
 void settle_mpi_on_host(Environment& environment) {
-    for (const auto& [name, value] : host_settings) {
+    for (const char* name : interface_variables) environment.set(name, "lo");
+    for (const char* name : exclusion_variables) environment.unset(name);
+    for (const auto& [name, value] : usual_settings) {
         if (!environment.get(name)) environment.set(name, value);
     }
+    // In a CI container, root plays the site's ordinary user.
+    if (geteuid() != 0) return;
+    for (const char* name : {"OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"}) environment.set(name, 1);
+}
+
+void write_mpi_topologies(const StateFolder& folder, const Machine& machine) {
+    remove_tree(topology_folder(folder));
+    fs::create_directory(topology_folder(folder));
+    for (const NodeType& type : machine.node_types) {
+        if (type.role != NodeRole::compute) continue;
+        try {
+            write_file(topology_folder(folder) / (type.name + ".xml"), hwloc_xml(type, type.name));
+        } catch (const Error&) {
+            // hwloc cannot describe such a node, and Open MPI is left to look at the host.
+        }
+    }
+}
+
+void describe_topology_to_mpi(Environment& environment, const StateFolder& folder, const std::string& node_type) {
+    const fs::path file = topology_folder(folder) / (node_type + ".xml");
+    environment.unset(mpi_topology_variable);
+    if (fs::exists(file)) environment.set(mpi_topology_variable, file.string());
 }
 
 }  // namespace gemello

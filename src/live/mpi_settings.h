@@ -1,11 +1,20 @@
 #pragma once
 
+#include <string>
+
 #include "live/environment.h"
+#include "machine/machine.h"
 
 namespace gemello {
 
-/// Tells MPI libraries to keep to shared memory and the loopback interface, and to share this host's few cores. What
-/// the user has set stays.
+/// Names the file from which Open MPI takes a node's sockets and cores, in place of this host's.
+inline constexpr const char* mpi_topology_variable = "OMPI_MCA_hwloc_base_topo_file";
+
+/// Tells MPI libraries to keep to shared memory and the loopback interface, and to share this host's cores.
 void settle_mpi_on_host(Environment& environment);
+
+/// Writes such a file for each node type.
+void write_mpi_topologies(const StateFolder& folder, const Machine& machine);
+void describe_topology_to_mpi(Environment& environment, const StateFolder& folder, const std::string& node_type);
 
 }  // namespace gemello

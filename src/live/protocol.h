@@ -255,8 +255,9 @@ struct SiteTerms {
     std::string tmpdir;                  ///< Empty if its partition has no rule.
     std::vector<std::string> mpi_default;
     bool binds_tasks = false;
+    std::string node_type;  ///< Of its first node.
 
-    GEMELLO_FIELDS(variables, tmpdir, mpi_default, binds_tasks)
+    GEMELLO_FIELDS(variables, tmpdir, mpi_default, binds_tasks, node_type)
 };
 
 /// A job as it is now.

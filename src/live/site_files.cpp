@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "live/environment.h"
+#include "live/mpi_settings.h"
 #include "live/process.h"
 #include "live/site_view.h"
 
@@ -76,6 +77,7 @@ void furnish_site(const StateFolder& folder, const Machine& machine) {
         fs::create_directories(kept_at(folder, area.path.substr(0, area.path.find('/', 1))));
     if (!machine.login.tmpdir.empty()) fs::create_directories(kept_at(folder, machine.login.tmpdir));
     write_commands(folder, machine);
+    write_mpi_topologies(folder, machine);
     // Modulefiles are made when `module` is used. They stand for the programs that were on `PATH` now.
     remove_tree(folder.modules());
     fs::create_directory(folder.modules());

@@ -7,6 +7,7 @@
 
 #include "base/ids.h"
 #include "live/environment.h"
+#include "live/mpi_settings.h"
 #include "live/process.h"
 #include "slurm/pyxis.h"
 #include "slurm/submission.h"
@@ -137,6 +138,7 @@ int run_salloc(Words words) {
     Environment environment = Environment::current();
     describe_job(environment, news.cluster, news.submission, news.job);
     describe_components(environment, news.cluster, news.components);
+    describe_topology_to_mpi(environment, client.folder(), news.site.node_type);
     describe_container(environment, options);
     environment.install();
     std::filesystem::current_path(directory);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "live/environment.h"
+#include "live/mpi_settings.h"
 #include "live/process.h"
 #include "live/site_files.h"
 #include "tools/tools.h"
@@ -26,6 +27,8 @@ std::vector<std::string> site_folder_options(const StateFolder& folder) {
 }  // namespace
 
 ContainerRuntime::ContainerRuntime(const StateFolder& folder, const std::string& preferred) {
+    // A container does not see that file, and Open MPI would not start without it.
+    unsetenv(mpi_topology_variable);
     const std::string path = variable("PATH") + ':' + host_path(folder);
     for (const std::string_view name : std::array<std::string_view, 3>{preferred, "apptainer", "singularity"}) {
         for (const std::string_view place : split(path, ':')) {

@@ -20,15 +20,17 @@ static int sum_of_messages(int rank, int size) {
 
 // The same by one-sided calls.
 static int sum_in_window(int rank, int size) {
-    int sum = 0;
+    int* cell = NULL;
     MPI_Win window;
-    MPI_Win_create(&sum, sizeof sum, sizeof sum, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    MPI_Win_allocate(sizeof *cell, sizeof *cell, MPI_INFO_NULL, MPI_COMM_WORLD, &cell, &window);
+    *cell = 0;
     MPI_Win_fence(0, window);
     for (int to = 0; to < size; ++to) {
         const int value = rank + to;
         MPI_Accumulate(&value, 1, MPI_INT, to, 0, 1, MPI_INT, MPI_SUM, window);
         MPI_Win_fence(0, window);
     }
+    const int sum = *cell;
     MPI_Win_free(&window);
     return sum;
 }
@@ -49,7 +51,10 @@ int main(int argc, char** argv) {
     MPI_Bcast(&leader, 1, MPI_INT, 0, node);
     MPI_Comm_free(&node);
     const int sum = strcmp(mode, "window") == 0 ? sum_in_window(rank, size) : sum_of_messages(rank, size);
-    printf("%d/%d on %s with %d got %d\n", rank, size, getenv("SLURMD_NODENAME"), leader, sum);
+    char host[MPI_MAX_PROCESSOR_NAME];
+    int length = 0;
+    MPI_Get_processor_name(host, &length);
+    printf("%d/%d on %s with %d got %d\n", rank, size, host, leader, sum);
     fflush(stdout);
     if (strcmp(mode, "sleep") == 0) sleep(600);
     MPI_Finalize();
