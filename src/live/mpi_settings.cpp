@@ -9,13 +9,23 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-/// A real script names the site's network cards here, which this host lacks. So these are always overridden.
-constexpr std::array interface_variables{"OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_oob_tcp_if_include", "HYDRA_IFACE",
-                                         "UCX_NET_DEVICES", "FI_TCP_IFACE"};
+using Setting = std::pair<const char*, const char*>;
+
+/// A real script names the site's network here, which this host lacks. So these replace the user's.
+constexpr auto network_settings = std::to_array<Setting>({
+    {"OMPI_MCA_btl_tcp_if_include", "lo"},
+    {"OMPI_MCA_oob_tcp_if_include", "lo"},
+    {"HYDRA_IFACE", "lo"},
+    {"UCX_NET_DEVICES", "lo"},
+    // With TCP alone, MPICH 4.0 may hang in MPI_Finalize. UCX's other shared memory cannot cross between node views.
+    {"UCX_TLS", "sysv,tcp,self"},
+    {"FI_PROVIDER", "tcp"},
+    {"FI_TCP_IFACE", "lo"},
+});
 /// Open MPI refuses these beside the above.
 constexpr std::array exclusion_variables{"OMPI_MCA_btl_tcp_if_exclude", "OMPI_MCA_oob_tcp_if_exclude"};
 
-constexpr auto usual_settings = std::to_array<std::pair<const char*, const char*>>({
+constexpr auto usual_settings = std::to_array<Setting>({
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader,tcp"},
     // Debian also turns off the one that does one-sided calls over TCP.
@@ -26,9 +36,6 @@ constexpr auto usual_settings = std::to_array<std::pair<const char*, const char*
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
     // Ranks are mapped to the node's cores, but not pinned to the host's.
     {"OMPI_MCA_rtc", "^hwloc"},
-    // With TCP alone, MPICH 4.0 may hang in MPI_Finalize. UCX's other shared memory cannot cross between node views.
-    {"UCX_TLS", "sysv,tcp,self"},
-    {"FI_PROVIDER", "tcp"},
 });
 
 fs::path topology_folder(const StateFolder& folder) {
@@ -38,7 +45,7 @@ fs::path topology_folder(const StateFolder& folder) {
 }  // namespace
 
 void settle_mpi_on_host(Environment& environment) {
-    for (const char* name : interface_variables) environment.set(name, "lo");
+    for (const auto& [name, value] : network_settings) environment.set(name, value);
     for (const char* name : exclusion_variables) environment.unset(name);
     for (const auto& [name, value] : usual_settings) {
         if (!environment.get(name)) environment.set(name, value);
