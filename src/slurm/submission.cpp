@@ -127,8 +127,12 @@ std::vector<std::string> Applicant::needed_paths() const {
         if (!component.operands.empty()) paths.push_back(component.operands.front());
     }
     std::ranges::move(container_paths(options), std::back_inserter(paths));
-    // Where the user's programs and temporary files are, if that is anywhere below /tmp.
-    const std::string places = variable("PATH") + ':' + variable("TMPDIR");
+    // Where the user's programs, libraries and temporary files are, if that is anywhere below /tmp.
+    std::string places = variable("TMPDIR");
+    for (const std::string& entry : Environment::current().entries) {
+        const std::size_t equals = entry.find('=');
+        if (entry.substr(0, equals).ends_with("PATH")) (places += ':') += entry.substr(equals + 1);
+    }
     for (const std::string_view place : split(places, ':')) {
         std::error_code ignored;
         if (place.starts_with("/tmp/") && place != "/tmp/" && fs::exists(place, ignored)) paths.emplace_back(place);

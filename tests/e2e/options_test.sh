@@ -15,7 +15,7 @@ test_what_the_twin_cannot_do_is_refused_by_name() {
     assert_fails 1 "--container is not supported by the gemello twin" sbatch --container=/bundle --wrap true
     assert_fails 1 "--container is not supported" env SALLOC_CONTAINER=/bundle salloc true
     assert_fails 1 "--no-allocate is not supported" srun -Z -w wcwn001 true
-    assert_fails 1 "--mpi=pmix is not supported" srun --mpi=pmix true
+    assert_fails 1 "--mpi=cray_shasta is not supported" srun --mpi=cray_shasta true
     assert_fails 1 "--tres-per-task=license/x is not supported" sbatch --tres-per-task=license/x=1 --wrap true
     assert_equal "$(squeue -h -t all)" ""
 }

@@ -127,10 +127,14 @@ test_a_killed_shepherd_leaves_no_process() {
     eventually has_died
 }
 
-test_an_mpi_bootstrap_is_refused_by_name() {
+test_a_task_sees_the_libraries_that_the_user_keeps_in_tmp() {
     start_twin -m wilson
-    srun --mpi=none true
-    assert_fails 1 "--mpi=pmix is not supported" srun --mpi=pmix true
+    local libraries
+    libraries=$(mktemp -d -p /tmp)
+    echo 'print("found")' > "$libraries/own.py"
+    PYTHONPATH=/none:$libraries srun python3 -c 'import own' > out || true
+    rm -r "$libraries"
+    assert_equal "$(cat out)" found
 }
 
 test_a_tasks_own_file_has_its_two_streams_in_order() {
