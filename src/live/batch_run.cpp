@@ -30,7 +30,7 @@ Environment batch_environment(Environment environment, const StateFolder& folder
     describe_components(environment, news.cluster, news.components);
     describe_host(environment, news.cluster, news.submission.request.user);
     describe_node(environment, node, 0);
-    describe_topology_to_mpi(environment, folder, news.site.node_type);
+    describe_nodes_to_mpi(environment, folder, news);
     environment.unset("SLURM_RESTART_COUNT");
     if (news.job.restarts > 0) environment.set("SLURM_RESTART_COUNT", news.job.restarts);
     for (const char* name : {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS"}) environment.set(name, 0);

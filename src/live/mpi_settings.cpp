@@ -68,8 +68,10 @@ void write_mpi_topologies(const StateFolder& folder, const Machine& machine) {
     }
 }
 
-void describe_topology_to_mpi(Environment& environment, const StateFolder& folder, const std::string& node_type) {
-    const fs::path file = topology_folder(folder) / (node_type + ".xml");
+void describe_nodes_to_mpi(Environment& environment, const StateFolder& folder, const News& news) {
+    // It names its shared memory after the host, so nodes without a name of their own would take each other's.
+    if (!news.node_views) environment.set("OMPI_MCA_btl", "self,tcp");
+    const fs::path file = topology_folder(folder) / (news.site.node_type + ".xml");
     environment.unset(mpi_topology_variable);
     if (fs::exists(file)) environment.set(mpi_topology_variable, file.string());
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <string>
-
 #include "live/environment.h"
+#include "live/protocol.h"
 #include "machine/machine.h"
 
 namespace gemello {
@@ -15,6 +14,8 @@ void settle_mpi_on_host(Environment& environment);
 
 /// Writes such a file for each node type.
 void write_mpi_topologies(const StateFolder& folder, const Machine& machine);
-void describe_topology_to_mpi(Environment& environment, const StateFolder& folder, const std::string& node_type);
+
+/// Adds what Open MPI must know of a running job's nodes.
+void describe_nodes_to_mpi(Environment& environment, const StateFolder& folder, const News& news);
 
 }  // namespace gemello

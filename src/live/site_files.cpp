@@ -52,6 +52,8 @@ void write_commands(const StateFolder& folder, const Machine& machine) {
     }
     for (const SiteCommand& command : machine.commands)
         write_file(folder.bin() / command.name, command_text(folder, command), 0700);
+    write_file(slurm_cover(folder),
+               fmt::format("#!/bin/sh\nexec {}/\"${{0##*/}}\" \"$@\"\n", shell_word(folder.bin().string())), 0700);
     if (const std::string bash = find_program("bash", "/bin:/usr/bin"); machine.login.sh_is_bash && !bash.empty())
         fs::create_symlink(bash, folder.bin() / "sh");
 }

@@ -47,6 +47,17 @@ void add_root(std::vector<std::string>& words, const std::vector<fs::path>& addi
     words.insert(words.end(), {"--remount-ro", "/"});
 }
 
+/// Some programs call Slurm's commands by their usual path, and so does Open MPI's launcher if it was called by its
+/// own.
+void cover_host_slurm(std::vector<std::string>& words, const StateFolder& folder) {
+    for (const std::string_view command : slurm_commands) {
+        const fs::path path = fs::path("/usr/bin") / command;
+        std::error_code none;
+        if (fs::is_regular_file(fs::symlink_status(path, none)))
+            words.insert(words.end(), {"--ro-bind-try", slurm_cover(folder), path});
+    }
+}
+
 bool enter_namespaces_of(pid_t process) {
     const Fd handle(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
     // Root's bubblewrap makes no user namespace, and a process cannot enter the one that it is in.
@@ -64,6 +75,10 @@ fs::path profile_folder(const StateFolder& folder) {
     return folder.libexec() / "profile.d";
 }
 
+fs::path slurm_cover(const StateFolder& folder) {
+    return folder.libexec() / "slurm_cover";
+}
+
 std::vector<std::string> site_view(const StateFolder& folder, const std::string& host) {
     std::vector<std::string> words{"bwrap", "--unshare-uts"};
     if (!host.empty()) words.insert(words.end(), {"--hostname", host});
@@ -74,6 +89,7 @@ std::vector<std::string> site_view(const StateFolder& folder, const std::string&
     }
     if (same_file("/etc/hosts", folder.hosts())) return words;
     words.insert(words.end(), {"--ro-bind", folder.hosts(), "/etc/hosts"});
+    cover_host_slurm(words, folder);
     if (fs::is_directory("/etc/profile.d"))
         words.insert(words.end(), {"--ro-bind-try", profile_folder(folder), "/etc/profile.d"});
     return words;

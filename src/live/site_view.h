@@ -19,6 +19,9 @@ namespace gemello {
 /// What the view has for /etc/profile.d.
 [[nodiscard]] std::filesystem::path profile_folder(const StateFolder& folder);
 
+/// The script that the view has in place of each command of a Slurm on the host.
+[[nodiscard]] std::filesystem::path slurm_cover(const StateFolder& folder);
+
 /// The start of a command line of bubblewrap that shows all that, under this host name if it is not empty.
 [[nodiscard]] std::vector<std::string> site_view(const StateFolder& folder, const std::string& host);
 

@@ -138,7 +138,7 @@ int run_salloc(Words words) {
     Environment environment = Environment::current();
     describe_job(environment, news.cluster, news.submission, news.job);
     describe_components(environment, news.cluster, news.components);
-    describe_topology_to_mpi(environment, client.folder(), news.site.node_type);
+    describe_nodes_to_mpi(environment, client.folder(), news);
     describe_container(environment, options);
     environment.install();
     std::filesystem::current_path(directory);

@@ -122,7 +122,7 @@ Environment step_environment(const StepPart& part, std::span<const StepPart> par
     if (!news.site.tmpdir.empty() && (part.own_job || !own.get("SLURMD_NODENAME")))
         environment.set("TMPDIR", tmpdir_on_nodes(part.client.folder(), news));
     describe_host(environment, news.cluster, news.submission.request.user);
-    describe_topology_to_mpi(environment, part.client.folder(), news.site.node_type);
+    describe_nodes_to_mpi(environment, part.client.folder(), news);
     describe_step(environment, options, parts);
     // For a job of its own, Slurm's `srun` learns the default distribution only if it asked for memory.
     if (!part.own_job || heterogeneous || options.request.geometry.memory_per != MemoryPer::unset)

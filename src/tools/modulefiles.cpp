@@ -66,7 +66,10 @@ private:
     /// They are scripts, for programs such as MPI's wrappers and Python act on the name that they were started by.
     void add_commands(const Package& package) {
         for (const auto& [command, candidates] : package.programs) {
-            const std::string program = on_host(candidates);
+            std::string program = on_host(candidates);
+            // Started as `FOLDER/bin/NAME`, Open MPI's launcher puts that folder before the twin's on `PATH`.
+            if (!program.empty() && (command == "mpirun" || command == "mpiexec"))
+                program.insert(program.rfind('/'), "/.");
             const std::string lack = fmt::format("{}: in the twin this is the host's {}, which is not installed{}",
                                                  command, join(candidates, " or "), advice_for(package));
             const std::string body = program.empty() ? fmt::format("printf '%s\\n' {} >&2\nexit 127", shell_word(lack))

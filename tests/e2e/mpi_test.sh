@@ -88,10 +88,23 @@ test_mpirun_launches_through_srun_and_maps_ranks_to_the_nodes_cores() {
     assert_contains "$(grep 'rank 3' errors)" CR8-15
 }
 
-test_mpirun_works_from_the_login_node_in_an_allocation_and_as_root() {
+test_mpirun_works_from_the_login_node_and_never_takes_the_srun_beside_it() {
     build openmpi
-    in_twin --uid 0 --gid 0 -- salloc -Q -A project -p boost_usr_prod -N2 --ntasks-per-node=2 mpirun.openmpi ./ranks > out
+    local host_srun=()
+    [[ ! -e /usr/bin/srun ]] || host_srun=(--ro-bind /bin/false /usr/bin/srun)
+    in_twin "${host_srun[@]}" -- \
+        salloc -Q -A project -p boost_usr_prod -N2 --ntasks-per-node=2 /usr/bin/mpirun.openmpi ./ranks > out
     assert_equal "$(sort out)" "$in_blocks"
+}
+
+# As in a container of CI: root without its rights, who can make no node views.
+test_mpi_runs_as_root_where_nodes_have_no_names() {
+    local nameless=${in_blocks//lrdn000?/$(hostname)}
+    for library in mpich openmpi; do
+        build "$library"
+        job "srun ./ranks | sort; mpiexec.$library ./ranks | sort" --uid 0 --gid 0
+        assert_equal "$(cat out errors)" "$nameless"$'\n'"$nameless"
+    done
 }
 
 test_a_script_that_names_the_sites_network_runs_on_loopback() {
