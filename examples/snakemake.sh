@@ -14,6 +14,6 @@ rule measure:
     threads: lambda wildcards: {"small": 2, "large": 16}[wildcards.size]
     shell: "echo {wildcards.size} had $SLURM_CPUS_ON_NODE cores > {output}"
 END
-snakemake --slurm --jobs 2 --cores 32 --scheduler greedy \
+snakemake --slurm --jobs 2 --cores 32 --scheduler greedy --max-status-checks-per-second 1 \
     --default-resources slurm_account=project slurm_partition=dcgp_usr_prod runtime=10
 cat report.txt
