@@ -36,6 +36,7 @@ constexpr auto usual_settings = std::to_array<Setting>({
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
     // Ranks are mapped to the node's cores, but not pinned to the host's.
     {"OMPI_MCA_rtc", "^hwloc"},
+    {"PRTE_MCA_rtc", "^hwloc"},
 });
 
 fs::path topology_folder(const StateFolder& folder) {
@@ -72,8 +73,10 @@ void describe_nodes_to_mpi(Environment& environment, const StateFolder& folder, 
     // It names its shared memory after the host, so nodes without a name of their own would take each other's.
     if (!news.node_views) environment.set("OMPI_MCA_btl", "self,tcp");
     const fs::path file = topology_folder(folder) / (news.site.node_type + ".xml");
-    environment.unset(mpi_topology_variable);
-    if (fs::exists(file)) environment.set(mpi_topology_variable, file.string());
+    for (const char* name : mpi_topology_variables) {
+        environment.unset(name);
+        if (fs::exists(file)) environment.set(name, file.string());
+    }
 }
 
 }  // namespace gemello

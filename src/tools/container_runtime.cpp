@@ -28,7 +28,7 @@ std::vector<std::string> site_folder_options(const StateFolder& folder) {
 
 ContainerRuntime::ContainerRuntime(const StateFolder& folder, const std::string& preferred) {
     // A container does not see that file, and Open MPI would not start without it.
-    unsetenv(mpi_topology_variable);
+    for (const char* name : mpi_topology_variables) unsetenv(name);
     const std::string path = variable("PATH") + ':' + host_path(folder);
     for (const std::string_view name : std::array<std::string_view, 3>{preferred, "apptainer", "singularity"}) {
         for (const std::string_view place : split(path, ':')) {
