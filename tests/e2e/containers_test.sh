@@ -54,6 +54,13 @@ test_pyxis_runs_each_task_in_the_image() {
     assert_equal "$(srun -n2 --container-image=./image.sif --multi-prog programs)" $'inside\ninside'
 }
 
+test_a_task_in_a_container_reaches_the_mpi_bootstrap() {
+    build_image
+    local task='echo cmd=get_universe_size >&"$PMI_FD"; read -r answer <&"$PMI_FD"; echo $answer $OMPI_MCA_hwloc_base_topo_file'
+    assert_equal "$(srun -N2 --container-image=./image.sif sh -c "$task" | uniq)" "cmd=universe_size rc=0 size=2"
+    assert_equal "$(srun -N2 apptainer --silent exec image.sif sh -c "$task" | uniq)" "cmd=universe_size rc=0 size=2"
+}
+
 test_pyxis_shows_only_what_is_mounted() {
     build_image
     mkdir data && echo given > data/file
