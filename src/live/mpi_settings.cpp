@@ -70,8 +70,13 @@ void write_mpi_topologies(const StateFolder& folder, const Machine& machine) {
 }
 
 void describe_nodes_to_mpi(Environment& environment, const StateFolder& folder, const News& news) {
-    // It names its shared memory after the host, so nodes without a name of their own would take each other's.
-    if (!news.node_views) environment.set("OMPI_MCA_btl", "self,tcp");
+    if (news.node_views) {
+        // The job's own, for the files of killed ranks would stay in the host's /dev/shm.
+        environment.set("OMPI_MCA_btl_vader_backing_directory", "/tmp");
+    } else {
+        // Those files are named after the host, so nodes without a name of their own would take each other's.
+        environment.set("OMPI_MCA_btl", "self,tcp");
+    }
     const fs::path file = topology_folder(folder) / (news.site.node_type + ".xml");
     for (const char* name : mpi_topology_variables) {
         environment.unset(name);
