@@ -17,8 +17,10 @@ constexpr auto network_settings = std::to_array<Setting>({
     {"OMPI_MCA_oob_tcp_if_include", "lo"},
     {"HYDRA_IFACE", "lo"},
     {"UCX_NET_DEVICES", "lo"},
-    // With TCP alone, MPICH 4.0 may hang in MPI_Finalize. UCX's other shared memory cannot cross between node views.
+    // UCX's other shared memory cannot cross between node views, and Open MPI needs its TCP between nodes.
     {"UCX_TLS", "sysv,tcp,self"},
+    // Or long messages take TCP too, after which MPICH 4.0 often hangs in MPI_Finalize.
+    {"UCX_TCP_PUT_ENABLE", "n"},
     {"FI_PROVIDER", "tcp"},
     {"FI_TCP_IFACE", "lo"},
 });

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -111,22 +109,6 @@ void end_with_twin(const StateFolder& twin) {
 }
 
 }  // namespace
-
-LoopbackPort open_loopback_port(std::int64_t number) {
-    Fd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    const int on = 1;
-    setsockopt(fd.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    setsockopt(fd.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-    sockaddr_in address{AF_INET, htons(static_cast<std::uint16_t>(number)), {htonl(INADDR_LOOPBACK)}};
-    auto* general = reinterpret_cast<sockaddr*>(&address);
-    socklen_t size = sizeof address;
-    if (!fd || bind(fd.get(), general, size) != 0 || listen(fd.get(), SOMAXCONN) != 0 ||
-        getsockname(fd.get(), general, &size) != 0) {
-        throw system_error(number == 0 ? "cannot listen on 127.0.0.1"
-                                       : fmt::format("cannot listen on port {} of 127.0.0.1", number));
-    }
-    return {std::move(fd), ntohs(address.sin_port)};
-}
 
 void start_listener(const LoginFolder& folder, const LoopbackPort& port) {
     const fs::path program = folder.path() / listener_name;

@@ -1,22 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
+#include "live/loopback.h"
 #include "login/login_folder.h"
 
 namespace gemello {
 
 // The listener starts an sshd for each connection, as inetd does. So the port is ours from the moment it is chosen,
 // each login is judged by the twin's clock, and all sessions are descendants of one process, which ends with the twin.
-
-struct LoopbackPort {
-    Fd socket;
-    std::int64_t number = 0;
-};
-
-/// Listens on 127.0.0.1; on a free port if `number` is 0.
-[[nodiscard]] LoopbackPort open_loopback_port(std::int64_t number);
 
 /// Returns when the listener has taken over. The caller holds the folder's claim, and has written its files.
 void start_listener(const LoginFolder& folder, const LoopbackPort& port);

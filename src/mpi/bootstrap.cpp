@@ -40,7 +40,7 @@ void MpiBootstrap::offer_pmi() {
 void MpiBootstrap::offer_pmix() {
     require_pmix();
     std::vector<PmixEnd> nodes(world_.nodes.size());
-    for (PmixEnd& node : nodes) node.port = listen_on_loopback();
+    for (PmixEnd& node : nodes) node.port = open_loopback_port(0);
     nodes_ = std::move(nodes);
 }
 
@@ -59,7 +59,7 @@ std::vector<int> MpiBootstrap::fds() const {
     std::vector<int> all;
     all.reserve(tasks_.size() + nodes_.size());
     for (const Fd& task : tasks_) all.push_back(task.get());
-    for (const PmixEnd& node : nodes_) all.push_back(node.channel ? node.channel.get() : node.port.listener.get());
+    for (const PmixEnd& node : nodes_) all.push_back(node.channel ? node.channel.get() : node.port.socket.get());
     return all;
 }
 
@@ -105,7 +105,7 @@ std::optional<MpiBootstrap::Abort> MpiBootstrap::hear_node(std::int32_t node) {
 
 const Fd& MpiBootstrap::channel_to(std::int32_t node) {
     PmixEnd& end = nodes_[node];
-    if (const Fd listener = std::move(end.port.listener)) {
+    if (const Fd listener = std::move(end.port.socket)) {
         auto [ours, theirs] = socket_pair();
         start_pmix_node(folder_, fmt::format("{}.{}", scratch_.string(), node), node, listener, theirs, world_);
         end.channel = std::move(ours);

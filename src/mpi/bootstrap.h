@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "live/environment.h"
+#include "live/loopback.h"
 #include "live/state_folder.h"
-#include "mpi/loopback.h"
 #include "mpi/pmi_server.h"
 #include "mpi/pmix_exchange.h"
 

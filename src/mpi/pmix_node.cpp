@@ -14,8 +14,8 @@
 #include "base/text.h"
 #include "live/codec.h"
 #include "live/environment.h"
+#include "live/loopback.h"
 #include "live/process.h"
-#include "mpi/loopback.h"
 #include "mpi/pmix_job.h"
 #include "mpi/world.h"
 
@@ -114,6 +114,16 @@ void fetch_for_other_node(const PmixMessage& request) {
     pmix_library().check(pmix_library().dmodex_request(&task, respond, new PmixMessage(request)), "fetch");
 }
 
+/// Passes on what `from` sends until it ends, and then ends `to`'s input. Returns whether there was anything.
+bool pass_on(const Fd& from, const Fd& to) {
+    bool any = false;
+    std::array<char, 16384> buffer;
+    for (ssize_t count = 0; (count = read(from.get(), buffer.data(), buffer.size())) > 0; any = true)
+        write_all(to.get(), {buffer.data(), static_cast<std::size_t>(count)});
+    shutdown(to.get(), SHUT_WR);
+    return any;
+}
+
 void carry_connection(Fd task, Fd library) {
     bool admitted = false;
     std::thread answers([&] { admitted = pass_on(library, task); });
@@ -164,7 +174,7 @@ void require_pmix() {
 }
 
 std::vector<std::string> pmix_variables(const MpiWorld& world, const MpiNode& node, std::int32_t rank,
-                                        std::uint16_t port) {
+                                        std::int64_t port) {
     std::vector<std::string> variables{"PMIX_NAMESPACE=" + world.name, fmt::format("PMIX_RANK={}", rank),
                                        "PMIX_HOSTNAME=" + node.name, "PMIX_SECURITY_MODE=native",
                                        "PMIX_GDS_MODULE=hash"};

@@ -19,7 +19,7 @@ void require_pmix();
 
 /// What leads a task to its node's port, as `NAME=VALUE`.
 [[nodiscard]] std::vector<std::string> pmix_variables(const MpiWorld& world, const MpiNode& node, std::int32_t rank,
-                                                      std::uint16_t port);
+                                                      std::int64_t port);
 
 /// It exchanges `PmixMessage`s over `channel`, and ends when that does. `scratch` is made for it, and removed after.
 void start_pmix_node(const StateFolder& folder, const std::filesystem::path& scratch, std::int32_t node,

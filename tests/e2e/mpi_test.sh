@@ -117,7 +117,7 @@ test_a_script_that_names_the_sites_network_runs_on_loopback() {
 }
 
 test_an_abort_ends_the_step() {
-    local script='srun ./ranks abort || echo $?; sacct -nP -o State -j $SLURM_JOB_ID.0'
+    local script='srun ./ranks abort >&2 || echo $?; sacct -nP -o State -j $SLURM_JOB_ID.0'
     build openmpi
     job "$script"
     assert_equal "$(xargs < out)" "7 CANCELLED"

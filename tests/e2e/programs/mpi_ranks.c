@@ -8,12 +8,14 @@
 #include <unistd.h>
 
 static int sum_of_messages(int rank, int size) {
-    int* sent = calloc(2 * size, sizeof(int));
-    int* received = sent + size;
-    for (int to = 0; to < size; ++to) sent[to] = rank + to;
-    MPI_Alltoall(sent, 1, MPI_INT, received, 1, MPI_INT, MPI_COMM_WORLD);
+    // Too long to be sent before its receiver is ready, which libraries do in another way.
+    const size_t length = 5000;
+    int* sent = calloc(2 * length * size, sizeof(int));
+    int* received = sent + length * size;
+    for (int to = 0; to < size; ++to) sent[length * to] = rank + to;
+    MPI_Alltoall(sent, (int)length, MPI_INT, received, (int)length, MPI_INT, MPI_COMM_WORLD);
     int sum = 0;
-    for (int from = 0; from < size; ++from) sum += received[from];
+    for (int from = 0; from < size; ++from) sum += received[length * from];
     free(sent);
     return sum;
 }
