@@ -47,8 +47,7 @@ void add_root(std::vector<std::string>& words, const std::vector<fs::path>& addi
     words.insert(words.end(), {"--remount-ro", "/"});
 }
 
-/// Some programs call Slurm's commands by their usual path, and so does Open MPI's launcher if it was called by its
-/// own.
+/// Some programs call Slurm's commands by their usual path. `/usr/bin/mpirun` of Open MPI is one.
 void cover_host_slurm(std::vector<std::string>& words, const StateFolder& folder) {
     for (const std::string_view command : slurm_commands) {
         const fs::path path = fs::path("/usr/bin") / command;

@@ -13,10 +13,10 @@ in_turns='0/4 on lrdn0001 with 0 got 6
 
 needs_program() { command -v "$1" > /dev/null || skip "$1 is not installed"; }
 
-# in_twin [BWRAP_OPTION...] -- COMMAND...
+# in_twin [BWRAP_OPTION...] [-m MACHINE] -- COMMAND...
 in_twin() {
     local options=()
-    while [[ $1 != -- ]]; do options+=("$1") && shift; done
+    while [[ $1 != -- && $1 != -m ]]; do options+=("$1") && shift; done
     bwrap --dev-bind / / --unshare-net true 2> /dev/null || skip "bubblewrap does not work here"
     [[ -e gemello ]] || cp "$(command -v gemello)" .
     chmod 755 ..
@@ -104,6 +104,14 @@ test_mpi_runs_as_root_where_nodes_have_no_names() {
         build "$library"
         job "srun ./ranks | sort; mpiexec.$library ./ranks | sort" --uid 0 --gid 0
         assert_equal "$(cat out errors)" "$nameless"$'\n'"$nameless"
+    done
+}
+
+test_open_mpi_reads_the_nodes_of_every_machine() {
+    build openmpi
+    for place in leonardo:dcgp_usr_prod ascend:nextgen ascend:quad wilson:wc_cpu ranger:normal lonestar:normal; do
+        in_twin -m "${place%:*}" -- salloc -Q -p "${place#*:}" -N2 --ntasks-per-node=2 mpirun.openmpi ./ranks > out
+        assert_equal "$(sort out | cut -d' ' -f1,5,7 | xargs)" "0/4 0 6 1/4 0 10 2/4 2 14 3/4 2 18"
     done
 }
 
