@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 
 #include <msgpack.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -328,6 +329,13 @@ std::size_t frame_size(std::string_view header) {
     std::uint32_t size = 0;
     std::memcpy(&size, header.data(), sizeof size);
     return ntohl(size);
+}
+
+Fd frame_file(std::string_view bytes) {
+    Fd file(memfd_create("message", MFD_CLOEXEC));
+    if (!file || !write_all(file.get(), frame(bytes))) return {};
+    lseek(file.get(), 0, SEEK_SET);
+    return file;
 }
 
 std::optional<std::string> read_frame(int fd) {

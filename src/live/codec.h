@@ -55,6 +55,9 @@ void append_frame(std::string& stream, std::string_view bytes);
 /// Nothing if the stream ends first.
 [[nodiscard]] std::optional<std::string> read_frame(int fd);
 
+/// A file in memory from which a child can read these bytes as one message. No descriptor if that fails.
+[[nodiscard]] Fd frame_file(std::string_view bytes);
+
 /// In one write, so that small messages of several writers do not mix in a pipe.
 template <class T>
 bool send_message(int fd, const T& message) {

@@ -79,11 +79,14 @@ void CoreBook::release(const JobRecord& job) {
     }
 }
 
+const NodeType& node_type_of(const Machine& machine, const Holding& holding) {
+    return machine.type_of(machine.nodes.parse(holding.nodes).ranges().front().first);
+}
+
 std::vector<NodeTopology> topologies_of(const Machine& machine, const JobRecord& job) {
     std::vector<NodeTopology> topologies;
     topologies.reserve(job.holdings.size());
-    for (const Holding& holding : job.holdings)
-        topologies.push_back(topology_of(machine.type_of(machine.nodes.parse(holding.nodes).ranges().front().first)));
+    for (const Holding& holding : job.holdings) topologies.push_back(topology_of(node_type_of(machine, holding)));
     return topologies;
 }
 

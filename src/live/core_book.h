@@ -9,6 +9,7 @@
 namespace gemello {
 
 struct Machine;
+struct NodeType;
 
 /// Which cores each job has of the nodes that it does not fill. The controller only counts them.
 class CoreBook {
@@ -22,6 +23,8 @@ public:
 private:
     std::map<std::string, std::map<JobId, CpuList>> by_node_;
 };
+
+[[nodiscard]] const NodeType& node_type_of(const Machine& machine, const Holding& holding);
 
 /// One for each of the job's holdings.
 [[nodiscard]] std::vector<NodeTopology> topologies_of(const Machine& machine, const JobRecord& job);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -218,9 +217,8 @@ std::string_view cancellation_cause(JobState cause) {
 
 void start_shepherd(const StateFolder& folder, std::vector<std::string> view, const NodeLaunch& launch,
                     const ShepherdFiles& files) {
-    const Fd plan(memfd_create("launch", MFD_CLOEXEC));
-    if (!plan || !send_message(plan.get(), launch)) throw system_error("cannot start a task");
-    lseek(plan.get(), 0, SEEK_SET);
+    const Fd plan = frame_file(encode(launch));
+    if (!plan) throw system_error("cannot start a task");
     // With all signals blocked, neither it nor bubblewrap dies of what is meant for the tasks.
     Spawn shepherd{std::move(view), {files.streams.begin(), files.streams.end()}, files.own_session, true};
     shepherd.command.push_back(folder.libexec() / shepherd_name);

@@ -31,8 +31,7 @@ SiteTerms Twin::site_terms(const LiveJob& live) const {
     if (!live.job.holds_nodes()) return terms;
     terms.variables = area_variables(machine_, live.submission().request.user);
     terms.tmpdir = ruled_tmpdir(machine_, live.job);
-    if (const auto& held = live.job.holdings; !held.empty())
-        terms.node_type = machine_.type_of(machine_.nodes.parse(held.front().nodes).ranges().front().first).name;
+    if (!live.job.holdings.empty()) terms.node_type = node_type_of(machine_, live.job.holdings.front()).name;
     return terms;
 }
 

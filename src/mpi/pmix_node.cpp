@@ -1,7 +1,6 @@
 #include "mpi/pmix_node.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -186,9 +185,8 @@ std::vector<std::string> pmix_variables(const MpiWorld& world, const MpiNode& no
 
 void start_pmix_node(const StateFolder& folder, const std::filesystem::path& scratch, std::int32_t node,
                      const Fd& listener, const Fd& channel, const MpiWorld& world) {
-    const Fd step(memfd_create("world", MFD_CLOEXEC));
-    if (!step || !send_message(step.get(), world)) throw system_error("cannot start a PMIx server");
-    lseek(step.get(), 0, SEEK_SET);
+    const Fd step = frame_file(encode(world));
+    if (!step) throw system_error("cannot start a PMIx server");
     spawn({.command = {folder.libexec() / pmix_server_name, scratch, std::to_string(node)},
            .fds = {-1, -1, STDERR_FILENO, step.get(), listener.get(), channel.get()},
            .own_session = true,

@@ -3,11 +3,6 @@
 # shellcheck source=tests/e2e/twin.sh
 source "$REPOSITORY/tests/e2e/twin.sh"
 
-needs() {
-    local program
-    for program; do PATH=$PATH:/usr/sbin command -v "$program" >/dev/null || skip "$program is not installed"; done
-}
-
 login() { gemello login-node --state "$twin" "$@"; }
 
 node_status() { login status --json | jq -r "$1"; }

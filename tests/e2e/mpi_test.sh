@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Real MPI programs in a twin. The scripts in single quotes are the jobs' to expand.
 # shellcheck disable=SC2016
+# shellcheck source=tests/e2e/twin.sh
+source "$REPOSITORY/tests/e2e/twin.sh"
 
 in_blocks='0/4 on lrdn0001 with 0 got 6
 1/4 on lrdn0001 with 0 got 10
@@ -10,8 +12,6 @@ in_turns='0/4 on lrdn0001 with 0 got 6
 1/4 on lrdn0002 with 1 got 10
 2/4 on lrdn0001 with 0 got 14
 3/4 on lrdn0002 with 1 got 18'
-
-needs_program() { command -v "$1" > /dev/null || skip "$1 is not installed"; }
 
 # in_twin [BWRAP_OPTION...] [-m MACHINE] -- COMMAND...
 in_twin() {
@@ -31,7 +31,7 @@ job() {
 
 # build mpich|openmpi
 build() {
-    needs_program "mpicc.$1"
+    needs "mpicc.$1"
     "mpicc.$1" -o ranks "$REPOSITORY/tests/e2e/programs/mpi_ranks.c"
 }
 
@@ -155,7 +155,7 @@ test_a_cancelled_step_can_leave_no_server_and_no_file_on_the_host() {
 }
 
 test_a_step_without_mpi_starts_no_server_and_listens_only_on_loopback() {
-    needs_program ss
+    needs ss
     job 'srun -N1 -n1 sh -c "pgrep -c gemello-pmix; ss -Hltn | grep -c 127.0.0.1:; ss -Hltn | wc -l"
         srun -N1 -n1 --mpi=none ss -Hltn | wc -l'
     assert_equal "$(xargs < out)" "0 1 1 0"
@@ -183,7 +183,7 @@ test_without_libpmix_only_pmix_is_refused() {
 }
 
 test_the_example_runs_under_both_launchers() {
-    needs_program mpicc.openmpi
+    needs mpicc.openmpi
     [[ -e /usr/share/lmod || -e /usr/share/modules ]] || skip "no module system is installed"
     cp "$REPOSITORY/examples/mpi.sh" .
     in_twin -- sbatch -QW -o out mpi.sh || fail "$(cat out)"
@@ -191,7 +191,7 @@ test_the_example_runs_under_both_launchers() {
 }
 
 test_hpcc_passes_its_own_checks_on_two_nodes() {
-    needs_program hpcc
+    needs hpcc
     cp "$REPOSITORY/examples/hpcc.sh" .
     in_twin -- sbatch -QW -o out hpcc.sh || fail "$(cat out)"
     assert_equal "$(xargs < out)" "Success=1 CommWorldProcs=4 HPL_N=1000"
@@ -199,7 +199,7 @@ test_hpcc_passes_its_own_checks_on_two_nodes() {
 }
 
 test_the_example_of_a_workflow_manager_runs() {
-    needs_program snakemake
+    needs snakemake
     cp "$REPOSITORY/examples/snakemake.sh" .
     in_twin -- ./snakemake.sh > out 2> errors || fail "$(cat errors)"
     assert_equal "$(cat out)" $'small had 2 cores\nlarge had 16 cores'

@@ -33,6 +33,11 @@ is_gone() { [[ ! -e /proc/$1 ]]; }
 
 twin_status() { gemello status --state "$twin" --json | jq -r "$1"; }
 
+needs() {
+    local program
+    for program; do PATH=$PATH:/usr/sbin command -v "$program" >/dev/null || skip "$program is not installed"; done
+}
+
 needs_node_views() { [[ $(twin_status '.missing | length') == 0 ]] || skip "bubblewrap does not work here"; }
 
 # Copies gemello to this folder, and sets $become to the words that run a command here as a user other than root.
