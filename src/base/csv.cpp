@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
+
 namespace gemello {
 namespace {
 
@@ -37,6 +39,43 @@ std::string csv_field(std::string_view text) {
     std::string field(csv_field_room(text.size()), '\0');
     field.resize(write_csv_field(text, field.data()) - field.data());
     return field;
+}
+
+std::string_view CsvCutter::cut(std::string_view line, char delimiter, LineReader& lines,
+                                std::vector<std::string_view>& cells) {
+    const std::int64_t first_line = lines.line();
+    unquoted_.clear();
+    ends_.clear();
+    bool inside = false;
+    for (std::size_t at = 0; at < line.size() || inside;) {
+        if (at == line.size()) {
+            const auto more = unquoted_.size() < max_line_bytes ? lines.next() : std::nullopt;
+            if (!more) throw Error(lines.file(), first_line, "a quote opens here and is never closed");
+            line = *more;
+            at = 0;
+            unquoted_ += '\n';
+            continue;
+        }
+        const char c = line[at++];
+        const std::size_t first = ends_.empty() ? 0 : ends_.back() + 1;
+        if (c == '"' && inside) {
+            inside = line.substr(at).starts_with('"');
+            if (inside) unquoted_ += line[at++];
+        } else if (c == '"' && trim(std::string_view(unquoted_).substr(first)).empty()) {
+            inside = true;
+        } else {
+            if (c == delimiter && !inside) ends_.push_back(unquoted_.size());
+            unquoted_ += c;
+        }
+    }
+    ends_.push_back(unquoted_.size());
+    cells.clear();
+    std::size_t first = 0;
+    for (const std::size_t end : ends_) {
+        cells.emplace_back(unquoted_.data() + first, end - first);
+        first = end + 1;
+    }
+    return line;
 }
 
 }  // namespace gemello

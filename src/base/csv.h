@@ -3,6 +3,9 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "base/line_reader.h"
 
 namespace gemello {
 
@@ -16,5 +19,17 @@ namespace gemello {
 [[nodiscard]] char* write_csv_field(std::string_view text, char* out);
 
 [[nodiscard]] std::string csv_field(std::string_view text);
+
+/// Cuts rows whose cells may be quoted.
+class CsvCutter {
+public:
+    /// A quoted cell may go on in further `lines`; it returns the last that it read. `cells` last until the next call.
+    std::string_view cut(std::string_view line, char delimiter, LineReader& lines,
+                         std::vector<std::string_view>& cells);
+
+private:
+    std::string unquoted_;
+    std::vector<std::size_t> ends_;  ///< Of the cells in `unquoted_`.
+};
 
 }  // namespace gemello

@@ -24,6 +24,9 @@ namespace gemello {
 /// Whether `word` is a start of `name` of at least `least` letters, in any letter case.
 [[nodiscard]] bool abbreviates(std::string_view word, std::string_view name, std::size_t least = 1);
 
+/// How many letters must be added, dropped or changed to make one of the other, in any letter case.
+[[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 [[nodiscard]] std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);
 

@@ -6,25 +6,10 @@
 #include "live/complaints.h"
 #include "live/translate.h"
 #include "live/twin.h"
+#include "request/admission.h"
 #include "request/batch_script.h"
 
 namespace gemello {
-namespace {
-
-bool names_cluster(const std::string& list, const std::string& cluster) {
-    const auto is_ours = [&](std::string_view name) { return name == "all" || equal_ignoring_case(name, cluster); };
-    return list.empty() || std::ranges::any_of(split(list, ','), is_ours);
-}
-
-/// A job with a deadline and no time limit, not even its partition's default, may be cut down to a minute.
-void allow_shortening(const Machine& machine, JobRequest& request) {
-    if (!request.deadline || request.time_limit || request.min_time_limit) return;
-    const auto named = machine.partitions.find(request.partition.substr(0, request.partition.find(',')));
-    if (!machine.partitions[named.value_or(machine.default_partition)].default_time)
-        request.min_time_limit = Seconds(60);
-}
-
-}  // namespace
 
 void Twin::serve(PeerId peer, Submit& request) {
     const bool owned = request.submission.owned;

@@ -236,7 +236,8 @@ Object object_of(const Machine& machine, const SiteRules& site) {
         .unless("default_account_notice", site.default_account_notice)
         .unless("account_refusal", site.account_refusal)
         .set("mpi_default", site.mpi_default)
-        .set("binds_tasks", site.binds_tasks);
+        .set("binds_tasks", site.binds_tasks)
+        .set("offline_nodes", site.offline_nodes);
 }
 
 Object object_of(const Modules& modules) {
@@ -248,7 +249,8 @@ Object object_of(const Modules& modules) {
               })
         .set("defaults", modules.defaults)
         .set("loaded", modules.loaded)
-        .set("require_version", modules.require_version);
+        .set("require_version", modules.require_version)
+        .set("complete", modules.complete);
 }
 
 Object object_of(const Machine& machine, const Budget& budget) {

@@ -152,6 +152,7 @@ struct SiteRules {
     std::vector<std::string> mpi_default;
     /// As with Slurm's task/affinity, tasks are told their CPUs even if they ask for no binding.
     bool binds_tasks = false;
+    bool offline_nodes = false;  ///< Compute nodes cannot reach the internet.
 };
 
 }  // namespace gemello

@@ -101,6 +101,7 @@ void read_modules(Section section, Modules& modules) {
     modules.defaults = read_module_names(section, "defaults");
     modules.loaded = read_module_names(section, "loaded");
     section.flag("require_version", modules.require_version);
+    section.flag("complete", modules.complete);
     read_folder(section, "prefix", modules.prefix, {"{name}", "{version}"});
     const Section profiles = section.table("profiles");
     const Section packages = section.table("packages");

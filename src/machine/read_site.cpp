@@ -57,6 +57,7 @@ void read_site(Section section, Machine& machine) {
     site.mpi_default = section.names("mpi_default");
     site.binds_tasks = true;
     section.flag("binds_tasks", site.binds_tasks);
+    section.flag("offline_nodes", site.offline_nodes);
     section.finish();
     const std::vector<std::string> bootstraps{"pmi2", "pmix"};
     for (const std::string& type : site.mpi_default) {

@@ -146,6 +146,7 @@ std::string site_sheet(const Machine& machine, const Footnotes& notes) {
          {"memory",
           say.text("whole_node_gets_all_memory",
                    site.whole_node_gets_all_memory ? "a job with all of a node's cores gets all its memory" : "")},
+         {"internet", say.text("offline_nodes", site.offline_nodes ? "not from compute nodes" : "")},
          {"no account", say.text("default_account_notice", labelled("says: ", site.default_account_notice))}});
 }
 

@@ -37,6 +37,7 @@ struct Modules {
     std::vector<std::string> defaults;  ///< Those that a bare name stands for; by default the highest version.
     std::vector<std::string> loaded;    ///< At login.
     bool require_version = false;
+    bool complete = false;                         ///< The site has no modules but these.
     std::string prefix = "/opt/{name}/{version}";  ///< Where the site has the software.
     std::vector<Package> packages;
 

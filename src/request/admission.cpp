@@ -65,6 +65,13 @@ std::optional<Refusal> check_limits(const std::vector<Route>& routes) {
 
 }  // namespace
 
+void allow_shortening(const Machine& machine, JobRequest& request) {
+    if (!request.deadline || request.time_limit || request.min_time_limit) return;
+    const auto named = machine.partitions.find(request.partition.substr(0, request.partition.find(',')));
+    if (!machine.partitions[named.value_or(machine.default_partition)].default_time)
+        request.min_time_limit = Seconds(60);
+}
+
 Admission::Admission(const Machine& machine, bool strict) : machine_(machine), associations_(machine, strict) {
     for (const Partition& partition : machine.partitions) by_size_.push_back(machine.partitions.id_of(partition));
     std::ranges::stable_sort(by_size_, std::greater(),

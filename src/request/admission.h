@@ -21,6 +21,9 @@ struct Route {
     std::string_view barred;  ///< If it can never start there, Slurm's word for why.
 };
 
+/// A job with a deadline and no time limit, not even its partition's default, may be cut down to a minute.
+void allow_shortening(const Machine& machine, JobRequest& request);
+
 /// Decides whether the machine takes a job, as far as that does not depend on other jobs.
 class Admission {
 public:

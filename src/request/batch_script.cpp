@@ -28,18 +28,23 @@ bool is_blank(char letter) {
 /// The words of a script's directives, each with its line.
 struct DirectiveWords {
     std::string_view file;
+    std::string_view script;
     std::vector<std::string> words;
     std::vector<int> lines;
+    std::vector<std::pair<std::size_t, std::size_t>> spans;  ///< In `script`.
 
     /// Returns the word that starts another component of a heterogeneous job, if the line has it.
     std::string add_line(std::string_view text, int line) {
         // As in Slurm, an empty word ends the line.
-        for (std::string word; !(word = next_word(text, line)).empty();) {
+        for (;;) {
+            const std::size_t begin = std::ranges::find_if_not(text, is_blank) - script.begin();
+            const std::string word = next_word(text, line);
+            if (word.empty()) return "";
             if (equal_ignoring_case(word, "hetjob") || equal_ignoring_case(word, "packjob")) return to_lower(word);
             words.push_back(word);
             lines.push_back(line);
+            spans.emplace_back(begin, text.begin() - script.begin());
         }
-        return "";
     }
 
     /// Quotes protect what they hold, a backslash any letter but a blank, and `#` starts a comment.
@@ -73,11 +78,19 @@ struct DirectiveWords {
 void take_options(DirectiveWords& directives, int component, std::vector<GivenOption>& given) {
     const auto words = std::exchange(directives.words, {});
     const auto lines = std::exchange(directives.lines, {});
+    const auto spans = std::exchange(directives.spans, {});
     const auto table = syntax_for(Submitter::sbatch, words);
     const ParsedWords parsed = parse_words(table, words, true);
     for (const OptionUse& use : parsed.options) {
-        const GivenOption option{table[use.option].name, use.value, GivenOption::Origin::script, lines[use.word],
-                                 component};
+        const bool apart = use.word + 1 < words.size() && words[use.word + 1] == use.value &&
+                           !words[use.word].ends_with(use.value) && lines[use.word + 1] == lines[use.word];
+        const GivenOption option{table[use.option].name,
+                                 use.value,
+                                 GivenOption::Origin::script,
+                                 lines[use.word],
+                                 component,
+                                 spans[use.word].first,
+                                 spans[use.word + (apart ? 1 : 0)].second};
         // Before any later word is found wrong: `--time = 5` is a bad time, not a stray `5`.
         check_option(Submitter::sbatch, option);
         if (option.name != "wrap") given.push_back(option);
@@ -88,11 +101,19 @@ void take_options(DirectiveWords& directives, int component, std::vector<GivenOp
             SlurmError("Invalid directive found in batch script: " + parsed.operands.front(), 255));
 }
 
-bool is_command(std::string_view line) {
+}  // namespace
+
+bool ends_directives(std::string_view line) {
     return !trim(line).empty() && !trim(line).starts_with('#');
 }
 
-}  // namespace
+std::vector<DirectiveWord> directive_words(std::string_view text) {
+    DirectiveWords directive{"", text};
+    directive.add_line(text, 0);
+    std::vector<DirectiveWord> words;
+    for (const auto& [begin, end] : directive.spans) words.push_back({directive.words[words.size()], begin, end});
+    return words;
+}
 
 std::string read_script(const std::string& path) {
     const Fd file(path.empty() ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -124,13 +145,13 @@ void check_script(std::string_view script) {
 std::vector<GivenOption> read_directives(std::string_view script, std::string_view file) {
     constexpr std::string_view marker = "#SBATCH";
     constexpr std::string_view old_marker = "#SLURM";
-    DirectiveWords directives{file};
+    DirectiveWords directives{file, script};
     std::vector<GivenOption> given;
     int line = 0;
     int component = 0;
     for (const std::string_view text : split(script, '\n')) {
         ++line;
-        if (is_command(text)) break;
+        if (ends_directives(text)) break;
         const bool old = text.starts_with(old_marker);
         if (!old && !text.starts_with(marker)) continue;
         if (old) given.push_back({"old-marker", "", GivenOption::Origin::script, line, component});
@@ -147,17 +168,26 @@ std::vector<GivenOption> read_foreign_directives(std::string_view script, std::s
     // Slurm looks for them among the first commands too.
     constexpr int most_commands = 100;
     for (const ForeignDialect& dialect : foreign_dialects()) {
-        DirectiveWords directives{file};
+        DirectiveWords directives{file, script};
         int line = 0;
         int commands = 0;
         for (const std::string_view text : split(script, '\n')) {
             ++line;
-            if (is_command(text) && ++commands > most_commands) break;
+            if (ends_directives(text) && ++commands > most_commands) break;
             if (text.starts_with(dialect.marker)) directives.add_line(text.substr(dialect.marker.size()), line);
         }
         if (!directives.words.empty()) return dialect.translate(directives.words, directives.lines);
     }
     return {};
+}
+
+std::vector<GivenOption> read_script_options(std::string_view script, std::string_view file,
+                                             std::span<const GivenOption> outer) {
+    std::vector<GivenOption> given = read_directives(script, file);
+    const auto ignores_pbs = [](const GivenOption& option) { return option.name == "ignore-pbs"; };
+    if (std::ranges::none_of(outer, ignores_pbs) && std::ranges::none_of(given, ignores_pbs))
+        std::ranges::move(read_foreign_directives(script, file), std::back_inserter(given));
+    return given;
 }
 
 }  // namespace gemello

@@ -25,4 +25,21 @@ void check_script(std::string_view script);
 /// What the script's `#BSUB` lines, or else its `#PBS` lines, stand for. They override its `#SBATCH` lines.
 [[nodiscard]] std::vector<GivenOption> read_foreign_directives(std::string_view script, std::string_view file);
 
+/// Both kinds, unless the script or one of the `outer` options, from variables or the command line, has `--ignore-pbs`.
+[[nodiscard]] std::vector<GivenOption> read_script_options(std::string_view script, std::string_view file,
+                                                           std::span<const GivenOption> outer);
+
+/// A word of a directive, without its quotes.
+struct DirectiveWord {
+    std::string text;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// The words of what follows `#SBATCH` on a line, up to any comment.
+[[nodiscard]] std::vector<DirectiveWord> directive_words(std::string_view text);
+
+/// Whether `sbatch` reads no directive after this line.
+[[nodiscard]] bool ends_directives(std::string_view line);
+
 }  // namespace gemello

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/ids.h"
+#include "base/text.h"
 #include "request/option_checks.h"
 #include "request/option_table.h"
 
@@ -136,6 +137,11 @@ JobOptions resolve_options(Submitter submitter, std::vector<GivenOption> given, 
         throw;
     }
     return options;
+}
+
+bool names_cluster(const std::string& list, const std::string& cluster) {
+    const auto is_ours = [&](std::string_view name) { return name == "all" || equal_ignoring_case(name, cluster); };
+    return list.empty() || std::ranges::any_of(split(list, ','), is_ours);
 }
 
 std::string printed_warnings(Submitter submitter, const JobOptions& options) {

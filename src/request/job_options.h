@@ -142,6 +142,9 @@ struct GivenOption {
     Origin origin = Origin::command_line;
     int line = 0;       ///< Of the script.
     int component = 0;  ///< Of a heterogeneous job.
+    /// Its bytes in the script, if an `#SBATCH` line has it.
+    std::size_t begin = 0;
+    std::size_t end = 0;
 };
 
 /// A bad value that Slurm's commands pass on, and what its controller then says.
@@ -198,6 +201,9 @@ void check_option(Submitter submitter, const GivenOption& option);
 
 /// The variables that repeat a job's options to it, such as `SLURM_CPUS_PER_TASK=4`.
 [[nodiscard]] std::vector<std::string> option_variables(const JobOptions& options);
+
+/// Whether the list of `--clusters` has this one. So does an empty list.
+[[nodiscard]] bool names_cluster(const std::string& list, const std::string& cluster);
 
 /// The text of `--help`.
 [[nodiscard]] std::string submitter_help(Submitter submitter);

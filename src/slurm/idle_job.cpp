@@ -23,6 +23,21 @@ std::string partition_advice(const Machine& machine, Controller& controller, Job
 
 }  // namespace
 
+News news_of_run(const Machine& machine, const JobOptions& options, const Admitted& admitted, const Run& run) {
+    News news{.submission = {.id = run.id,
+                             .request = options.request,
+                             .launch = options.launch,
+                             .terms = terms_of(machine, admitted, options.request),
+                             .variables = option_variables(options)},
+              .job = {.id = run.id, .submission = run.id},
+              .cluster = machine.name};
+    note_run(machine, run, news.job);
+    CoreBook().assign(machine, news.submission, news.job);
+    news.site.binds_tasks = machine.site.binds_tasks;
+    news.topologies = topologies_of(machine, news.job);
+    return news;
+}
+
 News job_on_idle_machine(const Machine& machine, const JobOptions& options, std::string_view lead) {
     const auto refusal = [&](const std::string& detail, std::string_view words) {
         return SlurmError(fmt::format("{}{}{}{}", detail, detail.empty() ? "" : "\n", lead, words));
@@ -37,19 +52,7 @@ News job_on_idle_machine(const Machine& machine, const JobOptions& options, std:
     if (const auto* refused = std::get_if<Refusal>(&run))
         throw refusal(refused->detail,
                       std::string(refused->message()) + partition_advice(machine, controller, request));
-    const Run& started = std::get<Run>(run);
-    News news{.submission = {.id = started.id,
-                             .request = request,
-                             .launch = options.launch,
-                             .terms = terms_of(machine, std::get<Admitted>(controller.check(request)), request),
-                             .variables = option_variables(options)},
-              .job = {.id = started.id, .submission = started.id},
-              .cluster = machine.name};
-    note_run(machine, started, news.job);
-    CoreBook().assign(machine, news.submission, news.job);
-    news.site.binds_tasks = machine.site.binds_tasks;
-    news.topologies = topologies_of(machine, news.job);
-    return news;
+    return news_of_run(machine, options, std::get<Admitted>(controller.check(request)), std::get<Run>(run));
 }
 
 }  // namespace gemello

@@ -44,13 +44,9 @@ std::string script_text(Applicant& applicant) {
     if (!operands.empty())
         applicant.locate_script(find_script(name, applicant.command_line_value("chdir").value_or("")));
     std::string text = read_script(operands.empty() ? "" : operands.front());
-    auto directives = read_directives(text, name);
-    const auto ignores_pbs = [](const GivenOption& option) { return option.name == "ignore-pbs"; };
-    if (!applicant.command_line_value("ignore-pbs") && std::ranges::none_of(directives, ignores_pbs) &&
-        std::ranges::none_of(read_variables(Submitter::sbatch, Environment::current().entries), ignores_pbs)) {
-        std::ranges::move(read_foreign_directives(text, name), std::back_inserter(directives));
-    }
-    applicant.resolve(std::move(directives));
+    auto outer = read_variables(Submitter::sbatch, Environment::current().entries);
+    if (applicant.command_line_value("ignore-pbs")) outer.push_back({"ignore-pbs"});
+    applicant.resolve(read_script_options(text, name, outer));
     return text;
 }
 

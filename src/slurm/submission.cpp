@@ -28,25 +28,6 @@ std::string known_gres() {
     return text;
 }
 
-/// Some options are the administrator's alone.
-void limit_to_rights(JobOptions& options) {
-    JobRequest& request = options.request;
-    if (current_caller().role == Caller::Role::administrator) {
-        if (request.priority == 0) request.held = true;
-        if (request.held) request.priority.reset();
-        const auto uid = parse_number<uid_t>(options.client.user);
-        const passwd* entry = uid ? getpwuid(*uid) : nullptr;
-        if (uid && entry == nullptr) throw SlurmError("Invalid --uid specification", 255);
-        if (uid) options.client.user = entry->pw_name;
-        return;
-    }
-    for (const char* name : {"uid", "gid"}) {
-        if (options.find(name) != nullptr) throw SlurmError(fmt::format("--{} only permitted by root user", name), 255);
-    }
-    request.priority.reset();
-    if (options.launch.reboot) options.refusal = {complaint::denied, "rebooting of nodes is only allowed for admins"};
-}
-
 void check_clusters(Client& client, Submitter submitter, const std::string& list) {
     const std::string ours = client.ask<Status>(Describe{}).settings.name;
     bool found = false;
@@ -71,6 +52,24 @@ std::string shown_command(Submitter submitter, std::vector<std::string> operands
 }
 
 }  // namespace
+
+void limit_to_rights(JobOptions& options) {
+    JobRequest& request = options.request;
+    if (current_caller().role == Caller::Role::administrator) {
+        if (request.priority == 0) request.held = true;
+        if (request.held) request.priority.reset();
+        const auto uid = parse_number<uid_t>(options.client.user);
+        const passwd* entry = uid ? getpwuid(*uid) : nullptr;
+        if (uid && entry == nullptr) throw SlurmError("Invalid --uid specification", 255);
+        if (uid) options.client.user = entry->pw_name;
+        return;
+    }
+    for (const char* name : {"uid", "gid"}) {
+        if (options.find(name) != nullptr) throw SlurmError(fmt::format("--{} only permitted by root user", name), 255);
+    }
+    request.priority.reset();
+    if (options.launch.reboot) options.refusal = {complaint::denied, "rebooting of nodes is only allowed for admins"};
+}
 
 Applicant::Applicant(Submitter submitter, Words words)
     : submitter_(submitter), words_(words), line_(read_command_line(submitter, words)) {}

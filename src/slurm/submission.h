@@ -56,6 +56,9 @@ private:
     CommandLine line_;
 };
 
+/// Refuses or drops the options that are the administrator's alone, unless that is the caller. Throws `SlurmError`.
+void limit_to_rights(JobOptions& options);
+
 /// The status that a variable such as `SLURM_EXIT_ERROR` chooses in place of 1.
 [[nodiscard]] int chosen_status(const char* variable_name);
 

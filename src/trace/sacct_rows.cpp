@@ -126,7 +126,7 @@ void SacctRows::adopt(SacctHeader header) {
 bool SacctRows::next() {
     while (auto line = lines_.next()) {
         if (header_.quoting && line->find('"') != std::string_view::npos) {
-            line = split_quoted(*line);
+            line = quoted_.cut(*line, header_.delimiter, lines_, cells_);
         } else {
             split_plain(*line, header_.delimiter, cells_);
         }
@@ -137,42 +137,6 @@ bool SacctRows::next() {
         return true;
     }
     return false;
-}
-
-std::string_view SacctRows::split_quoted(std::string_view line) {
-    const std::int64_t first_line = lines_.line();
-    unquoted_.clear();
-    ends_.clear();
-    bool inside = false;
-    for (std::size_t at = 0; at < line.size() || inside;) {
-        if (at == line.size()) {
-            const auto more = unquoted_.size() < max_line_bytes ? lines_.next() : std::nullopt;
-            if (!more) throw Error(lines_.file(), first_line, "a quote opens here and is never closed");
-            line = *more;
-            at = 0;
-            unquoted_ += '\n';
-            continue;
-        }
-        const char c = line[at++];
-        const std::size_t first = ends_.empty() ? 0 : ends_.back() + 1;
-        if (c == '"' && inside) {
-            inside = line.substr(at).starts_with('"');
-            if (inside) unquoted_ += line[at++];
-        } else if (c == '"' && trim(std::string_view(unquoted_).substr(first)).empty()) {
-            inside = true;
-        } else {
-            if (c == header_.delimiter && !inside) ends_.push_back(unquoted_.size());
-            unquoted_ += c;
-        }
-    }
-    ends_.push_back(unquoted_.size());
-    cells_.clear();
-    std::size_t first = 0;
-    for (const std::size_t end : ends_) {
-        cells_.emplace_back(unquoted_.data() + first, end - first);
-        first = end + 1;
-    }
-    return line;
 }
 
 bool SacctRows::is_job_row(std::string_view line) {
@@ -193,14 +157,14 @@ void SacctRows::mend_broken_row(std::string_view line) {
     };
     if (!is_broken(cells_.size())) return;
     const Error fault = width_fault(cells_.size());
-    unquoted_ = line;
+    mended_ = line;
     for (std::size_t cells = cells_.size(); is_broken(cells);) {
         const auto more = lines_.next();
-        if (!more || unquoted_.size() > max_line_bytes) throw Error(fault);
-        unquoted_.append("\n").append(*more);
+        if (!more || mended_.size() > max_line_bytes) throw Error(fault);
+        mended_.append("\n").append(*more);
         cells += std::ranges::count(*more, header_.delimiter);
     }
-    split_plain(unquoted_, header_.delimiter, cells_);
+    split_plain(mended_, header_.delimiter, cells_);
     if (cells_.size() != header_.columns.size() || !std::ranges::equal(header_.columns, cells_, suits))
         throw Error(fault);
 }

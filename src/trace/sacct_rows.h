@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/csv.h"
 #include "base/ids.h"
 #include "base/line_reader.h"
 #include "base/text.h"
@@ -35,8 +36,6 @@ private:
     }
 
     void adopt(SacctHeader header);
-    /// A quoted cell may go on in further lines. It returns the last one.
-    std::string_view split_quoted(std::string_view line);
     [[nodiscard]] bool is_job_row(std::string_view line);
     void mend_broken_row(std::string_view line);
     void fit_to_header();
@@ -47,8 +46,8 @@ private:
     SacctHeader header_;
     std::array<std::size_t, index(SacctColumn::other) + 1> position_{};
     std::vector<std::string_view> cells_;
-    std::string unquoted_;           ///< Or mended.
-    std::vector<std::size_t> ends_;  ///< Of the cells in `unquoted_`.
+    CsvCutter quoted_;
+    std::string mended_;
 };
 
 }  // namespace gemello
