@@ -81,6 +81,9 @@ int run_command_line(int argc, char** argv) {
     };
     define_machines(add("machines", "List the built-in machines"));
     define_describe(add("describe", "Show a machine's hardware, partitions and limits"));
+    define_check(add("check", "Say what a site would do with job scripts, what is wrong with them, and their cost"));
+    define_explain(add("explain", "Say what a finding of check means"));
+    define_port(add("port", "Rewrite a job script's directives for another site"));
     define_place(add("place", "Draw which task of an srun gets which cores, NUMA domain, GPU and NIC"));
     define_export(add("export", "Write a machine in another tool's format"));
     define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));

@@ -5,13 +5,16 @@
 namespace gemello {
 
 void define_advance(Command& command);
+void define_check(Command& command);
 void define_describe(Command& command);
+void define_explain(Command& command);
 void define_export(Command& command);
 void define_fail(Command& command);
 void define_generate(Command& command);
 void define_login_node(Command& command);
 void define_machines(Command& command);
 void define_place(Command& command);
+void define_port(Command& command);
 void define_replay(Command& command);
 void define_shell(Command& command);
 void define_status(Command& command);

@@ -192,7 +192,7 @@ int supervise(const StateFolder& folder, const ShellOptions& options, const Welc
 
 /// A folder that goes with this object, as do all processes that this one has started.
 struct Scratch {
-    StateFolder folder{make_folder()};
+    StateFolder folder{make_temporary_folder()};
 
     Scratch() { become_subreaper(); }
     Scratch(const Scratch&) = delete;
@@ -200,12 +200,6 @@ struct Scratch {
     ~Scratch() {
         kill_descendants();
         remove_tree(folder.path());
-    }
-
-    static std::string make_folder() {
-        std::string name = fs::temp_directory_path() / "gemello-XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) throw system_error("cannot make " + name);
-        return name;
     }
 };
 

@@ -145,6 +145,12 @@ Fd lock_folder(const fs::path& folder) {
     return held;
 }
 
+fs::path make_temporary_folder() {
+    std::string name = fs::temp_directory_path() / "gemello-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) throw system_error("cannot make " + name);
+    return name;
+}
+
 void remove_tree(const fs::path& path) {
     std::error_code error;
     fs::remove_all(path, error);

@@ -69,6 +69,9 @@ private:
 /// Waits for a lock on a folder, which lasts as long as the descriptor. Throws `Error`.
 [[nodiscard]] Fd lock_folder(const std::filesystem::path& folder);
 
+/// A new one of this user's, in `$TMPDIR`. Throws `Error`.
+[[nodiscard]] std::filesystem::path make_temporary_folder();
+
 /// Also what a job left read-only. It never fails: what cannot be removed stays.
 void remove_tree(const std::filesystem::path& path);
 

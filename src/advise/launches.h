@@ -1,0 +1,57 @@
+#pragma once
+
+#include "advise/shell_script.h"
+#include "live/protocol.h"
+
+namespace gemello {
+
+/// A command that starts the job's own work, and how much of the job it takes.
+struct Launch {
+    enum class Means : std::uint8_t {
+        direct,  ///< It runs on the first node.
+        srun,
+        mpirun,
+        opaque,  ///< It may start anything anywhere.
+    };
+
+    const ShellCommand* command = nullptr;
+    Means means = Means::direct;
+    std::size_t launcher = 0;  ///< Positions among its words.
+    std::size_t program = 0;
+    bool concurrent = false;
+
+    // For `opaque`, these are not known.
+    std::int64_t nodes = 1;
+    std::int64_t tasks = 1;
+    std::int64_t tasks_on_node = 1;  ///< These three are of its fullest node.
+    std::int64_t cpus_on_node = 0;
+    std::int64_t gpus_of_task = 0;
+    std::int64_t gpus = 0;       ///< That any of its tasks can see.
+    bool counts_cpus = false;    ///< It says itself how many CPUs a task has, or which.
+    bool places_itself = false;  ///< `mpirun` is told to go beyond Slurm's count of tasks.
+    Span count;                  ///< Where its number of tasks or of GPUs is written.
+    std::string refusal;         ///< Of `srun`.
+
+    [[nodiscard]] Span span() const { return command->words[launcher].span; }
+    /// Whether its program only prints or moves files.
+    [[nodiscard]] bool is_chore() const;
+};
+
+/// Lays each `srun` out as the twin's would be.
+[[nodiscard]] std::vector<Launch> find_launches(const ShellScript& shell, const News& job);
+
+/// A program such as `cd`, `echo` or `grep`, which does none of a job's work.
+[[nodiscard]] bool is_utility(std::string_view program);
+
+/// A program such as `tar` or `rsync`.
+[[nodiscard]] bool moves_files(std::string_view program);
+
+/// The value of the first of these options from the word `first` on, whether it follows `=` or is the next word.
+[[nodiscard]] std::optional<ShellWord> option_value(const ShellCommand& command,
+                                                    std::initializer_list<std::string_view> names,
+                                                    std::size_t first = 0, std::size_t end = std::string::npos);
+
+/// The tasks that Slurm tells an MPI's launcher the job has.
+[[nodiscard]] std::int64_t task_slots(const ShellScript& shell);
+
+}  // namespace gemello

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "advise/assessment.h"
+
+namespace gemello {
+
+// The forms in which `check` prints an assessment.
+
+/// As a compiler prints its messages.
+[[nodiscard]] std::string findings_text(const ScriptFile& script, std::span<const Finding> findings, bool colour);
+/// The verdict, and what the job would get and cost.
+[[nodiscard]] std::string summary_text(const Machine& machine, const ScriptFile& script, const Assessment& assessment,
+                                       bool colour);
+/// Workflow commands of GitHub Actions.
+[[nodiscard]] std::string github_annotations(const ScriptFile& script, std::span<const Finding> findings);
+[[nodiscard]] std::string github_error(const std::string& file, std::string_view message);
+[[nodiscard]] nlohmann::ordered_json assessment_json(const Machine& machine, const ScriptFile& script,
+                                                     const Assessment& assessment);
+
+/// With `?` for each control character, so that a script cannot steer the terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// Counted in characters from 1; 0 for no place.
+[[nodiscard]] int column_of(const ScriptFile& script, Span span);
+
+/// How many leaf switches and cells the nodes hang on; 0 if the machine has no fabric.
+[[nodiscard]] std::pair<std::int64_t, std::int64_t> leaves_and_cells(const Machine& machine, const NodeSet& nodes);
+
+}  // namespace gemello

@@ -1,0 +1,344 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "advise/review.h"
+#include "advise/shell_variables.h"
+#include "base/replace.h"
+#include "base/text.h"
+#include "request/batch_script.h"
+#include "request/option_table.h"
+
+namespace gemello {
+namespace {
+
+struct LookAlike {
+    std::string_view letter;
+    std::string_view plain;
+    std::string_view name;
+};
+
+constexpr std::array<LookAlike, 13> look_alikes{{{"\u2010", "-", "a typographic hyphen"},
+                                                 {"\u2011", "-", "a typographic hyphen"},
+                                                 {"\u2012", "-", "a figure dash"},
+                                                 {"\u2013", "-", "an en dash"},
+                                                 {"\u2014", "-", "an em dash"},
+                                                 {"\u2212", "-", "a minus sign"},
+                                                 {"\u2018", "'", "a curly quote"},
+                                                 {"\u2019", "'", "a curly quote"},
+                                                 {"\u201C", "\"", "a curly quote"},
+                                                 {"\u201D", "\"", "a curly quote"},
+                                                 {"\u00A0", " ", "a no-break space"},
+                                                 {"\u202F", " ", "a no-break space"},
+                                                 {"\u200B", "", "an invisible space"}}};
+
+const LookAlike* look_alike_at(std::string_view text) {
+    const auto* found =
+        std::ranges::find_if(look_alikes, [&](const LookAlike& one) { return text.starts_with(one.letter); });
+    return found == look_alikes.end() ? nullptr : found;
+}
+
+bool is_long_option(std::string_view name) {
+    static const auto options = options_of(Submitter::sbatch);
+    return std::ranges::any_of(options, [&](const JobOption* option) { return option->syntax.name == name; });
+}
+
+/// The words with plain characters. A word processor makes one dash of the two before a long option.
+std::string in_plain_characters(std::string_view words) {
+    std::string plain;
+    bool new_dash = false;
+    for (std::size_t at = 0; at < words.size();) {
+        const LookAlike* odd = look_alike_at(words.substr(at));
+        const bool starts_word = plain.empty() || plain.ends_with(' ');
+        const bool starts_name = std::isalpha(static_cast<unsigned char>(words[at])) != 0 && at + 1 < words.size() &&
+                                 std::islower(static_cast<unsigned char>(words[at + 1])) != 0;
+        if (new_dash && starts_name) plain += '-';
+        new_dash = odd != nullptr && odd->plain == "-" && starts_word;
+        plain += odd != nullptr ? odd->plain : words.substr(at, 1);
+        at += odd != nullptr ? odd->letter.size() : 1;
+    }
+    return replaced(plain, {{"---", "--"}});
+}
+
+/// In a value, only a space or an opening quote is surely a slip.
+const LookAlike* slip_in(std::string_view word) {
+    const std::size_t value = word.find('=');
+    const bool is_option = word.starts_with('-') || look_alike_at(word) != nullptr;
+    const bool quoted = word.find_first_of("\"'") != word.npos;
+    const bool is_numeric =
+        value != word.npos && value + 1 < word.size() && std::isdigit(static_cast<unsigned char>(word[value + 1])) != 0;
+    for (std::size_t at = 0; at < word.size(); ++at) {
+        const LookAlike* odd = static_cast<unsigned char>(word[at]) > 0x7F ? look_alike_at(word.substr(at)) : nullptr;
+        if (odd == nullptr) continue;
+        const bool is_dash = odd->plain == "-";
+        if ((is_option && at < value) ||
+            (!quoted && (is_dash ? is_numeric : trim(odd->plain).empty() || at == value + 1)))
+            return odd;
+    }
+    return nullptr;
+}
+
+/// Such as `$USER`, `${HOME}`, `$(date)` or a leading `~/`; empty if there is none.
+std::string_view shell_syntax_in(std::string_view word) {
+    if (word.starts_with("~/") || word.find("=~/") != word.npos) return "~";
+    for (std::size_t at = word.find_first_of("$`"); at < word.size() - 1; at = word.find_first_of("$`", at + 1)) {
+        const std::string_view rest = word.substr(at + 1);
+        const std::size_t closer = word[at] == '`'         ? rest.find('`')
+                                   : rest.starts_with('{') ? rest.find('}')
+                                   : rest.starts_with('(') ? rest.find(')')
+                                                           : 0;
+        const std::size_t length = closer == 0 ? name_length(rest) : std::min(closer, rest.size() - 1) + 1;
+        if (length > 0) return word.substr(at, length + 1);
+        if (std::isdigit(static_cast<unsigned char>(rest.front())) != 0 && (at == 0 || word[at - 1] != ' '))
+            return word.substr(at, 2);
+    }
+    return "";
+}
+
+std::string advice_for_variable(std::string_view syntax) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> codes{{{"SLURM_JOB_ID", "%j"},
+                                                                                  {"SLURM_JOBID", "%j"},
+                                                                                  {"SLURM_JOB_NAME", "%x"},
+                                                                                  {"SLURM_ARRAY_JOB_ID", "%A"},
+                                                                                  {"SLURM_ARRAY_TASK_ID", "%a"},
+                                                                                  {"USER", "%u"}}};
+    const std::string_view name = syntax.substr(std::min(syntax.find_first_not_of("${"), syntax.size()));
+    const auto* code = std::ranges::find(codes, name.substr(0, name_length(name)),
+                                         &std::pair<std::string_view, std::string_view>::first);
+    const std::string_view usual = "write the value out, or give the option on sbatch's command line";
+    return code == codes.end() ? std::string(usual)
+                               : fmt::format("in the name of an output file, write {}; else {}", code->second, usual);
+}
+
+/// Reads the lines of a script that are, or look like, directives.
+class TextChecker {
+public:
+    TextChecker(Review& review, const ShellScript& shell) : review_(review), script_(review.script), shell_(shell) {
+        for (int line = 1; line < script_.first_command(); ++line) {
+            if (text_of(line).starts_with(directive_marker)) check_directive(line);
+        }
+    }
+
+    void check_first_line() {
+        const std::string_view first = text_of(1);
+        if (script_.has_byte_order_mark()) {
+            review_
+                .reject(add(Fault::missing_shebang, {0, 1}, "the file starts with an invisible byte-order mark",
+                            "save it as UTF-8 without one"))
+                .edits = {{{0, 0}, ""}};
+        }
+        if (!first.starts_with("#!")) return add_shebang();
+        const std::string_view program = trim(first.substr(2));
+        if (program.starts_with('/') || program.starts_with('.')) return;
+        Finding& finding = add(Fault::bad_interpreter, script_.line(1),
+                               "the #! line has no full path, so the job would fail as it starts", "write #!/bin/bash");
+        if (!program.starts_with("bin/") && !program.starts_with("usr/")) return;
+        finding.fix = fmt::format("write #!/{}", program);
+        finding.edits = {{script_.line(1), finding.fix.substr(6)}};
+    }
+
+    void check_line_ends() {
+        const std::string& bytes = script_.bytes();
+        const std::size_t first = bytes.find("\r\n");
+        if (first == std::string::npos) {
+            if (script_.lines() > 1 || bytes.find("\r#") == std::string::npos) return;
+            add(Fault::windows_line_ends, {0, 1}, "lines end in CR alone, so the whole file is read as one line",
+                "save it with Unix line ends")
+                .edits = {{script_.line(1), replaced(text_of(1), {{"\r", "\n"}})}};
+            return;
+        }
+        const Span line =
+            script_.line(1 + static_cast<int>(std::count(bytes.begin(), bytes.begin() + std::ptrdiff_t(first), '\n')));
+        review_
+            .reject(add(Fault::windows_line_ends, {line.end, line.end + 1},
+                        "the script has Windows line ends (CR LF), which sbatch refuses",
+                        "save it with Unix line ends"))
+            .edits = {{{0, 0}, ""}};
+    }
+
+    void check_look_alikes() {
+        // Not those in strings and here-documents, which may be for another job.
+        const auto is_comment = [&](int line) {
+            if (line < script_.first_command()) return true;
+            if (!script_.is_shell_script()) return !in_block_string_;
+            const auto comment = std::ranges::lower_bound(shell_.comments, script_.line(line).begin, {}, &Span::begin);
+            return comment != shell_.comments.end() && script_.line_of(*comment) == line;
+        };
+        for (int line = 1; line <= script_.lines(); ++line) {
+            const std::string_view text = text_of(line);
+            if (trim(text).starts_with('#') ? is_comment(line) : line == script_.first_command())
+                check_look_alike(line);
+            for (std::size_t at = text.find(R"(""")"); at != text.npos; at = text.find(R"(""")", at + 3))
+                in_block_string_ = !in_block_string_;
+        }
+    }
+
+    void check_commands() {
+        for (const ShellCommand& command : shell_.commands) {
+            if (is_among(command.program(), {"echo", "printf", "#SBATCH", "SBATCH"})) continue;
+            for (const ShellWord& word : command.words) {
+                const std::string_view written = script_[word.span];
+                const LookAlike* odd = look_alike_at(written.substr(written.starts_with('-') ? 1 : 0));
+                if (odd == nullptr || odd->plain != "-") continue;
+                add(Fault::typographic_character, word.span,
+                    fmt::format("this has {}, so {} will not take it for an option", odd->name, command.program()),
+                    "write " + in_plain_characters(written));
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] std::string_view text_of(int line) const { return script_[script_.line(line)]; }
+
+    Finding& add(Fault fault, Span span, std::string message, std::string fix) {
+        return review_.findings.add(fault, span, std::move(message), std::move(fix));
+    }
+
+    void add_shebang() {
+        Finding& finding = review_.reject(add(Fault::missing_shebang, script_.line(1),
+                                              "the first line does not start with #!, which sbatch needs",
+                                              "add #!/bin/bash as the first line"));
+        finding.edits = {{{0, 0}, "#!/bin/bash\n"}};
+        for (int line = 1; line <= std::min(script_.first_command(), script_.lines()); ++line) {
+            const std::string_view text = trim(text_of(line));
+            const std::size_t path = text.find_first_not_of("#! ");
+            if (path == 0 || path == text.npos ||
+                (!text.substr(path).starts_with("/bin/") && !text.substr(path).starts_with("/usr/")))
+                continue;
+            if (line > 1 && text.substr(0, path).find('!') == text.npos) continue;
+            finding.fix = fmt::format("make #!{} the very first line", text.substr(path));
+            finding.edits = {{{0, 0}, fmt::format("#!{}\n", text.substr(path))}, script_.line_removal(line)};
+            return;
+        }
+    }
+
+    /// With their places in the script; none if the line is malformed.
+    [[nodiscard]] std::vector<DirectiveWord> words_of(Span rest) const {
+        try {
+            std::vector<DirectiveWord> words = directive_words(script_[rest]);
+            for (DirectiveWord& word : words)
+                std::tie(word.begin, word.end) = std::pair(word.begin + rest.begin, word.end + rest.begin);
+            return words;
+        } catch (const SlurmError&) {
+            return {};
+        }
+    }
+
+    void check_directive(int line) {
+        ++directives_;
+        const Span whole = script_.line(line);
+        const auto words = words_of({whole.begin + directive_marker.size(), whole.end});
+        for (const DirectiveWord& word : words) {
+            const Span span{word.begin, word.end};
+            const std::string_view name = std::string_view(word.text).substr(0, word.text.find('='));
+            if (const LookAlike* odd = slip_in(script_[span])) {
+                const Span rest{word.begin, words.back().end};
+                const std::string plain = in_plain_characters(script_[rest]);
+                add(Fault::typographic_character, span,
+                    fmt::format("this has {}, which sbatch takes for a letter", odd->name),
+                    "write " + std::string(trim(plain)))
+                    .edits = {{rest, plain}};
+                return;
+            }
+            if (const std::string_view syntax = shell_syntax_in(word.text); !syntax.empty()) {
+                add(Fault::variable_in_directive, span,
+                    fmt::format("{:.60} stays as it is written, for no shell reads directives", syntax),
+                    advice_for_variable(syntax));
+            } else if (name.size() > 3 && name[0] == '-' && name[1] != '-' && is_long_option(name.substr(1))) {
+                add(Fault::single_dash, span,
+                    fmt::format("with one dash, sbatch reads this as -{} {:.60}", name[1], word.text.substr(2)),
+                    fmt::format("write -{}", script_[span]))
+                    .edits = {{{word.begin, word.begin}, "-"}};
+            }
+        }
+    }
+
+    void check_look_alike(int line) {
+        const Span whole = script_.line(line);
+        const std::string_view text = text_of(line);
+        const std::size_t start = text.find_first_not_of(" \t#");
+        if (start == text.npos) return;
+        const std::string_view lead = text.substr(0, start);
+        const std::string_view marker = text.substr(start, name_length(text.substr(start)));
+        const std::string_view rest = trim(text.substr(start + marker.size()));
+        const auto hashes = std::ranges::count(lead, '#');
+        if (hashes > 1 || (hashes == 0 && marker != "SBATCH") || marker.size() < 5 || marker.size() > 7) return;
+        const bool has_option = rest.starts_with('-') || look_alike_at(rest) != nullptr;
+        const bool is_exact = text.starts_with(directive_marker);
+        if (!has_option || (is_exact && line < script_.first_command())) return;
+        const bool is_spaced = hashes == 1 && !lead.ends_with('#');
+        // After `# `, anything but the very word is prose, or an example of a command line.
+        if (is_spaced ? marker != "SBATCH" : !resembles_marker(marker)) return;
+        const Span span{whole.begin + (hashes == 1 ? lead.find('#') : start), whole.begin + start + marker.size()};
+        if (line > script_.first_command()) {
+            if (!is_spaced) report_late(line, span, rest);
+            return;
+        }
+        const bool switched_off = is_spaced && directives_ > 0;
+        const std::string cause =
+            hashes == 0          ? "without its #, this is a command, and sbatch reads no directive after it"
+            : marker != "SBATCH" ? fmt::format("{} is only a comment, so sbatch ignores this line", script_[span])
+            : is_spaced          ? "with a blank after #, this is only a comment"
+                                 : "sbatch ignores a directive that is indented";
+        Finding& finding =
+            add(Fault::misspelt_directive, span, cause, "start the line with #SBATCH").only_a_note_if(switched_off);
+        if (!switched_off) finding.edits = {{{whole.begin, span.end}, std::string(directive_marker)}};
+    }
+
+    /// It lacks or adds at most one of the letters, in any order and case.
+    static bool resembles_marker(std::string_view marker) {
+        std::string extra = to_upper(marker);
+        int missing = 0;
+        for (const char letter : directive_marker.substr(1)) {
+            const std::size_t at = extra.find(letter);
+            at == std::string::npos ? void(++missing) : void(extra.erase(at, 1));
+        }
+        return missing <= 1 && extra.size() <= 1;
+    }
+
+    void report_late(int line, Span marker, std::string_view rest) {
+        const Span command = script_.line(script_.first_command());
+        Finding& finding =
+            add(Fault::late_directive, {marker.begin, script_.line(line).end},
+                fmt::format("sbatch ignores this directive, for line {} is a command", script_.first_command()),
+                fmt::format("move it above line {}", script_.first_command()));
+        // Mending the line that hides it is enough.
+        if (script_[command].starts_with("SBATCH") || review_.findings.has(Fault::missing_shebang)) return;
+        if (script_[marker] != directive_marker || !shell_syntax_in(rest).empty() || !can_move(rest)) return;
+        finding.edits = {{script_.place_for_directive(), fmt::format("\n{} {}", directive_marker, rest)},
+                         script_.line_removal(line)};
+    }
+
+    /// Whether a late directive is valid, and no earlier one has any of its options.
+    bool can_move(std::string_view rest) {
+        try {
+            if (given_.emplace().second) {
+                for (const GivenOption& option : read_directives(script_.text())) given_.insert(option.name);
+            }
+            const auto is_new = [&](const GivenOption& option) { return given_.insert(option.name).second; };
+            return std::ranges::all_of(read_directives(fmt::format("{} {}", directive_marker, rest)), is_new);
+        } catch (const SlurmError&) {
+            return false;
+        }
+    }
+
+    Review& review_;
+    const ScriptFile& script_;
+    const ShellScript& shell_;
+    int directives_ = 0;
+    std::set<std::string> given_;  ///< With an empty name, once the script has been read for them.
+    bool in_block_string_ = false;
+};
+
+}  // namespace
+
+void check_text(Review& review, const ShellScript& shell) {
+    TextChecker checker(review, shell);
+    checker.check_first_line();
+    checker.check_line_ends();
+    checker.check_look_alikes();
+    checker.check_commands();
+}
+
+}  // namespace gemello

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <absl/strings/str_replace.h>
+
+#include <string>
+#include <string_view>
+
+namespace gemello {
+
+/// With each first text of a pair replaced by the second, in one pass. Debian's Abseil has a `string_view` of its own.
+[[nodiscard]] inline std::string replaced(
+    std::string_view text, std::initializer_list<std::pair<absl::string_view, absl::string_view>> pairs) {
+    return absl::StrReplaceAll({text.data(), text.size()}, pairs);
+}
+
+}  // namespace gemello
