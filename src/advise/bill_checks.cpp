@@ -15,7 +15,7 @@ constexpr double notable_rise = 1.125;
 
 std::string price(const Machine& machine, const Trial& trial) {
     const Cost cost = cost_of(machine, {&trial, 1});
-    return cost.core_hours ? rounded(*cost.core_hours) + " core-hours" : rounded(cost.per_hour) + " core-hours an hour";
+    return cost.core_hours ? hours_text(*cost.core_hours) : hours_text(cost.per_hour) + " an hour";
 }
 
 /// Compares each resource's weight in the bill with that of what the job came for: its GPUs, or else its cores.
@@ -144,7 +144,7 @@ void suggest_partition(Review& review, const Trial& trial) {
     std::optional<Trial> best;
     for (const Partition& partition : machine.partitions) {
         if (billing(machine, partition, run.allocation.total) >= least ||
-            (trial.wants_gpus() && !has_only_gpu_nodes(machine, partition)))
+            (trial.wants_gpus() ? !has_only_gpu_nodes(machine, partition) : is_kept_for_gpus(machine, partition)))
             continue;
         Trial tried = review.examiner.examine_in(trial, partition.name, "");
         if (!tried.starts() || cost_of(machine, {&tried, 1}).per_hour >= least) continue;
@@ -164,6 +164,9 @@ void suggest_partition(Review& review, const Trial& trial) {
 
 void check_bill(Review& review, const Trial& trial) {
     BillChecker(review, trial).check();
+    // The job that was meant may be another.
+    if (review.rejected || review.findings.has(Fault::time_in_minutes) || review.findings.has(Fault::late_directive))
+        return;
     suggest_qos(review, trial);
     suggest_partition(review, trial);
 }

@@ -42,6 +42,11 @@ Cost cost_of(const Machine& machine, std::span<const Trial> components, std::opt
     return cost;
 }
 
+std::string hours_text(double core_hours) {
+    const std::string number = rounded(core_hours);
+    return number + (number == "1" ? " core-hour" : " core-hours");
+}
+
 std::string rounded(double number) {
     if (number >= 100) return with_commas(std::llround(std::min(number, 9e18)));
     return number >= 1 ? fmt::format("{:.3g}", number) : fmt::format("{:.2g}", number);

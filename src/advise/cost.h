@@ -26,6 +26,9 @@ struct Cost {
 /// What one resource of a run weighs in its partition's bill.
 [[nodiscard]] double weight_in_bill(const Machine& machine, const Run& run, std::size_t tres);
 
+/// `1 core-hour`, `7.5 core-hours`.
+[[nodiscard]] std::string hours_text(double core_hours);
+
 /// `1,536`, `7.5`, `0.27`.
 [[nodiscard]] std::string rounded(double number);
 

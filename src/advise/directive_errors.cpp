@@ -74,9 +74,9 @@ Finding& explain_unknown_option(Review& review, Span word, const std::string& wo
                                    fmt::format("--{} is an option of srun, not of sbatch", name),
                                    "move it to the srun line");
     }
-    Finding& finding =
-        review.findings.add(Fault::unknown_option, span, fmt::format("sbatch has no option --{:.80}", name),
-                            meant.empty() ? "see sbatch --help" : "write --" + meant);
+    Finding& finding = review.findings.add(
+        Fault::unknown_option, span, fmt::format("sbatch has no option --{:.80}", name),
+        meant.empty() ? "see sbatch --help" : fmt::format("write --{}{}", meant, written.substr(2 + name.size())));
     const std::string dashed = replaced(to_lower(name), {{"_", "-"}});
     const std::size_t distance = edit_distance(dashed.substr(0, 80), meant);
     const auto is_as_near = [&](const std::string& other) {
@@ -122,6 +122,8 @@ Finding& explain_directive_error(Review& review, int line, const std::string& wo
     if (option != table.end() && gap != std::string::npos) {
         if (!option->help.empty())
             finding.fix = fmt::format("write --{}={}: {}", option->name, option->value, option->help);
+        if (name == "--mail-type")
+            finding.fix = "choose from NONE, BEGIN, END, FAIL, REQUEUE, TIME_LIMIT, ARRAY_TASKS and ALL";
         if (name.size() == 2) mended[gap] = ' ';
         if (const std::string value = respelt(option->name, mended.substr(gap + 1));
             !value.empty() && !is_readable(mended))

@@ -31,7 +31,7 @@ void report_unknown_module(Review& review, const ModuleUse& use) {
                                                        : "{}'s list here, which is not complete, has no module {:.80}"),
                          review.machine().name, use.word->text),
              others.empty() ? "look for it with module avail" : "load " + choice_of(others))
-        .only_a_note_if(!modules.complete || use.command->guarded);
+        .only_a_note_if(!modules.complete || use.tentative);
 }
 
 void report_unversioned(Review& review, const ModuleUse& use, const std::vector<SiteModule>& found) {
@@ -44,7 +44,7 @@ void report_unversioned(Review& review, const ModuleUse& use, const std::vector<
                             is_refused ? fmt::format("{} loads no module without its version", review.machine().name)
                                        : "without a version, this loads whichever is the default",
                             "load " + (preferred != found.end() ? preferred->module : choice_of(module_names(found))));
-    finding.only_a_note_if(!is_refused || use.command->guarded);
+    finding.only_a_note_if(!is_refused || use.tentative);
     if (is_refused && found.size() == 1 && review.script[use.word->span] == use.word->text)
         finding.edits = {{use.word->span, found.front().module}};
 }
@@ -52,6 +52,7 @@ void report_unversioned(Review& review, const ModuleUse& use, const std::vector<
 }  // namespace
 
 std::vector<ModuleUse> module_uses(const ShellScript& shell) {
+    constexpr std::size_t most_uses = 1000;
     std::vector<ModuleUse> uses;
     bool own_path = false;
     for (const ShellCommand& command : shell.commands) {
@@ -69,9 +70,11 @@ std::vector<ModuleUse> module_uses(const ShellScript& shell) {
                                          "unuse", "reset", "restore", "save", "try-load"})) {
             continue;
         }
-        for (; word != command.words.end(); ++word) {
+        const bool has_fallback = &command != &shell.commands.back() && (&command + 1)->guarded &&
+                                  (&command + 1)->program() == command.program();
+        for (; word != command.words.end() && uses.size() < most_uses; ++word) {
             if (word->known && !word->text.starts_with('-') && !word->text.starts_with('/'))
-                uses.push_back({&command, &*word, own_path});
+                uses.push_back({&*word, command.guarded || has_fallback, own_path});
         }
     }
     return uses;

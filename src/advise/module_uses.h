@@ -7,15 +7,15 @@ namespace gemello {
 
 /// A module that a script loads.
 struct ModuleUse {
-    const ShellCommand* command = nullptr;
     const ShellWord* word = nullptr;
-    bool own_path = false;  ///< The script has added a folder of modules by then.
+    bool tentative = false;  ///< It may not be loaded, or another is tried if it fails.
+    bool own_path = false;   ///< The script has added a folder of modules by then.
 
     [[nodiscard]] std::string_view name() const { return std::string_view(word->text).substr(0, word->text.find('/')); }
     [[nodiscard]] bool has_version() const { return word->text.find('/') != std::string::npos; }
 };
 
-/// Those whose names can be told.
+/// The first thousand whose names can be told.
 [[nodiscard]] std::vector<ModuleUse> module_uses(const ShellScript& shell);
 
 /// A module of the site.

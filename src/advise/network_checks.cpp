@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "advise/launches.h"
 #include "advise/remedies.h"
 #include "advise/review.h"
 
@@ -14,7 +13,9 @@ bool is_remote(const ShellWord& word) {
     const std::string_view text = word.text;
     const std::size_t scheme = text.find("://");
     if (text.starts_with("git@")) return true;
-    if (scheme == text.npos || text.starts_with("file:") || text.starts_with('-')) return false;
+    if (scheme != text.find_first_not_of("abcdefghijklmnopqrstuvwxyz+3") || scheme == text.npos ||
+        text.starts_with("file:"))
+        return false;
     if (is_among(text.substr(0, scheme), {"docker", "library", "oras", "shub", "s3", "gs"})) return true;
     const std::string_view host = text.substr(scheme + 3, text.find_first_of("/:", scheme + 3) - scheme - 3);
     return host.find('$') == host.npos && host.find('.') != host.npos &&
@@ -42,8 +43,8 @@ std::string_view errand_of(const ShellScript& shell, const ShellCommand& command
             shell.seen_by(command, "PIP_NO_INDEX") != nullptr || shell.seen_by(command, "CONDA_OFFLINE") != nullptr;
         if (verb && *verb <= *tool + 2 && !is_local && installs_from_index(command, *verb)) return "fetch packages";
     }
-    if (command.program() == "git" &&
-        ((has_address && command.find({"clone"})) || command.find({"pull", "fetch", "push"}) == 1))
+    if (command.program() == "git" && ((has_address && command.find({"clone"})) ||
+                                       command.find({"pull", "fetch", "push"}) == (command.has_option({"-C"}) ? 3 : 1)))
         return "reach the repository";
     if (command.find({"wget", "curl", "aria2c", "gdown", "aws", "gsutil"}) && has_address) return "download";
     if (command.find({"singularity", "apptainer"}) && has_address && command.find({"pull", "build", "exec", "run"})) {
@@ -51,7 +52,7 @@ std::string_view errand_of(const ShellScript& shell, const ShellCommand& command
         if (!image->text.starts_with("http")) return "fetch the image";
     }
     if (is_among(command.program(), {"huggingface-cli", "hf", "wandb", "kaggle"}) &&
-        command.find({"download", "upload", "login", "sync"}))
+        command.find({"download", "upload", "login", "sync"}) && shell.seen_by(command, "HF_HUB_OFFLINE") == nullptr)
         return "reach its service";
     return "";
 }

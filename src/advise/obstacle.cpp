@@ -49,6 +49,7 @@ public:
         std::optional<Obstacle> found = trial_.refusal      ? of_refusal(*trial_.refusal)
                                         : trial_.accepted() ? of_waiting()
                                                             : std::nullopt;
+        if (!found && trial_.slurm_says == Refusal{Code::invalid_array}.message()) found = of_malformed_array();
         if (!found) found = Obstacle{.message = "sbatch refuses the job: " + trial_.slurm_says};
         if (found->cause.empty()) found->cause = found->key.empty() ? found->message : found->key;
         return *found;
@@ -142,7 +143,8 @@ private:
                                            machine_.qos[route.terms->qos].name,
                                            choice_of(names_of(partition.allow_qos, machine_.qos))),
                     .options = {"qos", "partition"},
-                    .key = fmt::format("partitions.{}.allow_qos", partition.name)};
+                    .key = fmt::format("partitions.{}.allow_qos", partition.name),
+                    .meant = nearest(request_.qos, names_of(partition.allow_qos, machine_.qos)).value_or("")};
         }
         const auto is_named = [&](const Qos& qos) { return equal_ignoring_case(qos.name, request_.qos); };
         if (request_.qos.empty() || std::ranges::any_of(machine_.qos, is_named))
@@ -159,7 +161,10 @@ private:
             if (std::ranges::count(known, wanted.name) == 0)
                 return unknown_name(machine_, "gres", "resource", wanted.name, known);
         }
-        return plain(Fault::no_such_node, options_for(Tres::gpu), machine_.name + " has no GPUs");
+        return {.fault = Fault::no_such_node,
+                .message = machine_.name + " has no GPUs",
+                .options = options_for(Tres::gpu),
+                .hint = "ask for none"};
     }
 
     [[nodiscard]] Obstacle of_features(std::string_view option, std::string text) const {
@@ -187,6 +192,14 @@ private:
                 .options = {"array"},
                 .key = "scheduling.max_array_size",
                 .hint = fmt::format("keep the indexes within 0-{}, and add an offset in the script", most)};
+    }
+
+    [[nodiscard]] Obstacle of_malformed_array() const {
+        return {.fault = Fault::bad_value,
+                .message = "the array is malformed, far too large, or of a heterogeneous job",
+                .options = {"array"},
+                .hint = fmt::format("write it as 0-15, 1,3,5 or 0-99:2%4, with no index above {}",
+                                    machine_.scheduling.max_array_size - 1)};
     }
 
     [[nodiscard]] std::optional<Obstacle> of_time() const {
@@ -294,6 +307,9 @@ private:
                 .key = key(path),
                 .hint = "ask for " + bound_words};
             if (tres >= Tres::first_gres) obstacle.gres = machine_.gres[tres - Tres::first_gres];
+            obstacle.is_minimum = is_least;
+            if (is_least && tres == Tres::node && request_.geometry.min_nodes == 0)
+                obstacle.message += "; Slurm counts only those of --nodes";
             if (is_least) obstacle.options.emplace_back("qos");
             return obstacle;
         }

@@ -14,7 +14,8 @@ struct Obstacle {
     std::string gres = "gpu";               ///< The item of `--gres` that is.
     std::string key;                        ///< Of the limit, in the machine file.
     std::string hint;
-    std::string meant;  ///< The name that an unknown one is closest to.
+    bool is_minimum = false;  ///< The job asks for too little.
+    std::string meant;        ///< The name that an unknown one is closest to.
 };
 
 /// For a trial that does not start.

@@ -4,7 +4,6 @@
 
 #include "advise/module_uses.h"
 #include "advise/porting.h"
-#include "advise/shell_variables.h"
 #include "base/text.h"
 
 namespace gemello {
@@ -92,6 +91,12 @@ void list_folders(Port& port, const ScriptFile& script, const ShellScript& shell
 void port_body(Port& port, const ScriptFile& script, const ShellScript& shell, const Machine& from, const Machine& to) {
     port_modules(port, script, shell, from, to);
     list_folders(port, script, shell, from, to);
+    for (int line = script.first_command(); line <= script.lines(); ++line) {
+        if (!trim(script[script.line(line)]).starts_with(directive_marker)) continue;
+        port.undecided.push_back(
+            {line, "directives after the first command, such as those of another job, are left as they are"});
+        break;
+    }
 }
 
 }  // namespace gemello

@@ -11,6 +11,9 @@
 namespace gemello {
 namespace {
 
+/// How far a job may be changed. One that is spread over more nodes may still lose cores, memory or time.
+enum class Reshaping : std::uint8_t { none, spreading, cutting };
+
 /// Changes the options of one component until the other machine starts it.
 class Porter {
 public:
@@ -28,7 +31,7 @@ public:
         drop("qos");
         keep_defaults();
         const auto candidates = fitting_partitions();
-        for (const bool reshaping : {false, true}) {
+        for (const Reshaping reshaping : {Reshaping::none, Reshaping::spreading, Reshaping::cutting}) {
             for (const Partition* partition : candidates) {
                 if (settle_in(*partition, reshaping)) return given_;
             }
@@ -57,7 +60,7 @@ private:
 
     void settle_account(const std::string& account) {
         if (!account.empty()) return set("account", account);
-        if (const GivenOption* option = find("account"))
+        if (const GivenOption* option = find("account"); option != nullptr && from_.name != machine_.name)
             undecided(option, fmt::format("the account {} is {}'s; give yours on {} with --account", option->value,
                                           from_.name, machine_.name));
     }
@@ -132,14 +135,14 @@ private:
         return trial;
     }
 
-    bool settle_in(const Partition& partition, bool reshaping) {
+    bool settle_in(const Partition& partition, Reshaping reshaping) {
         constexpr int most_cuts = 4;
         const auto before = std::tuple(given_, reasons, port_.undecided);
         auto trial = tried_in(partition);
-        if (reshaping && trial) spread(partition);
-        for (int cuts = 0; reshaping && cuts <= most_cuts; ++cuts) {
+        if (reshaping == Reshaping::spreading && trial) spread(partition);
+        for (int cuts = 0; reshaping != Reshaping::none && cuts <= most_cuts; ++cuts) {
             trial = tried_in(partition);
-            if (!trial || trial->starts() || !cut(*trial)) break;
+            if (!trial || trial->starts() || !cut(*trial, reshaping)) break;
         }
         if (!trial || !trial->starts()) {
             std::tie(given_, reasons, port_.undecided) = before;
@@ -184,6 +187,8 @@ private:
         if (tasks <= 1 && asked.cpus_per_task > 1)
             set("cpus-per-task", std::to_string(std::max<std::int64_t>(asked.cpus_per_task * each / load, 1)));
         if (tasks <= 1 && asked.tasks > 0) set("ntasks", std::to_string(wider));
+        if (tasks > 1 && asked.tasks_per_node == 0 && asked.tasks % wider == 0)
+            set("ntasks-per-node", std::to_string(asked.tasks / wider));
         set("nodes", std::to_string(wider));
         reasons["nodes"] = fmt::format("a node of {} holds {}", partition.name,
                                        gpus > 0 ? counted(room, "GPU") : counted(room, "such task"));
@@ -193,13 +198,14 @@ private:
     }
 
     /// Lowers the option that is in the way. Returns whether there was one.
-    bool cut(const Trial& trial) {
+    bool cut(const Trial& trial, Reshaping reshaping) {
         const Obstacle obstacle = find_obstacle(to_, trial);
         const auto remedies = remedies_for(to_, trial, obstacle);
         if (remedies.empty() || remedies.front().from.name == "partition") return false;
         const Remedy& remedy = remedies.front();
+        if (reshaping == Reshaping::spreading && remedy.from.name == "nodes") return false;
         remedy.to ? set(remedy.to->name, remedy.to->value) : drop(remedy.from.name);
-        undecided(&remedy.from, fmt::format("the job gets less than {}: {}", spelt(remedy.from), obstacle.message));
+        undecided(&remedy.from, fmt::format("{}; see that it can do with less", obstacle.message));
         return true;
     }
 
@@ -209,10 +215,13 @@ private:
         const std::int64_t had = old_.run->allocation.total[Tres::memory];
         const std::int64_t has = run.allocation.total[Tres::memory];
         if (old_.options.request.geometry.memory_per == MemoryPer::unset && has < had - had / 10) {
-            undecided(nullptr,
-                      fmt::format("by default the job gets {} of memory, and had {}; add --mem if it needs more",
-                                  format_memory_mib(has), format_memory_mib(had)));
+            undecided(nullptr, fmt::format("by default the job gets {} of memory, and had {}", format_memory_mib(has),
+                                           format_memory_mib(had)));
         }
+        if (const std::int64_t cpus = old_.run->allocation.total[Tres::cpu];
+            old_.admitted.value().exclusive && run.allocation.total[Tres::cpu] < cpus)
+            undecided(nullptr, fmt::format("on whole nodes the job had {}, and now gets {}", counted(cpus, "CPU"),
+                                           run.allocation.total[Tres::cpu]));
         const Hardware& was = from_.type_of(old_.run->allocation.shares.front().nodes.first).hardware;
         const Hardware& is = machine_.type_of(run.allocation.shares.front().nodes.first).hardware;
         if (old_.wants_gpus() && is.gpu.memory_mib < was.gpu.memory_mib) {

@@ -22,7 +22,7 @@ struct Port {
 void port_directives(Port& port, const ScriptFile& script, const Assessment& old, const Machine& from, Examiner& to,
                      const std::string& account);
 
-/// Modules, and the old site's folders.
+/// Modules, the old site's folders, and directives for other jobs.
 void port_body(Port& port, const ScriptFile& script, const ShellScript& shell, const Machine& from, const Machine& to);
 
 }  // namespace gemello

@@ -10,22 +10,23 @@
 namespace gemello {
 namespace {
 
-/// The other partitions and QOS that take the job as it is. Its own partition's QOS is the least change.
-std::vector<std::string> moves_for(Examiner& examiner, const Trial& trial) {
+/// Another partition or QOS that takes the job as it is; empty if there is none.
+/// Its own partition's QOS is the least change.
+std::string moving_advice(Examiner& examiner, const Trial& trial) {
     const JobRequest& request = trial.options.request;
     const Machine& machine = examiner.machine();
     const auto own = examiner.partitions_for(request);
     std::vector<Home> homes = homes_for(examiner, trial);
     const auto stays = [&](const Home& home) { return std::ranges::count(own, home.partition) > 0; };
     std::stable_partition(homes.begin(), homes.end(), stays);
-    if (homes.empty()) return {};
+    if (homes.empty()) return "";
     const Home& home = homes.front();
     std::vector<std::string> words;
     if (!stays(home) || own.size() > 1) words.push_back("--partition=" + machine.partitions[home.partition].name);
     if (home.qos != request.qos && !home.qos.empty()) words.push_back("--qos=" + home.qos);
     const bool drops_qos = home.qos != request.qos && home.qos.empty();
-    if (words.empty()) return {drops_qos ? "leave out --qos" : ""};
-    return {fmt::format("use {}{}", join(words, " "), drops_qos ? " without --qos" : "")};
+    if (words.empty()) return drops_qos ? "leave out --qos" : "";
+    return fmt::format("use {}{}", join(words, " "), drops_qos ? " without --qos" : "");
 }
 
 /// For a total that was written as each node's.
@@ -33,7 +34,7 @@ std::string spreading_advice(Examiner& examiner, const Trial& trial, const Remed
     const auto before = Dial::of(remedy.from);
     const auto after = remedy.to ? Dial::of(*remedy.to) : std::nullopt;
     if (!before || !after || !is_among(remedy.from.name, {"gres", "gpus-per-node", "ntasks-per-node"})) return "";
-    if (before->amount() % after->amount() != 0) return "";
+    if (before->amount() == after->amount() || before->amount() % after->amount() != 0) return "";
     const std::int64_t nodes = before->amount() / after->amount();
     const std::int64_t has = std::max(trial.options.request.geometry.min_nodes, 1);
     if (nodes == has) return fmt::format(": it counts for each node, so that makes {} in all", before->amount());
@@ -76,6 +77,42 @@ const GivenOption* find_culprit(Examiner& examiner, const Trial& trial, const Ob
     return trial.options.find("partition");
 }
 
+/// For a total that is too much for the job's nodes, or nodes that are too few for its QOS.
+std::string widening_advice(Examiner& examiner, const Trial& trial, const Obstacle& obstacle) {
+    constexpr std::int64_t most_nodes = 256;
+    const Geometry& asked = trial.options.request.geometry;
+    if (!obstacle.is_minimum &&
+        (obstacle.fault != Fault::no_such_node || asked.max_nodes == 0 || asked.tasks + asked.gpus == 0))
+        return "";
+    for (std::int64_t nodes = asked.min_nodes + 1; nodes <= most_nodes; ++nodes) {
+        JobOptions wider = trial.options;
+        wider.request.geometry.min_nodes = wider.request.geometry.max_nodes = static_cast<std::int32_t>(nodes);
+        if ((asked.tasks > 0 && nodes > asked.tasks) || (asked.gpus > 0 && nodes > asked.gpus)) break;
+        if (examiner.examine(std::move(wider)).starts()) return fmt::format("use --nodes={}", nodes);
+    }
+    return "";
+}
+
+std::string fix_for(Examiner& examiner, const Trial& trial, const Obstacle& obstacle, const GivenOption* culprit,
+                    std::span<const Remedy> remedies) {
+    std::vector<std::string> fixes;
+    const auto offer = [&](const std::string& fix) {
+        if (!fix.empty() && std::ranges::count(fixes, fix) == 0) fixes.push_back(fix);
+    };
+    offer(renaming_advice(culprit, obstacle));
+    offer(widening_advice(examiner, trial, obstacle));
+    for (const Remedy& remedy : remedies.first(std::min<std::size_t>(remedies.size(), 2)))
+        offer(remedy.advice() + spreading_advice(examiner, trial, remedy));
+    const bool can_move =
+        obstacle.fault != Fault::unknown_name || (fixes.empty() && obstacle.options.front() == "partition");
+    const std::string move = can_move ? moving_advice(examiner, trial) : "";
+    if (fixes.empty() && (move.empty() || obstacle.fault != Fault::unknown_name)) offer(obstacle.hint);
+    offer(move);
+    if (fixes.empty())
+        return culprit != nullptr ? "change --" + culprit->name : "see gemello describe for what the machine offers";
+    return join(fixes, "; or ");
+}
+
 /// Returns the job as it is once past the obstacle, if a change gets it there.
 std::optional<Trial> report_obstacle(Review& review, const Trial& trial, bool first) {
     Examiner& examiner = review.examiner;
@@ -89,21 +126,11 @@ std::optional<Trial> report_obstacle(Review& review, const Trial& trial, bool fi
         if (first) review.reject(*cause).details.push_back("sbatch: " + trial.slurm_says);
         return std::nullopt;
     }
-    std::vector<std::string> fixes{renaming_advice(culprit, obstacle)};
-    for (const Remedy& remedy : std::span(remedies).first(std::min<std::size_t>(remedies.size(), 2)))
-        fixes.push_back(remedy.advice() + spreading_advice(examiner, trial, remedy));
-    if (remedies.empty() && fixes.front().empty()) fixes.push_back(obstacle.hint);
-    if (!is_named) std::ranges::move(moves_for(examiner, trial), std::back_inserter(fixes));
-    std::erase(fixes, "");
-    if (fixes.empty())
-        fixes.emplace_back(culprit != nullptr ? "change --" + culprit->name
-                                              : "see gemello describe for what the machine offers");
-
     const bool outside = culprit != nullptr && !span.is_set();
     const std::string message = fmt::format("{}{}{}", outside ? spelt(*culprit) + ": " : "",
                                             trial.accepted() ? "it would never start: " : "", obstacle.message);
     Finding& finding = review.findings.add(trial.accepted() ? Fault::never_starts : obstacle.fault, span, message,
-                                           join(fixes, "; or "));
+                                           fix_for(examiner, trial, obstacle, culprit, remedies));
     if (!trial.accepted()) review.reject(finding);
     if (first)
         finding.details.push_back(trial.accepted() ? fmt::format("squeue: ({})", trial.stuck)

@@ -16,6 +16,12 @@ constexpr std::string_view traps =
     R"(trap '{ printf "\036gemello %s\n%.0s" "$LINENO" "$_" >&199; } 2>/dev/null' DEBUG; )"
     R"(trap '{ printf "\036gemello %s\n%.0s" "$LINENO $BASH_SUBSHELL ${BASH_SOURCE[0]##*/} ${PIPESTATUS[*]}" "$_" >&199; } 2>/dev/null' ERR; )";
 
+/// Whether the next line is of the same command. Bash names the last line of one.
+bool continues(std::string_view line) {
+    return !trim(line).starts_with('#') &&
+           (line.ends_with('\\') || (trim(line).ends_with('|') && !trim(line).ends_with("||")));
+}
+
 }  // namespace
 
 std::string traced_script(const ScriptFile& script, std::vector<TextEdit> edits) {
@@ -100,6 +106,7 @@ RehearsalResult TraceReader::result(std::optional<int> status) {
                            .output = {output_.begin(), output_.end()}};
     if (!failed_ && !status) result.end = End::still_running;
     if (!failed_ && status) result.line = std::max(line_, named_line_);
+    while (result.line > 1 && continues(script_[script_.line(result.line - 1)])) --result.line;
     const auto meets_limit = [](const std::string& line) {
         return std::ranges::any_of(std::array{"Read-only file system", "--max-tasks"},
                                    [&](const char* words) { return line.find(words) != std::string::npos; });

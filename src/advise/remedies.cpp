@@ -129,6 +129,7 @@ std::optional<Remedy> turn_down(Examiner& examiner, const Trial& trial, const Gi
 }
 
 std::vector<Remedy> remedies_for(Examiner& examiner, const Trial& trial, const Obstacle& obstacle) {
+    if (obstacle.is_minimum) return {};
     const TrialTest starts = &Trial::starts;
     const TrialTest gets_past = [&](const Trial& tried) {
         return tried.starts() || find_obstacle(examiner, tried).cause != obstacle.cause;
@@ -162,11 +163,21 @@ bool is_on_login_nodes(const Machine& machine, const Partition& partition) {
                                 [](const NodeType* type) { return type->role == NodeRole::compute; });
 }
 
+bool is_kept_for_gpus(const Machine& machine, const Partition& partition) {
+    const auto is_for_cpus = [&](const Partition& other) {
+        return !has_only_gpu_nodes(machine, other) && !is_on_login_nodes(machine, other);
+    };
+    return has_only_gpu_nodes(machine, partition) && std::ranges::any_of(machine.partitions, is_for_cpus);
+}
+
 std::vector<Home> homes_for(Examiner& examiner, const Trial& trial) {
     const Machine& machine = examiner.machine();
     const std::string& own = trial.options.request.qos;
     std::vector<Home> homes;
     for (const Partition& partition : machine.partitions) {
+        if (!trial.wants_gpus() && partition.name != trial.options.request.partition &&
+            is_kept_for_gpus(machine, partition))
+            continue;
         std::vector<std::string> choices{own};
         if (!own.empty()) choices.emplace_back();
         for (const Qos& qos : machine.qos) {
@@ -184,8 +195,7 @@ std::vector<Home> homes_for(Examiner& examiner, const Trial& trial) {
     }
     std::ranges::stable_sort(homes, {}, [&](const Home& home) {
         const Partition& partition = machine.partitions[home.partition];
-        return std::tuple(has_only_gpu_nodes(machine, partition) && !trial.wants_gpus(),
-                          !home.qos.empty() && home.qos != own, -partition.nodes.size());
+        return std::tuple(!home.qos.empty() && home.qos != own, -partition.nodes.size());
     });
     return homes;
 }

@@ -59,10 +59,12 @@ struct Home {
     Trial trial;
 };
 
-/// One for each partition that has any, with the job's own QOS or the default if it can. The most fitting come first:
-/// those whose nodes have GPUs only if the job wants them, then those that need no other QOS, then the largest.
+/// One for each partition that suits the job and has any, with the job's own QOS or the default if it can. Those that
+/// need no other QOS come first, and then the largest.
 [[nodiscard]] std::vector<Home> homes_for(Examiner& examiner, const Trial& trial);
 
+/// Whether it is no place for a job without GPUs, as the machine has another for those.
+[[nodiscard]] bool is_kept_for_gpus(const Machine& machine, const Partition& partition);
 [[nodiscard]] bool has_only_gpu_nodes(const Machine& machine, const Partition& partition);
 [[nodiscard]] bool is_on_login_nodes(const Machine& machine, const Partition& partition);
 

@@ -19,7 +19,7 @@ namespace gemello {
 [[nodiscard]] nlohmann::ordered_json assessment_json(const Machine& machine, const ScriptFile& script,
                                                      const Assessment& assessment);
 
-/// With `?` for each control character, so that a script cannot steer the terminal.
+/// Valid UTF-8, with `?` for each control character, so that a script cannot steer the terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// Counted in characters from 1; 0 for no place.

@@ -4,6 +4,7 @@
 
 #include "advise/report.h"
 #include "base/ids.h"
+#include "base/json.h"
 #include "base/replace.h"
 #include "base/text.h"
 
@@ -56,7 +57,9 @@ std::string github_property(std::string_view text) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-    std::string plain(text);
+    // The library's writer replaces what is not UTF-8.
+    const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+    std::string plain = is_ascii ? std::string(text) : nlohmann::json::parse(json_text(text)).get<std::string>();
     for (char& letter : plain) {
         if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7F') letter = letter == '\t' ? ' ' : '?';
     }
@@ -85,7 +88,7 @@ std::string findings_text(const ScriptFile& script, std::span<const Finding> fin
         for (const Finding::Related& other : finding.related) {
             if (script.line_of(other.span) == script.line_of(finding.span)) continue;
             text += fmt::format("      = line {}: {}: {}\n", script.line_of(other.span), other.message,
-                                brief(script[other.span]));
+                                brief(script[other.span].substr(0, script[other.span].find('\n'))));
         }
         for (const std::string& detail : finding.details) text += fmt::format("      = {}\n", brief(detail));
         text += fmt::format("      = {} {}\n", painted("fix:", "1;32", colour), brief(finding.fix));

@@ -42,7 +42,7 @@ std::string cost_text(const Machine& machine, const Cost& cost) {
     const std::string rate = fmt::format("{} an hour, set by its {}", rounded(cost.per_hour),
                                          amount_of(machine, *cost.driver, cost.driver_amount));
     if (!cost.core_hours) return "core-hours without limit: " + rate;
-    return fmt::format("at most {} core-hours: {}{}", rounded(*cost.core_hours),
+    return fmt::format("at most {}: {}{}", hours_text(*cost.core_hours),
                        cost.jobs > 1 ? counted(cost.jobs, "job") + ", each " : "", rate);
 }
 

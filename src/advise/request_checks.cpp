@@ -46,7 +46,7 @@ void check_time_form(Review& review, const Trial& trial) {
     const Seconds read(minutes * 60 + seconds);
     review.findings.add(
         Fault::time_in_minutes, review.span_of(option),
-        fmt::format("Slurm reads this as {}, not {}", in_words(read), in_words(read * 60)),
+        fmt::format("Slurm reads this as {}, not as hours and minutes", in_words(read)),
         fmt::format("write --time={}:00, or {} if you mean that", option->value, format_duration(read)));
 }
 
@@ -54,14 +54,12 @@ void check_gpu_partition(Review& review, const Trial& trial) {
     if (!trial.run || trial.wants_gpus()) return;
     const Machine& machine = review.machine();
     const Partition& partition = machine.partitions[trial.run->partition];
-    const auto is_for_cpus = [&](const Partition& other) {
-        return !has_only_gpu_nodes(machine, other) && !is_on_login_nodes(machine, other);
-    };
-    if (!has_only_gpu_nodes(machine, partition) || std::ranges::none_of(machine.partitions, is_for_cpus)) return;
+    if (!is_kept_for_gpus(machine, partition)) return;
     std::string fix = "add --gres=gpu:1";
     const auto homes = homes_for(review.examiner, trial);
-    if (!homes.empty() && !has_only_gpu_nodes(machine, machine.partitions[homes.front().partition]))
-        fix += ", or use --partition=" + machine.partitions[homes.front().partition].name;
+    const auto other =
+        std::ranges::find_if(homes, [&](const Home& home) { return home.partition != trial.run->partition; });
+    if (other != homes.end()) fix += ", or use --partition=" + machine.partitions[other->partition].name;
     const Span span = review.span_of(trial.options.find("partition"));
     review.findings.add(
         Fault::no_gpu_requested, span,

@@ -44,8 +44,10 @@ private:
     /// The command being read, and its place in its list.
     struct Pending {
         std::vector<RawWord> words;
+        std::vector<ShellWord> outputs;
         std::size_t list_start = 0;
         bool guarded = false;
+        bool after_and = false;
         bool defines_function = false;
     };
 
@@ -77,7 +79,7 @@ private:
             if (peek() == closer && (closer == '`' || blocks_.size() == depth)) break;
             if (peek() == '#') {
                 read_comment();
-            } else if (!read_redirection() && !read_operator(pending)) {
+            } else if (!read_redirection(pending) && !read_operator(pending)) {
                 RawWord word = read_word();
                 if (!pending.words.empty() || word.quoted || !read_keyword(word.text, pending)) {
                     pending.words.push_back(std::move(word));
@@ -97,6 +99,7 @@ private:
     bool read_operator(Pending& pending) {
         if (take("&&")) {
             finish(pending);
+            pending.after_and = true;
             pending.guarded |=
                 !script_.commands.empty() && is_among(script_.commands.back().program(), {"[", "[[", "test"});
         } else if (take("||")) {
@@ -136,7 +139,7 @@ private:
         ++at_;
         skip_blanks();
         if (!take(")")) return open(Kind::subshell, pending);
-        if (!pending.words.empty()) script_.functions.push_back(pending.words.back().text);
+        if (!pending.words.empty()) script_.functions.insert(pending.words.back().text);
         pending.words.clear();
         pending.defines_function = true;
     }
@@ -156,7 +159,7 @@ private:
             open(Kind::choice, pending);
             read_patterns();
         } else if (word == "function") {
-            script_.functions.push_back(next_word().text);
+            script_.functions.insert(next_word().text);
             pending.defines_function = true;
         } else if (word == "[[") {
             const std::size_t end = text_.find(" ]]", at_);
@@ -210,12 +213,14 @@ private:
     void end_list(Pending& pending) {
         finish(pending);
         pending.list_start = script_.commands.size();
-        pending.guarded = false;
+        pending.guarded = pending.after_and = false;
     }
 
     void finish(Pending& pending) {
-        if (pending.words.empty()) return;
-        ShellCommand command{.position = script_.commands.size(),
+        std::vector<ShellWord> outputs = std::exchange(pending.outputs, {});
+        if (pending.words.empty() || exited_) return pending.words.clear();
+        ShellCommand command{.outputs = std::move(outputs),
+                             .position = script_.commands.size(),
                              .guarded = pending.guarded || std::ranges::any_of(blocks_, &Block::guarded),
                              .concurrent = is_in(Kind::function),
                              .captured = is_in(Kind::capture)};
@@ -231,6 +236,7 @@ private:
         const bool guarded = std::exchange(command.guarded, command.guarded || fleeting);
         variables_.follow(command);
         command.guarded = guarded;
+        exited_ = command.program() == "exit" && blocks_.empty() && !pending.after_and && !guarded;
         script_.commands.push_back(std::move(command));
     }
 
@@ -251,7 +257,7 @@ private:
         }
     }
 
-    bool read_redirection() {
+    bool read_redirection(Pending& pending) {
         const std::size_t start = at_;
         while (std::isdigit(static_cast<unsigned char>(peek())) != 0) ++at_;
         if (peek() == '&' && peek(1) == '>') ++at_;
@@ -259,10 +265,12 @@ private:
             at_ = start;
             return false;
         }
+        const bool writes = peek() == '>';
         const bool here = !take("<<<") && take("<<");
         const bool indented = here && take("-");
         while (!here && std::string_view("<>&|").find(peek()) != std::string_view::npos && peek(1) != '(') ++at_;
         RawWord target = next_word();
+        if (writes) pending.outputs.push_back(target);
         if (here) here_documents_.push_back({std::move(target.text), indented});
         return true;
     }
@@ -399,6 +407,7 @@ private:
     std::vector<Block> blocks_;
     std::vector<HereDocument> here_documents_;
     bool in_backticks_ = false;
+    bool exited_ = false;  ///< What follows is never run.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +37,7 @@ struct ShellSetting {
 struct ShellCommand {
     std::vector<ShellWord> words;  ///< At least one.
     std::vector<ShellSetting> own_settings;
+    std::vector<ShellWord> outputs;  ///< Where `>` sends what it prints.
     std::size_t position = 0;
     bool guarded = false;     ///< It may not run at all.
     bool concurrent = false;  ///< It may run beside others.
@@ -56,7 +58,7 @@ struct ShellScript {
 
     std::vector<ShellCommand> commands;
     std::map<std::string, std::vector<ShellSetting>, std::less<>> settings;
-    std::vector<std::string> functions;
+    std::set<std::string, std::less<>> functions;
     std::vector<Span> comments;
     std::vector<ShellWord> unset_uses;  ///< Of `SLURM_` variables that nothing has set; the text is the name.
     bool complete = true;               ///< Otherwise it was too long, too deep or malformed, and this is its start.
@@ -69,5 +71,22 @@ struct ShellScript {
 [[nodiscard]] ShellScript read_shell_script(std::string_view text, std::span<const std::string> environment);
 
 [[nodiscard]] bool is_among(std::string_view word, std::initializer_list<std::string_view> choices);
+
+/// The length of the variable's name that `text` starts with.
+[[nodiscard]] std::size_t name_length(std::string_view text);
+
+/// A variable of unknown value, where a launcher or its options could stand.
+[[nodiscard]] bool may_be_options(const ShellWord& word);
+
+/// A program such as `cd`, `echo` or `grep`, which does none of a job's work.
+[[nodiscard]] bool is_utility(std::string_view program);
+
+/// A program such as `tar` or `rsync`.
+[[nodiscard]] bool moves_files(std::string_view program);
+
+/// The value of the first of these options from the word `first` on, whether it follows `=` or is the next word.
+[[nodiscard]] std::optional<ShellWord> option_value(const ShellCommand& command,
+                                                    std::initializer_list<std::string_view> names,
+                                                    std::size_t first = 0, std::size_t end = std::string::npos);
 
 }  // namespace gemello

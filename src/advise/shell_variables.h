@@ -4,9 +4,6 @@
 
 namespace gemello {
 
-/// The length of the variable's name that `text` starts with.
-[[nodiscard]] std::size_t name_length(std::string_view text);
-
 /// Follows a script's variables as it is read, and writes their history into it.
 class ShellVariables {
 public:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "advise/launches.h"
 #include "advise/review.h"
 #include "base/text.h"
 
@@ -22,6 +21,10 @@ bool names_bulk(std::string_view name) {
            is_among(lower, {"--out", "of"});
 }
 
+std::string_view suffix_of(std::string_view path) {
+    return path.substr(std::min(path.rfind('.'), path.size()));
+}
+
 class HomeChecker {
 public:
     HomeChecker(Review& review, const Area& home) : review_(review), home_(home) {
@@ -38,8 +41,16 @@ public:
                 continue;
             for (const ShellSetting& setting : history) consider(setting.value, name);
         }
+        const ShellWord* folder = nullptr;
         for (const ShellCommand& command : shell.commands) {
+            if (command.program() == "cd") folder = command.words.size() > 1 ? &command.words.back() : nullptr;
             if (!is_utility(command.program())) check_command(command);
+            if (folder == nullptr || !is_in_home(folder->text) || !command.find({"srun", "mpirun", "mpiexec"}))
+                continue;
+            review_.findings
+                .add(Fault::home_io, folder->span, "parallel work runs in $HOME, where it may write its data too",
+                     "if it writes much, run it in " + choice_of(others_))
+                .only_a_note_if(true);
         }
     }
 
@@ -50,25 +61,28 @@ private:
     }
 
     void consider(const ShellWord& path, std::string_view role) {
-        const std::string_view suffix =
-            std::string_view(path.text).substr(std::min(path.text.rfind('.'), path.text.size()));
-        if (!is_in_home(path.text) || is_among(suffix, {".txt", ".log", ".out", ".err", ".csv", ".json", ".yaml",
-                                                        ".yml", ".toml", ".png", ".pdf"}))
+        if (!is_in_home(path.text) || is_among(suffix_of(path.text), {".txt", ".log", ".out", ".err", ".csv", ".json",
+                                                                      ".yaml", ".yml", ".toml", ".png", ".pdf"}))
             return;
-        const std::string quota = home_.quota_gb > 0 ? fmt::format(", which holds {:g} GB", home_.quota_gb) : "";
+        const std::string quota = home_.quota_gb > 0 ? fmt::format(" and holds {:g} GB", home_.quota_gb) : "";
         review_.findings
             .add(Fault::home_io, path.span,
-                 fmt::format("{:.40} is in $HOME{}, and is not made for a job's bulk data", role, quota),
+                 fmt::format("{:.40} is in $HOME, which is not made for bulk data{}", role, quota),
                  "use " + choice_of(others_))
             .only_a_note_if(home_.quota_gb == 0);
     }
 
     void check_command(const ShellCommand& command) {
         const auto& words = command.words;
+        for (const ShellWord& output : command.outputs) {
+            if (is_among(suffix_of(output.text),
+                         {".sam", ".bam", ".vcf", ".fastq", ".dat", ".bin", ".h5", ".nc", ".tar", ".gz"}))
+                consider(output, "this output");
+        }
         if (command.find({"ior", "mdtest", "fio", "tar", "unzip"})) {
             const bool unpacks = command.program() != "tar" || (words.size() > 1 && has_part(words[1].text, {"x"}));
             if (const auto target = option_value(command, {"-o", "-d", "-C", "--directory"}); target && unpacks)
-                consider(*target, "what this writes");
+                consider(*target, "this output");
             return;
         }
         for (std::size_t at = 1; at < words.size(); ++at) {

@@ -4,7 +4,6 @@
 #include <cctype>
 
 #include "advise/review.h"
-#include "advise/shell_variables.h"
 #include "base/replace.h"
 #include "base/text.h"
 #include "request/batch_script.h"
@@ -79,6 +78,16 @@ const LookAlike* slip_in(std::string_view word) {
     return nullptr;
 }
 
+/// As an example of a command line has, and no directive.
+bool has_operand(std::string_view rest) {
+    try {
+        static_cast<void>(read_directives(fmt::format("{} {}", directive_marker, in_plain_characters(rest))));
+        return false;
+    } catch (const SlurmError& error) {
+        return std::string_view(error.what()).starts_with("Invalid directive");
+    }
+}
+
 /// Such as `$USER`, `${HOME}`, `$(date)` or a leading `~/`; empty if there is none.
 std::string_view shell_syntax_in(std::string_view word) {
     if (word.starts_with("~/") || word.find("=~/") != word.npos) return "~";
@@ -89,6 +98,7 @@ std::string_view shell_syntax_in(std::string_view word) {
                                    : rest.starts_with('(') ? rest.find(')')
                                                            : 0;
         const std::size_t length = closer == 0 ? name_length(rest) : std::min(closer, rest.size() - 1) + 1;
+        if (rest.starts_with('(')) return "$(...)";
         if (length > 0) return word.substr(at, length + 1);
         if (std::isdigit(static_cast<unsigned char>(rest.front())) != 0 && (at == 0 || word[at - 1] != ' '))
             return word.substr(at, 2);
@@ -270,6 +280,7 @@ private:
         const bool is_spaced = hashes == 1 && !lead.ends_with('#');
         // After `# `, anything but the very word is prose, or an example of a command line.
         if (is_spaced ? marker != "SBATCH" : !resembles_marker(marker)) return;
+        if (++looked_at_ > 10 * Findings::most_of_a_kind || (!is_exact && has_operand(rest))) return;
         const Span span{whole.begin + (hashes == 1 ? lead.find('#') : start), whole.begin + start + marker.size()};
         if (line > script_.first_command()) {
             if (!is_spaced) report_late(line, span, rest);
@@ -283,7 +294,8 @@ private:
                                  : "sbatch ignores a directive that is indented";
         Finding& finding =
             add(Fault::misspelt_directive, span, cause, "start the line with #SBATCH").only_a_note_if(switched_off);
-        if (!switched_off) finding.edits = {{{whole.begin, span.end}, std::string(directive_marker)}};
+        if (!switched_off && can_count(rest))
+            finding.edits = {{{whole.begin, span.end}, std::string(directive_marker)}};
     }
 
     /// It lacks or adds at most one of the letters, in any order and case.
@@ -305,13 +317,13 @@ private:
                 fmt::format("move it above line {}", script_.first_command()));
         // Mending the line that hides it is enough.
         if (script_[command].starts_with("SBATCH") || review_.findings.has(Fault::missing_shebang)) return;
-        if (script_[marker] != directive_marker || !shell_syntax_in(rest).empty() || !can_move(rest)) return;
+        if (script_[marker] != directive_marker || !shell_syntax_in(rest).empty() || !can_count(rest)) return;
         finding.edits = {{script_.place_for_directive(), fmt::format("\n{} {}", directive_marker, rest)},
                          script_.line_removal(line)};
     }
 
-    /// Whether a late directive is valid, and no earlier one has any of its options.
-    bool can_move(std::string_view rest) {
+    /// Whether a line would be a valid directive, and no other has any of its options.
+    bool can_count(std::string_view rest) {
         try {
             if (given_.emplace().second) {
                 for (const GivenOption& option : read_directives(script_.text())) given_.insert(option.name);
@@ -327,6 +339,7 @@ private:
     const ScriptFile& script_;
     const ShellScript& shell_;
     int directives_ = 0;
+    std::size_t looked_at_ = 0;
     std::set<std::string> given_;  ///< With an empty name, once the script has been read for them.
     bool in_block_string_ = false;
 };

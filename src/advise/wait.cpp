@@ -108,6 +108,9 @@ Forecaster::Forecaster(Examiner& examiner, const std::string& snapshot)
         if (!machine_.partitions.find(job.request.partition) && std::ranges::count_if(machine_.partitions, is_cut) == 1)
             job.request.partition = std::ranges::find_if(machine_.partitions, is_cut)->name;
     }
+    // Without a count of CPUs, the first job on a node takes all of it.
+    std::ranges::stable_sort(jobs, std::greater(),
+                             [](const QueuedJob& job) { return job.running ? job.request.time_limit : std::nullopt; });
     seat(jobs);
     line_up(std::move(jobs));
     if (left_out_ > 0 && running_.empty() && waiting_.empty())
@@ -127,7 +130,7 @@ void Forecaster::seat(const std::vector<QueuedJob>& jobs) {
                     ? Allocation()
                     : seating.take(job.request.geometry, named ? nodes : machine_.partitions[*partition].nodes, named);
             if (!partition || allocation.shares.empty()) {
-                ++left_out_;
+                left_out_ += named ? 0 : 1;
                 continue;
             }
             const QosId qos = machine_.qos.find(job.request.qos).value_or(machine_.accounting.default_qos);
