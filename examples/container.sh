@@ -5,6 +5,7 @@
 #SBATCH --account=project
 #SBATCH --partition=boost_usr_prod
 #SBATCH --nodes=2
+#SBATCH --gres=gpu:1
 #SBATCH --time=00:10:00
 #SBATCH --output=%x-%j.out
 set -e

@@ -3,7 +3,7 @@
 # The speeds in hpccoutf.txt are those of your computer.
 #SBATCH --job-name=hpcc
 #SBATCH --account=project
-#SBATCH --partition=boost_usr_prod
+#SBATCH --partition=dcgp_usr_prod
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=2
 #SBATCH --time=00:10:00

@@ -3,6 +3,7 @@
 #SBATCH --job-name=modules
 #SBATCH --account=project
 #SBATCH --partition=boost_usr_prod
+#SBATCH --gres=gpu:1
 #SBATCH --time=00:10:00
 #SBATCH --output=%x-%j.out
 set -e

@@ -6,6 +6,7 @@
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=2
 #SBATCH --cpus-per-task=8
+#SBATCH --gres=gpu:2
 #SBATCH --time=00:10:00
 #SBATCH --output=%x-%j.out
 set -e
@@ -26,5 +27,5 @@ int main(int argc, char** argv) {
     return MPI_Finalize();
 }
 END
-srun ./hello
+srun --cpus-per-task=8 ./hello
 mpirun --map-by socket:PE=8 ./hello

@@ -38,12 +38,14 @@ Finding& Finding::only_a_note_if(bool doubtful) {
 }
 
 Finding& Finding::relate(Span other, std::string text) {
-    if (other.is_set() && other != span) related.push_back({other, std::move(text)});
+    if (other.is_set() && other != span && std::ranges::count(related, other, &Related::span) == 0)
+        related.push_back({other, std::move(text)});
     return *this;
 }
 
 Finding& Findings::add(Fault fault, Span span, std::string message, std::string fix) {
-    Finding finding{fault, type_of(fault).severity, span, std::move(message), std::move(fix)};
+    Finding finding{fault, std::min(type_of(fault).severity, Severity::warning), span, std::move(message),
+                    std::move(fix)};
     const auto is_same = [&](const Finding& other) {
         return other.fault == fault && other.span == span && (span.is_set() || other.message == finding.message);
     };

@@ -105,6 +105,7 @@ class Findings {
 public:
     static constexpr std::size_t most_of_a_kind = 100;
 
+    /// It is no error yet: that is for the one who rejects the script.
     /// What it returns lasts as long as the collection, even if it was not kept.
     Finding& add(Fault fault, Span span, std::string message, std::string fix);
     /// The first that is no note and starts within `span`; null if there is none.

@@ -132,8 +132,8 @@ void read_and_try(Review& review, const CommandLine& outer) {
     }
     report_overridden(review);
     for (const Trial& trial : review.components) {
-        report_sbatch_warnings(review, trial);
         if (!trial.starts()) report_obstacles(review, trial);
+        report_sbatch_warnings(review, trial);
     }
 }
 

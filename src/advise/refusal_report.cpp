@@ -137,6 +137,10 @@ std::optional<Trial> report_obstacle(Review& review, const Trial& trial, bool fi
                                                    : "sbatch: " + trial.slurm_says);
     if (!obstacle.key.empty()) finding.details.push_back(source_note(examiner, obstacle));
     for (const Remedy& remedy : remedies) finding.relate(review.span_of(&remedy.from), "this counts too");
+    if (obstacle.key.starts_with(fmt::format("qos.{}.", trial.options.request.qos)))
+        finding.relate(review.span_of(trial.options.find("qos")), "the QOS is named here");
+    if (obstacle.fault == Fault::no_such_node)
+        finding.relate(review.span_of(trial.options.find("partition")), "the partition is named here");
     if (obstacle.fault == Fault::not_allowed) {
         for (const std::string_view name : obstacle.options)
             finding.relate(review.span_of(trial.options.find(name)), "this counts too");

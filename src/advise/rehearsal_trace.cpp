@@ -107,8 +107,9 @@ RehearsalResult TraceReader::result(std::optional<int> status) {
     if (!failed_ && !status) result.end = End::still_running;
     if (!failed_ && status) result.line = std::max(line_, named_line_);
     while (result.line > 1 && continues(script_[script_.line(result.line - 1)])) --result.line;
+    // An overlay gives the second for a file of another group than the user's own.
     const auto meets_limit = [](const std::string& line) {
-        return std::ranges::any_of(std::array{"Read-only file system", "--max-tasks"},
+        return std::ranges::any_of(std::array{"Read-only file system", "Value too large for defined", "--max-tasks"},
                                    [&](const char* words) { return line.find(words) != std::string::npos; });
     };
     if (result.end == End::failed && std::ranges::any_of(output_, meets_limit)) result.end = End::stopped;

@@ -227,12 +227,12 @@ private:
         for (RawWord& word : std::exchange(pending.words, {})) add_word(command, std::move(word));
         // A subshell's variables end with it, and a loop's change as it goes round.
         const bool fleeting = is_in(Kind::subshell) || is_in(Kind::loop) || command.captured;
+        if (++commands_ > ShellScript::most_commands) throw Unreadable();
         if (command.words.empty()) {
             for (ShellSetting& setting : command.own_settings)
                 variables_.assign(std::move(setting), command.guarded || fleeting);
             return;
         }
-        if (script_.commands.size() == ShellScript::most_commands) throw Unreadable();
         const bool guarded = std::exchange(command.guarded, command.guarded || fleeting);
         variables_.follow(command);
         command.guarded = guarded;
@@ -313,7 +313,7 @@ private:
             }
         }
         word.span.end = at_;
-        if (word.span.end == word.span.begin || ++words_ > 50 * ShellScript::most_commands) throw Unreadable();
+        if (word.span.end == word.span.begin || ++words_ > 10 * ShellScript::most_commands) throw Unreadable();
         return word;
     }
 
@@ -402,6 +402,7 @@ private:
     std::string_view text_;
     std::size_t at_ = 0;
     std::size_t words_ = 0;
+    std::size_t commands_ = 0;  ///< With those that only set variables.
     ShellScript script_;
     ShellVariables variables_;
     std::vector<Block> blocks_;

@@ -124,7 +124,8 @@ void ShellVariables::forget(std::string_view name, Span where) {
 
 void ShellVariables::follow(const ShellCommand& command) {
     const std::string_view program = command.words.front().text;
-    sourced_ = sourced_ || is_among(program, {"source", ".", "eval"});
+    if (is_among(program, {"source", ".", "eval"}) && !command.find({"activate", "conda.sh"}))
+        sourced_at_ = command.position;
     if (program == "set" && command.has_option({"-a", "allexport"})) exports_all_ = true;
     const bool declares = is_among(program, {"export", "declare", "typeset", "local", "readonly"});
     const bool exports = program == "export" || (declares && command.has_option({"-x"}));
@@ -147,12 +148,14 @@ ShellWord ShellVariables::expand(std::string_view expression, Span where) {
     const std::size_t sign = rest.starts_with(':') ? 1 : 0;
     const bool has_default = rest.substr(sign).starts_with('-') || rest.substr(sign).starts_with('=');
     if (name.empty() || !(rest.empty() || has_default || rest.substr(sign).starts_with('?'))) return untold();
-    if (setting != nullptr && setting->value.text.size() <= bytes_left_) {
+    const bool is_doubtful =
+        setting != nullptr && setting->value.span.is_set() && setting->value.number() && setting->since <= sourced_at_;
+    if (setting != nullptr && !is_doubtful && setting->value.text.size() <= bytes_left_) {
         bytes_left_ -= setting->value.text.size();
         return setting->value;
     }
     const bool is_slurms = name.starts_with("SLURM");
-    if (setting != nullptr || (is_slurms ? !in_job_ : sourced_)) return untold(name);
+    if (setting != nullptr || (is_slurms ? !in_job_ : sourced_at_.has_value())) return untold(name);
     if (is_slurms && rest.empty()) script_.unset_uses.push_back({where, std::string(name)});
     if (!has_default) return untold(name);
     const std::string_view otherwise = rest.substr(sign + 1);

@@ -29,7 +29,7 @@ private:
     std::size_t bytes_left_ = std::size_t{8} << 20;  ///< `A=$A$A` doubles on each line.
     bool in_job_;
     bool exports_all_ = false;
-    bool sourced_ = false;  ///< Another file may have set anything.
+    std::optional<std::size_t> sourced_at_;  ///< The last command that read a file which may have set anything.
 };
 
 }  // namespace gemello

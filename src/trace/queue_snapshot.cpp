@@ -34,7 +34,7 @@ public:
         std::vector<QueuedJob> jobs;
         std::int64_t count = 0;
         while (const auto line = lines_.next()) {
-            if (line->find_first_not_of(" \t|,;\"") == line->npos || adopt_header(*line) || line->starts_with('#'))
+            if (line->find_first_not_of(" \t|,;\"`") == line->npos || adopt_header(*line) || line->starts_with('#'))
                 continue;
             if (columns_.empty() && lines_.line() > most_title_lines) break;
             if (columns_.empty() || line->starts_with("CLUSTER:")) continue;
@@ -66,7 +66,7 @@ private:
             std::map<std::string, std::size_t, std::less<>> columns;
             if (line.find(delimiter) == line.npos) continue;
             split_cells(line, delimiter);
-            for (std::size_t at = 0; at < cells_.size(); ++at) columns[heading(cells_[at])] = at;
+            for (std::size_t at = 0; at < cells_.size(); ++at) columns.emplace(heading(cells_[at]), at);
             if (!columns.contains("PARTITION")) continue;
             while (trim(cells_.back()).empty()) cells_.pop_back();
             std::tie(columns_, delimiter_, width_) = std::tuple(std::move(columns), delimiter, cells_.size());

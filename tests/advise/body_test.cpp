@@ -33,6 +33,7 @@ TEST(Shell, FindsTheCommandsAndTheirWords) {
         {"L=(a b); [[ $x =~ (a|b) && 1 < 2 ]]; ((i++)); rm !(x)", "[[;rm|!$?;"},
         {"N=1; if a; then N=2; fi; b $N", "?a;b|$N;"},
         {"a && exit; b; exit 0\nc", "a;exit;b;exit|0;"},
+        {"N=1; . env/bin/activate; a $N; . ./site.env; a $N ${M:-2}", ".|env/bin/activate;a|1;.|./site.env;a|$N|$M;"},
         {"a; b 'c", "a;..."},
     };
     for (const auto& [text, commands] : cases) EXPECT_EQ(commands_of(text), commands) << text;

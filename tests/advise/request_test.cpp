@@ -185,6 +185,11 @@ TEST(Directives, TheFirstLineIsMendedMovedOrAdded) {
     }
 }
 
+TEST(Directives, LinesThatEndInCrAloneAreOneLineToSbatch) {
+    EXPECT_EQ(assessed("#!/bin/bash\r#SBATCH -t9-0\r./app\r").verdict(), "accepted-with-warning");
+    EXPECT_EQ(fixed("#!/bin/bash\r#SBATCH -t10\r./app\r"), script_of("-t10"));
+}
+
 TEST(Request, UnitsThatAreReadOtherwiseThanMeant) {
     for (const char* option : {"--time=1:30", "--time=24:00", "-t0:30", "-t2:00"})
         EXPECT_EQ(codes(script_of(option)), "time-in-minutes@2");

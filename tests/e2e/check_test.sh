@@ -86,8 +86,8 @@ test_check_and_sbatch_agree_on_generated_requests() {
 }
 
 test_in_a_twin_it_goes_by_that_twins_limits() {
-    job a.sh '-pwc_cpu --time=2:00:00' ./app
-    assert_fails 1 'allows at most 1 hour' gemello shell --ephemeral -m wilson -- sh -c 'scontrol update PartitionName=wc_cpu MaxTime=60 && gemello check a.sh'
+    job a.sh '-pwc_test --time=2:00:00' ./app
+    assert_fails 1 'allows at most 1 hour' gemello shell --ephemeral -m wilson -- sh -c 'scontrol update PartitionName=wc_test MaxTime=60 && gemello check a.sh'
 }
 
 test_the_manual_is_that_of_the_table_of_findings() {
