@@ -89,6 +89,8 @@ std::string_view Assessment::verdict() const {
 Assessment assess(Examiner& examiner, const ScriptFile& script, const AssessOptions& options) {
     Review review{examiner, script};
     Assessment result{.shell = read_body(script, {})};
+    check_first_line(review);
+    check_line_ends(review);
     check_text(review, result.shell);
     read_and_try(review, options.outer);
     const bool starts = !review.components.empty() && std::ranges::all_of(review.components, &Trial::starts);

@@ -2,7 +2,7 @@
 #include "base/ids.h"
 
 namespace gemello {
-namespace {
+namespace fault_rows {
 
 using enum Fault;
 using enum Severity;
@@ -143,10 +143,10 @@ consteval bool is_in_order() {
 
 static_assert(is_in_order());
 
-}  // namespace
+}  // namespace fault_rows
 
 std::span<const FaultType> fault_types() {
-    return fault_table;
+    return fault_rows::fault_table;
 }
 
 }  // namespace gemello

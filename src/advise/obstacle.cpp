@@ -30,7 +30,7 @@ constexpr std::array<ScopeTerms, 10> scope_terms{{{"for each user", "per_user"},
                                                   {"for a job"},
                                                   {"on a node"}}};
 
-Obstacle unknown_name(const Machine& machine, std::string_view option, std::string_view what, std::string_view name,
+Obstacle no_such_name(const Machine& machine, std::string_view option, std::string_view what, std::string_view name,
                       const std::vector<std::string>& known) {
     return {.fault = Fault::unknown_name,
             .message = fmt::format("{} has no {} '{:.80}'", machine.name, what, name),
@@ -80,9 +80,9 @@ private:
             case Code::nodes_not_in_partition:
                 return plain(Fault::no_such_node, {"nodelist", "nodefile"},
                              "the job names a node outside its partition");
-            case Code::invalid_license: return unknown_name(machine_, "licenses", "licence", request_.licenses, {});
+            case Code::invalid_license: return no_such_name(machine_, "licenses", "licence", request_.licenses, {});
             case Code::invalid_reservation:
-                return unknown_name(machine_, "reservation", "reservation", request_.reservation, {});
+                return no_such_name(machine_, "reservation", "reservation", request_.reservation, {});
             case Code::invalid_nice:
                 return plain(Fault::not_allowed, {"nice"}, "only an administrator may raise a priority");
             case Code::invalid_time_min:
@@ -115,7 +115,7 @@ private:
     [[nodiscard]] std::optional<Obstacle> of_partition_name() const {
         for (const std::string_view name : split(request_.partition, ',')) {
             if (!machine_.partitions.find(name))
-                return unknown_name(machine_, "partition", "partition", name, names_of(machine_.partitions));
+                return no_such_name(machine_, "partition", "partition", name, names_of(machine_.partitions));
         }
         return std::nullopt;
     }
@@ -130,7 +130,7 @@ private:
                     .options = {"partition", "account"},
                     .key = fmt::format("partitions.{}.allow_accounts", partition.name)};
         }
-        return unknown_name(machine_, "account", "account of yours named", request_.account,
+        return no_such_name(machine_, "account", "account of yours named", request_.account,
                             names_of(machine_.accounting.accounts));
     }
 
@@ -150,7 +150,7 @@ private:
         if (request_.qos.empty() || std::ranges::any_of(machine_.qos, is_named))
             return plain(Fault::not_allowed, {"qos", "account"}, "the job's account may not use its QOS");
         const auto& usable = machine_.accounting.qos;
-        return unknown_name(machine_, "qos", "QOS", request_.qos,
+        return no_such_name(machine_, "qos", "QOS", request_.qos,
                             usable.empty() ? names_of(machine_.qos) : names_of(usable, machine_.qos));
     }
 
@@ -159,7 +159,7 @@ private:
         if (offers_gpus(machine_)) known.insert(known.begin(), "gpu");
         for (const GresRequest& wanted : request_.geometry.gres) {
             if (std::ranges::count(known, wanted.name) == 0)
-                return unknown_name(machine_, "gres", "resource", wanted.name, known);
+                return no_such_name(machine_, "gres", "resource", wanted.name, known);
         }
         return {.fault = Fault::no_such_node,
                 .message = machine_.name + " has no GPUs",
@@ -179,7 +179,7 @@ private:
         for (std::string_view name : split(text, ',')) {
             name = name.substr(0, name.find('*'));
             if (!name.empty() && std::ranges::count(known, name) == 0)
-                return unknown_name(machine_, option, "feature", name, known);
+                return no_such_name(machine_, option, "feature", name, known);
         }
         return plain(Fault::bad_value, {option}, "the list of features is malformed");
     }

@@ -29,7 +29,9 @@ struct Review {
 
 // The stages of a review, in their order.
 
-/// The first line, line ends, and what looks like a directive.
+void check_first_line(Review& review);
+void check_line_ends(Review& review);
+/// Directives as text, and what only looks like one.
 void check_text(Review& review, const ShellScript& shell);
 /// Reads the options as `sbatch` does, and tries the job. `outer` is from the command line.
 void read_and_try(Review& review, const CommandLine& outer);

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "advise/review.h"
-#include "base/replace.h"
+#include "advise/typography.h"
 #include "base/text.h"
 #include "request/batch_script.h"
 #include "request/option_table.h"
@@ -12,70 +12,9 @@
 namespace gemello {
 namespace {
 
-struct LookAlike {
-    std::string_view letter;
-    std::string_view plain;
-    std::string_view name;
-};
-
-constexpr std::array<LookAlike, 13> look_alikes{{{"\u2010", "-", "a typographic hyphen"},
-                                                 {"\u2011", "-", "a typographic hyphen"},
-                                                 {"\u2012", "-", "a figure dash"},
-                                                 {"\u2013", "-", "an en dash"},
-                                                 {"\u2014", "-", "an em dash"},
-                                                 {"\u2212", "-", "a minus sign"},
-                                                 {"\u2018", "'", "a curly quote"},
-                                                 {"\u2019", "'", "a curly quote"},
-                                                 {"\u201C", "\"", "a curly quote"},
-                                                 {"\u201D", "\"", "a curly quote"},
-                                                 {"\u00A0", " ", "a no-break space"},
-                                                 {"\u202F", " ", "a no-break space"},
-                                                 {"\u200B", "", "an invisible space"}}};
-
-const LookAlike* look_alike_at(std::string_view text) {
-    const auto* found =
-        std::ranges::find_if(look_alikes, [&](const LookAlike& one) { return text.starts_with(one.letter); });
-    return found == look_alikes.end() ? nullptr : found;
-}
-
 bool is_long_option(std::string_view name) {
     static const auto options = options_of(Submitter::sbatch);
     return std::ranges::any_of(options, [&](const JobOption* option) { return option->syntax.name == name; });
-}
-
-/// The words with plain characters. A word processor makes one dash of the two before a long option.
-std::string in_plain_characters(std::string_view words) {
-    std::string plain;
-    bool new_dash = false;
-    for (std::size_t at = 0; at < words.size();) {
-        const LookAlike* odd = look_alike_at(words.substr(at));
-        const bool starts_word = plain.empty() || plain.ends_with(' ');
-        const bool starts_name = std::isalpha(static_cast<unsigned char>(words[at])) != 0 && at + 1 < words.size() &&
-                                 std::islower(static_cast<unsigned char>(words[at + 1])) != 0;
-        if (new_dash && starts_name) plain += '-';
-        new_dash = odd != nullptr && odd->plain == "-" && starts_word;
-        plain += odd != nullptr ? odd->plain : words.substr(at, 1);
-        at += odd != nullptr ? odd->letter.size() : 1;
-    }
-    return replaced(plain, {{"---", "--"}});
-}
-
-/// In a value, only a space or an opening quote is surely a slip.
-const LookAlike* slip_in(std::string_view word) {
-    const std::size_t value = word.find('=');
-    const bool is_option = word.starts_with('-') || look_alike_at(word) != nullptr;
-    const bool quoted = word.find_first_of("\"'") != word.npos;
-    const bool is_numeric =
-        value != word.npos && value + 1 < word.size() && std::isdigit(static_cast<unsigned char>(word[value + 1])) != 0;
-    for (std::size_t at = 0; at < word.size(); ++at) {
-        const LookAlike* odd = static_cast<unsigned char>(word[at]) > 0x7F ? look_alike_at(word.substr(at)) : nullptr;
-        if (odd == nullptr) continue;
-        const bool is_dash = odd->plain == "-";
-        if ((is_option && at < value) ||
-            (!quoted && (is_dash ? is_numeric : trim(odd->plain).empty() || at == value + 1)))
-            return odd;
-    }
-    return nullptr;
 }
 
 /// As an example of a command line has, and no directive.
@@ -130,43 +69,6 @@ public:
         }
     }
 
-    void check_first_line() {
-        const std::string_view first = text_of(1);
-        if (script_.has_byte_order_mark()) {
-            review_
-                .reject(add(Fault::missing_shebang, {0, 1}, "the file starts with an invisible byte-order mark",
-                            "save it as UTF-8 without one"))
-                .edits = {{{0, 0}, ""}};
-        }
-        if (!first.starts_with("#!")) return add_shebang();
-        const std::string_view program = trim(first.substr(2));
-        if (program.starts_with('/') || program.starts_with('.')) return;
-        Finding& finding = add(Fault::bad_interpreter, script_.line(1),
-                               "the #! line has no full path, so the job would fail as it starts", "write #!/bin/bash");
-        if (!program.starts_with("bin/") && !program.starts_with("usr/")) return;
-        finding.fix = fmt::format("write #!/{}", program);
-        finding.edits = {{script_.line(1), finding.fix.substr(6)}};
-    }
-
-    void check_line_ends() {
-        const std::string& bytes = script_.bytes();
-        const std::size_t first = bytes.find("\r\n");
-        if (first == std::string::npos) {
-            if (script_.lines() > 1 || bytes.find("\r#") == std::string::npos) return;
-            add(Fault::windows_line_ends, {0, 1}, "lines end in CR alone, so the whole file is read as one line",
-                "save it with Unix line ends")
-                .edits = {{script_.line(1), replaced(text_of(1), {{"\r", "\n"}})}};
-            return;
-        }
-        const Span line =
-            script_.line(1 + static_cast<int>(std::count(bytes.begin(), bytes.begin() + std::ptrdiff_t(first), '\n')));
-        review_
-            .reject(add(Fault::windows_line_ends, {line.end, line.end + 1},
-                        "the script has Windows line ends (CR LF), which sbatch refuses",
-                        "save it with Unix line ends"))
-            .edits = {{{0, 0}, ""}};
-    }
-
     void check_look_alikes() {
         // Not those in strings and here-documents, which may be for another job.
         const auto is_comment = [&](int line) {
@@ -203,24 +105,6 @@ private:
 
     Finding& add(Fault fault, Span span, std::string message, std::string fix) {
         return review_.findings.add(fault, span, std::move(message), std::move(fix));
-    }
-
-    void add_shebang() {
-        Finding& finding = review_.reject(add(Fault::missing_shebang, script_.line(1),
-                                              "the first line does not start with #!, which sbatch needs",
-                                              "add #!/bin/bash as the first line"));
-        finding.edits = {{{0, 0}, "#!/bin/bash\n"}};
-        for (int line = 1; line <= std::min(script_.first_command(), script_.lines()); ++line) {
-            const std::string_view text = trim(text_of(line));
-            const std::size_t path = text.find_first_not_of("#! ");
-            if (path == 0 || path == text.npos ||
-                (!text.substr(path).starts_with("/bin/") && !text.substr(path).starts_with("/usr/")))
-                continue;
-            if (line > 1 && text.substr(0, path).find('!') == text.npos) continue;
-            finding.fix = fmt::format("make #!{} the very first line", text.substr(path));
-            finding.edits = {{{0, 0}, fmt::format("#!{}\n", text.substr(path))}, script_.line_removal(line)};
-            return;
-        }
     }
 
     /// With their places in the script; none if the line is malformed.
@@ -348,8 +232,6 @@ private:
 
 void check_text(Review& review, const ShellScript& shell) {
     TextChecker checker(review, shell);
-    checker.check_first_line();
-    checker.check_line_ends();
     checker.check_look_alikes();
     checker.check_commands();
 }
