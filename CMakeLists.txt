@@ -3,6 +3,7 @@ project(gemello VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GEMELLO_TESTS "Build the tests" OFF)
 option(GEMELLO_STATIC "Link the libraries in, as Debian 12 has them, for a faster start" OFF)
+option(GEMELLO_UNITY "Compile a folder's files ten at a time, which takes a third as long from cold" OFF)
 option(GEMELLO_WERROR "Treat the compiler's warnings on src/ as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

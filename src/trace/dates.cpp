@@ -11,9 +11,6 @@
 namespace gemello {
 namespace {
 
-using std::chrono::hours;
-using std::chrono::minutes;
-
 constexpr std::string_view digits = "0123456789";
 
 inline std::optional<Instant> midnight(int year, int month, int day) {
@@ -35,7 +32,7 @@ std::optional<Instant> read_standard(std::string_view text) {
         return value;
     };
     const auto day = midnight(pair(0, 100) * 100 + pair(2, 100), pair(5, 13), pair(8, 32));
-    const Seconds clock = hours(pair(11, 24)) + minutes(pair(14, 60)) + Seconds(pair(17, 60));
+    const Seconds clock = std::chrono::hours(pair(11, 24)) + std::chrono::minutes(pair(14, 60)) + Seconds(pair(17, 60));
     if (faults < 0 || !day) return std::nullopt;
     return *day + clock;
 }
@@ -68,7 +65,8 @@ std::optional<Seconds> read_clock(std::string_view text) {
         !take(text, "%H:%M", parts)) {
         return std::nullopt;
     }
-    const Seconds clock = hours(parts.tm_hour) + minutes(parts.tm_min) + Seconds(parts.tm_sec);
+    const Seconds clock =
+        std::chrono::hours(parts.tm_hour) + std::chrono::minutes(parts.tm_min) + Seconds(parts.tm_sec);
     if (text.starts_with('.')) text.remove_prefix(std::min(text.find_first_not_of(digits, 1), text.size()));
     text = trim(text);
     if (text.empty() || text == "UTC" || text == "GMT") return clock;
