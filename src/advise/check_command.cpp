@@ -56,7 +56,7 @@ public:
           json_(options.json || options.format == "json"),
           examiner_(choice),
           settings_{.outer = read_outer_options(options.sbatch)},
-          report_(options.fix && !options.write ? stderr : stdout),
+          report_((options.fix && !options.write) || options.format == "github" ? stderr : stdout),
           colour_(isatty(fileno(report_)) != 0 && variable("NO_COLOR").empty()) {
         if (options.budget > 0) settings_.budget = options.budget;
         if (options.rehearse) settings_.rehearsal = Seconds(options.seconds);
@@ -115,8 +115,9 @@ private:
     }
 
     void print(const ScriptFile& script, const Assessment& assessment) {
-        std::string text = options_.format == "github" ? github_annotations(script, assessment.findings)
-                                                       : findings_text(script, assessment.findings, colour_);
+        const bool annotates = options_.format == "github";
+        if (annotates) fmt::print("{}", github_annotations(script, assessment.findings));
+        std::string text = annotates ? "" : findings_text(script, assessment.findings, colour_);
         text += summary_text(examiner_.machine(), script, assessment, colour_);
         const auto fixable =
             std::ranges::count_if(assessment.findings, [](const Finding& finding) { return !finding.edits.empty(); });
@@ -131,7 +132,7 @@ private:
     Examiner examiner_;
     std::optional<Forecaster> forecaster_;
     AssessOptions settings_;
-    std::FILE* report_;  ///< A diff has standard output to itself.
+    std::FILE* report_;  ///< A diff, or annotations, have standard output to themselves.
     bool colour_;
     nlohmann::ordered_json results_ = nlohmann::ordered_json::array();
     std::int64_t checked_ = 0;

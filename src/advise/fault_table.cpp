@@ -71,8 +71,8 @@ constexpr FaultType fault_table[] = {
      "A job sees only the GPUs that it has asked for, even on a node that has more. Add `--gres=gpu:N`, or choose a "
      "partition without GPUs."},
     {unused_gpus, "unused-gpus", warning, "The job holds GPUs that no task can use",
-     "Its steps or `CUDA_VISIBLE_DEVICES` leave some out, or it only moves and packs files. The job waits for all of "
-     "them, and pays for all."},
+     "Its steps or `CUDA_VISIBLE_DEVICES` leave some out, a node has fewer ranks than GPUs, or it only moves and packs "
+     "files. The job waits for all of them, and pays for all. A lone process with several GPUs gets a note."},
     {idle_nodes, "idle-nodes", warning, "Only some of the job's nodes get any work",
      "The script runs on the first node alone. Only a launcher such as `srun` or `mpirun` starts anything on the "
      "others."},

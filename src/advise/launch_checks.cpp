@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "advise/launch_review.h"
 #include "base/text.h"
@@ -115,7 +114,8 @@ bool is_in_launchers_options(const Launch& launch, Span use) {
 void check_unset_variables(const LaunchReview& job) {
     constexpr std::size_t most_uses = 1000;
     std::set<std::string> said;
-    for (const ShellWord& use : job.shell.unset_uses | std::views::take(most_uses)) {
+    for (const ShellWord& use :
+         std::span(job.shell.unset_uses).first(std::min(job.shell.unset_uses.size(), most_uses))) {
         const auto* setter =
             std::ranges::find(variable_setters, use.text, &std::pair<std::string_view, std::string_view>::first);
         if (setter == variable_setters.end()) continue;

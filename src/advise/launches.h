@@ -28,10 +28,11 @@ struct Launch {
     std::int64_t gpus_of_task = 0;
     std::int64_t gpus = 0;  ///< That any of its tasks can see.
     std::int64_t stated_tasks_per_node = 0;
-    bool counts_cpus = false;    ///< It says itself how many CPUs a task has, or which.
-    bool places_itself = false;  ///< `mpirun` is told to go beyond Slurm's count of tasks.
-    Span count;                  ///< Where its number of tasks or of GPUs is written.
-    std::string refusal;         ///< Of `srun`.
+    bool counts_cpus = false;      ///< It says itself how many CPUs a task has, or which.
+    bool shares_out_gpus = false;  ///< Likewise for GPUs.
+    bool places_itself = false;    ///< `mpirun` is told to go beyond Slurm's count of tasks.
+    Span count;                    ///< Where its number of tasks or of GPUs is written.
+    std::string refusal;           ///< Of `srun`.
 
     [[nodiscard]] Span span() const { return command->words[launcher].span; }
     [[nodiscard]] std::string_view program_name() const;

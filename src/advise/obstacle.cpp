@@ -261,7 +261,8 @@ private:
     /// The limit of the bound that has this word, if the job passes it.
     [[nodiscard]] std::optional<Obstacle> of_bound(const Route& route, const Bound& bound,
                                                    std::string_view word) const {
-        const auto [holder, table] = scope_terms[index(bound.scope)];
+        const std::string_view holder = scope_terms[index(bound.scope)].holder;
+        const std::string_view table = scope_terms[index(bound.scope)].table;
         const Partition& partition = partition_of(route);
         const auto qos = static_cast<QosId>(bound.qos);
         const std::string owner = table.empty()          ? "the account"

@@ -134,6 +134,12 @@ std::optional<int> watch(const std::vector<std::string>& command, int output, Tr
     return ended ? std::optional(exit_code(status)) : std::nullopt;
 }
 
+std::string advice_after(const RehearsalResult& result) {
+    if (result.end == End::stopped) return "run the script for real in gemello shell";
+    if (result.status == 127) return "check the program's name, and that this computer has it";
+    return result.status == 128 + SIGKILL ? "ask for more memory, if that is why it was killed" : "see what it printed";
+}
+
 void report_failure(Review& review, const RehearsalResult& result) {
     if (result.end != End::failed && result.end != End::stopped) return;
     Span span = review.script.line(result.line);
@@ -144,9 +150,7 @@ void report_failure(Review& review, const RehearsalResult& result) {
                             stopped ? "the rehearsal cannot go past this line, which needs more than it allows"
                                     : fmt::format("in the rehearsal, {} failed with status {}",
                                                   span.is_set() ? "this line" : "the job", result.status),
-                            stopped                ? "run the script for real in gemello shell"
-                            : result.status == 127 ? "check the program's name, and that this computer has it"
-                                                   : "see what it printed");
+                            advice_after(result));
     for (const std::string& line : result.output) finding.details.push_back("output: " + line);
     finding.only_a_note_if(stopped);
 }

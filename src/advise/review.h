@@ -41,8 +41,8 @@ void report_obstacles(Review& review, const Trial& trial);
 void check_request(Review& review, const Trial& trial);
 /// For a trial that has a run.
 void check_bill(Review& review, const Trial& trial);
-/// Compares what the script starts with what `job` holds.
-void check_launches(Review& review, const ShellScript& shell, const News& job);
+/// Compares what the script starts with what the job holds.
+void check_launches(Review& review, const ShellScript& shell, const News& news);
 void check_modules(Review& review, const ShellScript& shell);
 void check_network(Review& review, const ShellScript& shell);
 void check_storage(Review& review, const ShellScript& shell);

@@ -105,8 +105,8 @@ private:
         launch.tasks_on_node = fullest.tasks;
         launch.cpus_on_node = fullest.cpus;
         launch.gpus_of_task = std::popcount(fullest.gpu_devices);
-        const bool binds =
-            gpu_binding_of(part.options).kind != GpuBinding::Kind::unset || cpu_binding_of(part.options).is_chosen();
+        launch.shares_out_gpus = gpu_binding_of(part.options).kind != GpuBinding::Kind::unset;
+        const bool binds = launch.shares_out_gpus || cpu_binding_of(part.options).is_chosen();
         if (binds && launch.tasks <= most_bound_tasks) count_bound_gpus(launch, part);
     }
 

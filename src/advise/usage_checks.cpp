@@ -65,22 +65,29 @@ void check_too_few_ranks(const LaunchReview& job) {
         .relate(job.review.span_of(job.trial.task_option()), "the tasks are counted here");
 }
 
-/// One process can drive several GPUs, so this is sure only if the job has bound them to tasks.
-void check_unstarted_tasks(const LaunchReview& job, const Launch& last) {
-    const std::int64_t tasks = job.trial.admitted.value().tasks;
-    const auto starts_workers = [&](const Launch& launch) {
-        return launch.command->find({"torchrun", "torch.distributed.run", "torch.distributed.launch", "accelerate"})
+/// Most programs use one GPU in each process. A lone process may well drive several, unless the job has bound them to
+/// tasks.
+void check_gpus_beyond_tasks(const LaunchReview& job) {
+    const auto starts_workers = [](const Launch& launch) {
+        return launch.command
+            ->find({"torchrun", "torch.distributed.run", "torch.distributed.launch", "accelerate", "bash", "sh"})
             .has_value();
     };
-    if (tasks < 2 || job.gpus < 2 || !std::ranges::all_of(job.launches, is_direct) ||
-        std::ranges::any_of(job.launches, starts_workers))
-        return;
-    job.add(Fault::unused_gpus, last.command->span(),
-            fmt::format("with no launcher, this is one process for the job's {} and {}", counted(tasks, "task"),
-                        counted(job.gpus, "GPU")),
-            "start it with srun, or ask for one task")
+    const Launch& widest = *largest_launch(job, &Launch::tasks);
+    if (widest.tasks >= job.gpus || widest.shares_out_gpus || std::ranges::any_of(job.launches, starts_workers)) return;
+    const bool leaves_tasks = is_direct(widest) && job.trial.admitted.value().tasks > 1;
+    const Geometry& asked = job.trial.options.request.geometry;
+    if (!leaves_tasks && asked.gpus_per_task > 0) return;
+    const bool is_sure = leaves_tasks ? asked.gpus_per_task > 0 : widest.tasks_on_node > 1;
+    job.add(Fault::unused_gpus, widest.command->span(),
+            fmt::format("this is {} for {}, and most programs use one GPU in each",
+                        counted(widest.tasks, "process", "es"), counted(job.gpus, "GPU")),
+            leaves_tasks
+                ? "start it with srun"
+                : "start a task for each GPU, or ask for fewer; if a task uses several, say so with --gpus-per-task")
         .relate(job.review.span_of(job.trial.gpu_option()), "the GPUs are asked for here")
-        .only_a_note_if(job.trial.options.request.geometry.gpus_per_task == 0);
+        .relate(job.review.span_of(job.trial.task_option()), "the tasks are counted here")
+        .only_a_note_if(!is_sure);
 }
 
 void check_unused_gpus(const LaunchReview& job) {
@@ -100,8 +107,8 @@ void check_unused_gpus(const LaunchReview& job) {
                 "ask for fewer, or give the rest to a task")
             .relate(is_direct(*most) && most->count.is_set() ? most->count : most->command->span(),
                     "this leaves the others out");
-    } else {
-        check_unstarted_tasks(job, *most);
+    } else if (!job.review.findings.has(Fault::mpirun_mismatch)) {
+        check_gpus_beyond_tasks(job);
     }
 }
 

@@ -98,7 +98,7 @@ TEST(Launches, RanksTimesThreadsMustFitTheCores) {
     for (const char* body :
          {"export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK\nsrun -c8 ./app", "OMP_NUM_THREADS=32\nsrun -c8 ./app",
           "export OMP_NUM_THREADS=32\n./prepare\nexport OMP_NUM_THREADS=8\nsrun -c8 ./app",
-          "export OMP_NUM_THREADS=16\nsrun -n4 --ntasks-per-node=2 -c16 ./app"}) {
+          "export OMP_NUM_THREADS=16\nsrun -n4 --ntasks-per-node=2 -c16 --gpus-per-task=2 ./app"}) {
         EXPECT_EQ(codes(on_two_gpu_nodes(body)), "") << body;
     }
 }
@@ -160,8 +160,9 @@ TEST(Launches, GpusThatNoTaskCanUse) {
     for (const char* body : {"CUDA_VISIBLE_DEVICES=0 python t.py", "srun --gpus-per-task=1 ./app",
                              "srun --gpu-bind=single:1 ./app", "tar czf a.tgz a"})
         EXPECT_EQ(with_four(body), "unused-gpus@3") << body;
+    EXPECT_EQ(with_four("srun ./app"), "unused-gpus@5");
     EXPECT_EQ(codes(script_of("-pboost_usr_prod -n4 --gpus-per-task=1", "python t.py")), "unused-gpus@5");
-    for (const char* body : {"python t.py", "srun ./app", "sleep 60",
+    for (const char* body : {"python t.py", "srun --gpus-per-task=2 ./app", "srun -n1 ./app", "sleep 60",
                              "for g in 0 1 2 3; do CUDA_VISIBLE_DEVICES=$g python t.py & done; wait",
                              "CUDA_VISIBLE_DEVICES=0,1 python a.py & CUDA_VISIBLE_DEVICES=2,3 python b.py; wait"}) {
         EXPECT_EQ(with_four(body), "") << body;

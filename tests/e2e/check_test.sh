@@ -197,7 +197,7 @@ rehearsal() { gemello check --json --rehearse "$@" | jq -c '.rehearsal | [.resul
 test_a_rehearsal_finds_the_first_failing_line() {
     needs_enclosure
     job a.sh "$one_gpu --array=3-9 --hold" 'grep -q absent /dev/null' 'seq 100000 | head -1' '[[ $SLURM_ARRAY_TASK_ID == 3 ]] || exit' \
-        'srun hostname' 'pyhton train.py \' '  --fast | cat' false
+        'srun hostname' "pyhton train.py \\" '  --fast | cat' false
     assert_equal "$(rehearsal a.sh)" '["failed",11,127]'
     assert_contains "$(gemello check --rehearse a.sh)" 'pyhton: command not found'
     job b.sh "$one_gpu" 'work() {' '  cat absent' '}' work
