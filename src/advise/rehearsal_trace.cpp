@@ -1,6 +1,7 @@
 #include "advise/rehearsal_trace.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/text.h"
 
@@ -16,12 +17,6 @@ constexpr std::string_view traps =
     R"(trap '{ printf "\036gemello %s\n%.0s" "$LINENO" "$_" >&199; } 2>/dev/null' DEBUG; )"
     R"(trap '{ printf "\036gemello %s\n%.0s" "$LINENO $BASH_SUBSHELL ${BASH_SOURCE[0]##*/} ${PIPESTATUS[*]}" "$_" >&199; } 2>/dev/null' ERR; )";
 
-/// Whether the next line is of the same command. Bash names the last line of one.
-bool continues(std::string_view line) {
-    return !trim(line).starts_with('#') &&
-           (line.ends_with('\\') || (trim(line).ends_with('|') && !trim(line).ends_with("||")));
-}
-
 }  // namespace
 
 std::string traced_script(const ScriptFile& script, std::vector<TextEdit> edits) {
@@ -35,6 +30,21 @@ std::string traced_script(const ScriptFile& script, std::vector<TextEdit> edits)
                          (keeps_flags ? "set " + std::string(trim(flags)) + "; " : "") + std::string(traps)});
     }
     return script.edited(std::move(edits));
+}
+
+TraceReader::TraceReader(const ScriptFile& script, const ShellScript& shell)
+    : script_(script), shell_(shell), starts_(static_cast<std::size_t>(script.lines()) + 1) {
+    std::iota(starts_.begin(), starts_.end(), 0);
+    for (const ShellStatement& statement : shell.statements) {
+        const int first = script.line_of(statement.span);
+        const int last = script.line_of({statement.span.end - 1, statement.span.end});
+        std::fill(starts_.begin() + first, starts_.begin() + last + 1, start_of(first));
+        if (statement.starts_with_block) unmarked_starts_.insert(start_of(first));
+    }
+}
+
+int TraceReader::start_of(int line) const {
+    return line > 0 && line <= script_.lines() ? starts_[static_cast<std::size_t>(line)] : line;
 }
 
 void TraceReader::feed(std::string_view bytes) {
@@ -53,8 +63,8 @@ void TraceReader::read_line(std::string_view line) {
 
 void TraceReader::read_mark(std::string_view mark) {
     const auto words = split(mark, ' ');
-    const int line = words.empty() ? 0 : parse_number<int>(words[0]).value_or(0);
-    if (words.size() == 1 && line != line_) output_.clear();
+    const int line = words.empty() ? 0 : start_of(parse_number<int>(words[0]).value_or(0));
+    if (words.size() == 1 && line != line_ && !unmarked_starts_.contains(line)) output_.clear();
     if (words.size() == 1) line_ = line;
     if (words.size() < 4 || words[1] != "0" || words[2] != "slurm_script") return;
     const auto statuses = std::span(words).subspan(3);
@@ -68,7 +78,7 @@ void TraceReader::read_mark(std::string_view mark) {
 /// A closed pipe is no failure, and neither is the "no" of a test or a search.
 bool TraceReader::only_answers(int line, std::span<const std::string_view> statuses) const {
     const auto is_question = [&](const ShellCommand& command) {
-        return script_.line_of(command.span()) == line &&
+        return start_of(script_.line_of(command.span())) == line &&
                is_among(command.program(), {"grep", "egrep", "pgrep", "test", "[", "[[", "diff", "cmp", "let", "which",
                                             "command", "read"});
     };
@@ -105,8 +115,7 @@ RehearsalResult TraceReader::result(std::optional<int> status) {
                            .status = failed_ ? status_ : status.value_or(0),
                            .output = {output_.begin(), output_.end()}};
     if (!failed_ && !status) result.end = End::still_running;
-    if (!failed_ && status) result.line = std::max(line_, named_line_);
-    while (result.line > 1 && continues(script_[script_.line(result.line - 1)])) --result.line;
+    if (!failed_ && status) result.line = std::max(line_, start_of(named_line_));
     // An overlay gives the second for a file of another group than the user's own.
     const auto meets_limit = [](const std::string& line) {
         return std::ranges::any_of(std::array{"Read-only file system", "Value too large for defined", "--max-tasks"},

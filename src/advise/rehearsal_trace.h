@@ -12,7 +12,7 @@ namespace gemello {
 /// Follows what a traced script prints.
 class TraceReader {
 public:
-    TraceReader(const ScriptFile& script, const ShellScript& shell) : script_(script), shell_(shell) {}
+    TraceReader(const ScriptFile& script, const ShellScript& shell);
 
     void feed(std::string_view bytes);
     [[nodiscard]] bool has_failed() const { return failed_; }
@@ -20,6 +20,8 @@ public:
     [[nodiscard]] RehearsalResult result(std::optional<int> status);
 
 private:
+    /// Bash names any line of a statement, and does so again while its first part already prints.
+    [[nodiscard]] int start_of(int line) const;
     void read_line(std::string_view line);
     void read_mark(std::string_view mark);
     void keep_output(std::string_view line);
@@ -27,6 +29,9 @@ private:
 
     const ScriptFile& script_;
     const ShellScript& shell_;
+    std::vector<int> starts_;  ///< By line.
+    /// Where a pipeline starts with a block, which may print before any mark comes.
+    std::set<int> unmarked_starts_;
     std::string unread_;
     std::deque<std::string> output_;
     int line_ = 0;

@@ -35,10 +35,16 @@ public:
 private:
     enum class Kind : std::uint8_t { group, subshell, branch, choice, loop, function, capture };
 
+    struct OpenStatement : ShellStatement {
+        bool piped = false;
+        bool awaits_command = false;  ///< Right after `|`, a line's end does not end it.
+    };
+
     struct Block {
         Kind kind{};
         std::size_t first_command = 0;
         bool guarded = false;
+        OpenStatement statement;  ///< That it is part of.
     };
 
     /// The command being read, and its place in its list.
@@ -49,6 +55,7 @@ private:
         bool guarded = false;
         bool after_and = false;
         bool defines_function = false;
+        OpenStatement statement;
     };
 
     struct HereDocument {
@@ -79,14 +86,18 @@ private:
             if (peek() == closer && (closer == '`' || blocks_.size() == depth)) break;
             if (peek() == '#') {
                 read_comment();
-            } else if (!read_redirection(pending) && !read_operator(pending)) {
+                continue;
+            }
+            if (!pending.statement.span.is_set()) pending.statement.span.begin = at_;
+            if (peek() != '\n') pending.statement.awaits_command = false;
+            if (!read_redirection(pending) && !read_operator(pending)) {
                 RawWord word = read_word();
                 if (!pending.words.empty() || word.quoted || !read_keyword(word.text, pending)) {
                     pending.words.push_back(std::move(word));
                 }
             }
         }
-        finish(pending);
+        end_statement(pending);
         if (peek() != closer || blocks_.size() != depth) throw Unreadable();
         if (closer != 0) ++at_;
     }
@@ -98,15 +109,16 @@ private:
 
     bool read_operator(Pending& pending) {
         if (take("&&")) {
-            finish(pending);
+            end_statement(pending);
             pending.after_and = true;
             pending.guarded |=
                 !script_.commands.empty() && is_among(script_.commands.back().program(), {"[", "[[", "test"});
         } else if (take("||")) {
-            finish(pending);
+            end_statement(pending);
             pending.guarded = true;
         } else if (take("|&") || take("|")) {
             finish(pending);
+            pending.statement.piped = pending.statement.awaits_command = true;
         } else if (take(";;&") || take(";;") || take(";&")) {
             end_list(pending);
             read_patterns();
@@ -118,12 +130,12 @@ private:
         } else if (take(";")) {
             end_list(pending);
         } else if (take("\n")) {
-            end_list(pending);
+            if (!pending.statement.awaits_command) end_list(pending);
             skip_here_documents();
         } else if (peek() == '(') {
             read_bracket(pending);
         } else if (take(")")) {
-            finish(pending);
+            end_statement(pending);
             close(pending);
         } else {
             return false;
@@ -199,19 +211,30 @@ private:
         if (std::exchange(pending.defines_function, false)) kind = Kind::function;
         const bool always =
             kind == Kind::group || kind == Kind::subshell || kind == Kind::loop || kind == Kind::capture;
-        blocks_.push_back({kind, script_.commands.size(), pending.guarded || !always});
+        pending.statement.starts_with_block |= !pending.statement.piped;
+        blocks_.push_back(
+            {kind, script_.commands.size(), pending.guarded || !always, std::exchange(pending.statement, {})});
     }
 
     void close(Pending& pending) {
         if (blocks_.empty() || blocks_.back().kind == Kind::capture) throw Unreadable();
         pending.list_start = blocks_.back().first_command;
+        pending.statement = blocks_.back().statement;
         blocks_.pop_back();
     }
 
     [[nodiscard]] bool is_in(Kind kind) const { return std::ranges::count(blocks_, kind, &Block::kind) > 0; }
 
-    void end_list(Pending& pending) {
+    void end_statement(Pending& pending) {
         finish(pending);
+        const OpenStatement statement = std::exchange(pending.statement, {});
+        const bool is_empty = !statement.span.is_set() || is_among(text_.substr(statement.span.begin, 1), {"\n", ";"});
+        if (is_empty || (statement.starts_with_block && !statement.piped)) return;
+        script_.statements.push_back({{statement.span.begin, at_}, statement.starts_with_block});
+    }
+
+    void end_list(Pending& pending) {
+        end_statement(pending);
         pending.list_start = script_.commands.size();
         pending.guarded = pending.after_and = false;
     }

@@ -52,11 +52,18 @@ struct ShellCommand {
     [[nodiscard]] bool has_option(std::initializer_list<std::string_view> names) const;
 };
 
+/// A simple command or a pipeline: what the shell starts at once, over however many lines.
+struct ShellStatement {
+    Span span;
+    bool starts_with_block = false;  ///< As in `for ...; done | tee`.
+};
+
 /// The commands of a shell script, in the order in which they are written. Nothing is run to find them.
 struct ShellScript {
     static constexpr std::size_t most_commands = 20'000;
 
     std::vector<ShellCommand> commands;
+    std::vector<ShellStatement> statements;  ///< In the order in which they end.
     std::map<std::string, std::vector<ShellSetting>, std::less<>> settings;
     std::set<std::string, std::less<>> functions;
     std::vector<Span> comments;
