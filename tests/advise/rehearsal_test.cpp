@@ -1,16 +1,16 @@
 #include "advise/checking.h"
 #include "advise/rehearsal_trace.h"
+#include "base/replace.h"
 
 namespace gemello::testing {
 namespace {
 
 /// `LINE: OUTPUT` of the failure, or "none". The body starts on line 3; `@` in `printed` starts a mark.
-std::string failure_in(const std::string& body, std::string printed) {
+std::string failure_in(const std::string& body, std::string_view printed) {
     const ScriptFile script("job.sh", "#!/bin/bash\necho before\n" + body + '\n');
     const ShellScript shell = read_shell_script(script.text(), {});
-    while (printed.find('@') != std::string::npos) printed.replace(printed.find('@'), 1, "\x1Egemello ");
     TraceReader trace(script, shell);
-    trace.feed(printed);
+    trace.feed(replaced(printed, {{"@", "\x1Egemello "}}));
     if (!trace.has_failed()) return "none";
     const RehearsalResult result = trace.result(std::nullopt);
     return fmt::format("{}: {}", result.line, join(result.output, ","));
