@@ -78,4 +78,10 @@ void OutputFile::commit() {
     }
 }
 
+void write_whole(const std::filesystem::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
 }  // namespace gemello

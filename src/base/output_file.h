@@ -24,4 +24,7 @@ private:
     std::FILE* file_;
 };
 
+/// Writes and commits such a file at once.
+void write_whole(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace gemello

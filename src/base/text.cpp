@@ -100,4 +100,17 @@ bool is_plain_name(std::string_view name) {
     return !name.empty() && starts(name.front()) && std::ranges::all_of(name, continues);
 }
 
+std::string legible(std::string_view text) {
+    std::string shown(text);
+    std::ranges::replace_if(
+        shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+    return shown;
+}
+
+std::string shell_word(std::string_view text) {
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + '\'';
+}
+
 }  // namespace gemello

@@ -39,6 +39,12 @@ namespace gemello {
 /// Whether it has only letters, digits, `_`, `-` and `.`, and starts with neither of the last two.
 [[nodiscard]] bool is_plain_name(std::string_view name);
 
+/// With `?` for each control character, and so fit for a terminal.
+[[nodiscard]] std::string legible(std::string_view text);
+
+/// Quoted, so that a shell reads it as this one word.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
 /// The whole of `text` as a number that `T` can hold.
 template <class T = std::int64_t>
 [[nodiscard]] std::optional<T> parse_number(std::string_view text) {

@@ -82,4 +82,8 @@ std::string format_local_time(Instant when) {
     return fmt::format("{:%Y-%m-%dT%H:%M:%S}", fmt::localtime(when.time_since_epoch().count()));
 }
 
+std::string format_utc_time(Instant when) {
+    return fmt::format("{:%Y-%m-%dT%H:%M:%S}", fmt::gmtime(when.time_since_epoch().count()));
+}
+
 }  // namespace gemello

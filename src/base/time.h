@@ -29,5 +29,7 @@ inline constexpr Instant never{Seconds{std::int64_t{1} << 62}};
 
 /// `YYYY-MM-DDThh:mm:ss` in the local time zone, as Slurm prints it.
 [[nodiscard]] std::string format_local_time(Instant when);
+/// Likewise in UTC, as traces and machine files have it.
+[[nodiscard]] std::string format_utc_time(Instant when);
 
 }  // namespace gemello

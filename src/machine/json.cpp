@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json.h"
+#include "machine/moment.h"
 #include "machine/read.h"
 #include "machine/views.h"
 
@@ -38,6 +39,15 @@ public:
         return set(key, std::move(array));
     }
 
+    /// Sets a key of a table within this one, which it makes if need be.
+    template <class T>
+    Object& set_within(const std::vector<std::string>& path, T value) {
+        Json* place = &json_;
+        for (const std::string& key : path) place = &(*place)[key];
+        *place = value;
+        return *this;
+    }
+
     [[nodiscard]] std::string text() const { return json_text(json_); }
 
 private:
@@ -57,22 +67,53 @@ Object amounts(const Machine& machine, const Amounts& values, typename Amounts::
     return object;
 }
 
+/// The keys, below `path`, of one of Slurm's TRES.
+std::vector<std::string> tres_path(const Machine& machine, std::vector<std::string> path, const std::string& name) {
+    std::string key = name;
+    for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
+        if (tres_name(machine, tres) == name) key = resource_field(machine, tres);
+    }
+    for (const auto& [prefix, table] :
+         {std::pair<std::string_view, const char*>("license/", "licenses"), {"gres/gpu:", "gpu_types"}}) {
+        if (!name.starts_with(prefix)) continue;
+        path.emplace_back(table);
+        key = name.substr(prefix.size());
+    }
+    path.push_back(key);
+    return path;
+}
+
 Object quota(const Machine& machine, const Quota& most) {
     Object object = amounts(machine, most.tres, unlimited);
     if (most.running_jobs != unlimited) object.set("running_jobs", most.running_jobs);
     if (most.submitted_jobs != unlimited) object.set("submitted_jobs", most.submitted_jobs);
+    if (most.accruing_jobs != unlimited) object.set("accruing_jobs", most.accruing_jobs);
     return object;
 }
 
 Object limits(const Machine& machine, const Limits& of) {
-    return Object()
-        .set("max_wall_s", of.max_wall)
-        .set("min_per_job", amounts(machine, of.min_per_job, 0))
-        .set("max_per_job", amounts(machine, of.max_per_job, unlimited))
-        .set("max_per_node", amounts(machine, of.max_per_node, unlimited))
-        .set("per_user", quota(machine, of.per_user))
-        .set("per_account", quota(machine, of.per_account))
-        .set("group", quota(machine, of.group));
+    Object object = Object()
+                        .set("max_wall_s", of.max_wall)
+                        .set("min_per_job", amounts(machine, of.min_per_job, 0))
+                        .set("max_per_job", amounts(machine, of.max_per_job, unlimited))
+                        .set("max_per_node", amounts(machine, of.max_per_node, unlimited))
+                        .set("per_user", quota(machine, of.per_user))
+                        .set("per_account", quota(machine, of.per_account))
+                        .set("group", quota(machine, of.group));
+    for (const Allowance& each : of.allowances) {
+        if (each.tres == "wall") {
+            object.set("group_wall_s", each.amount * 60);
+        } else {
+            object.set_within(tres_path(machine, {std::string(allowance_keys[index(each.kind)])}, each.tres),
+                              each.amount);
+        }
+    }
+    if (of.min_priority_to_reserve > 0) object.set("min_priority_to_reserve", of.min_priority_to_reserve);
+    return object;
+}
+
+std::string_view mode_name(std::optional<PreemptMode> mode) {
+    return mode ? preempt_mode_names[index(*mode)] : "";
 }
 
 Object object_of(const Cpu& cpu) {
@@ -118,6 +159,8 @@ Object object_of(const Nic& nic) {
 Object object_of(const Machine& machine, const NodeType& type) {
     const Hardware& node = type.hardware;
     const Allocatable& slurm = type.slurm;
+    Object gpu_types;
+    for (const auto& [name, count] : slurm.gpu_types) gpu_types.set(name, count);
     Object object = Object()
                         .set("name", type.name)
                         .set("count", type.nodes.size())
@@ -133,6 +176,7 @@ Object object_of(const Machine& machine, const NodeType& type) {
                         .unless("gpu_domains", node.gpu_domains)
                         .unless("nic_domains", node.nic_domains)
                         .set("features", slurm.features)
+                        .set("weight", slurm.weight)
                         .set("cpu", object_of(node.cpu));
     node.gpus > 0 ? object.set("gpu", object_of(node.gpu)) : object.set("gpu", nullptr);
     return object.set("disk", Object().unless("kind", node.disk.kind).unless("size_tb", node.disk.size_tb))
@@ -141,26 +185,48 @@ Object object_of(const Machine& machine, const NodeType& type) {
                           .set("sockets", slurm.sockets)
                           .set("cores_per_socket", slurm.cores_per_socket)
                           .set("threads_per_core", slurm.threads_per_core)
-                          .set("resources", amounts(machine, slurm.tres, 0)));
+                          .set("resources", amounts(machine, slurm.tres, 0))
+                          .set("cpus_are_cores", slurm.threads_per_core < type.declared.threads_per_core)
+                          .set("system_cores", type.declared.system_cores)
+                          .set("system_memory_mib", type.declared.system_memory_mib)
+                          .set("tmp_disk_mib", slurm.tmp_disk_mib)
+                          .set("gpu_types", gpu_types)
+                          .unless("shown_gres", type.declared.gres));
 }
 
 Object object_of(const Machine& machine, const Partition& partition) {
     return Object()
         .set("name", partition.name)
-        .set("default", machine.partitions.id_of(partition) == machine.default_partition)
+        .set("default", is_default_partition(machine, partition))
         .set("nodes", partition.nodes.size())
         .set("nodelist", machine.nodes.hostlist(partition.nodes))
         .set("max_time_s", partition.max_time)
         .set("default_time_s", partition.default_time.value_or(forever))
         .set("min_nodes", partition.min_nodes)
-        .unless("max_nodes", partition.max_nodes.value_or(0))
+        .unless("max_nodes", partition.max_nodes.value_or(-1), -1)
         .unless("default_memory_per_cpu_mib", partition.default_memory_per_cpu_mib)
         .unless("max_memory_per_cpu_mib", partition.max_memory_per_cpu_mib)
+        .unless("default_memory_per_node_mib", partition.default_memory_per_node_mib)
+        .unless("max_memory_per_node_mib", partition.max_memory_per_node_mib)
+        .unless("default_memory_per_gpu_mib", partition.default_memory_per_gpu_mib)
+        .unless("default_cpus_per_gpu", partition.default_cpus_per_gpu)
+        .unless("max_cpus_per_node", partition.max_cpus_per_node)
         .set("exclusive", partition.exclusive)
+        .unless("oversubscribe", partition.oversubscribe)
+        .set("state", partition_mode_names[index(partition.state)])
+        .set("hidden", partition.hidden)
+        .set("root_only", partition.root_only)
+        .set("least_loaded_first", partition.least_loaded_first)
+        .set("priority_tier", partition.priority_tier)
+        .unless("preempt_mode", mode_name(partition.preempt_mode))
+        .set("grace_time_s", partition.grace_time)
         .set("priority_factor", partition.priority_factor)
         .unless("qos", partition.qos ? machine.qos[*partition.qos].name : "")
         .unless("allow_qos", names_of(partition.allow_qos, machine.qos))
         .unless("allow_accounts", partition.allow_accounts)
+        .unless("allow_groups", partition.allow_groups)
+        .unless("deny_qos", names_of(partition.deny_qos, machine.qos))
+        .unless("deny_accounts", partition.deny_accounts)
         .set("billing", amounts(machine, partition.billing.weights, 0))
         .set("tmp", Object()
                         .unless("path", partition.tmp.path)
@@ -179,12 +245,25 @@ Object object_of(const Machine& machine, const Qos& qos) {
         .set("over_partition_qos", qos.over_partition_qos)
         .set("over_partition_time", qos.over_partition_time)
         .set("over_partition_max_nodes", qos.over_partition_max_nodes)
+        .set("over_partition_min_nodes", qos.over_partition_min_nodes)
+        .set("no_reserve", qos.no_reserve)
+        .set("no_decay", qos.no_decay)
+        .set("requires_reservation", qos.requires_reservation)
+        .set("usage_factor", qos.usage_factor)
+        .set("limit_factor", qos.limit_factor)
+        .set("preempts", names_of(qos.preempts, machine.qos))
+        .unless("preempt_mode", mode_name(qos.preempt_mode))
+        .set("preempt_exempt_time_s", qos.preempt_exempt_time.value_or(forever))
+        .set("grace_time_s", qos.grace_time)
         .unless("source", qos.source);
 }
 
 Object object_of(const Machine& machine, const Accounting& accounting) {
     const auto with_rights = [&machine](Object object, const auto& association) -> Object {
-        return object.set("shares", association.shares)
+        association.shares == parents_shares ? object.set("shares", "parent")
+                                             : object.set("shares", association.shares);
+        return object.set("priority", association.priority)
+            .unless("default_qos", association.default_qos ? machine.qos[*association.default_qos].name : "")
             .unless("qos", names_of(association.qos, machine.qos))
             .set("limits", limits(machine, association.limits));
     };
@@ -192,6 +271,9 @@ Object object_of(const Machine& machine, const Accounting& accounting) {
         .set("default_account", accounting.default_account)
         .set("default_qos", machine.qos[accounting.default_qos].name)
         .unless("qos", names_of(accounting.qos, machine.qos))
+        .set("limits", limits(machine, accounting.limits))
+        .set("enforce_limits", accounting.enforce_limits)
+        .set("safe_limits", accounting.safe_limits)
         .list("accounts", accounting.accounts,
               [&](const Account& account) {
                   return with_rights(
@@ -199,21 +281,42 @@ Object object_of(const Machine& machine, const Accounting& accounting) {
                       account);
               })
         .list("users", accounting.memberships, [&](const Membership& member) {
-            return with_rights(Object().set("name", member.user).set("account", member.account), member);
+            return with_rights(Object()
+                                   .set("name", member.user)
+                                   .set("account", member.account)
+                                   .unless("partition", member.partition)
+                                   .set("usage", member.usage),
+                               member);
         });
 }
 
-Object object_of(const Priority& priority) {
+Object object_of(const Machine& machine, const Priority& priority) {
+    Object weights;
+    for (const auto& [tres, weight] : priority.weight_tres) weights.set_within(tres_path(machine, {}, tres), weight);
     return Object()
         .set("weight_age", priority.weight_age)
         .set("weight_fair_share", priority.weight_fair_share)
         .set("weight_job_size", priority.weight_job_size)
         .set("weight_partition", priority.weight_partition)
         .set("weight_qos", priority.weight_qos)
+        .set("weight_association", priority.weight_association)
+        .set("weight_tres", weights)
+        .set("fair_share", share_algorithm_names[index(priority.fair_share)])
+        .set("dampening", priority.dampening)
+        .set("usage_reset", usage_reset_names[index(priority.usage_reset)])
         .set("max_age_s", priority.max_age)
         .set("decay_half_life_s", priority.decay_half_life)
         .set("period_s", priority.period)
-        .set("bill_largest_tres", priority.bill_largest_tres);
+        .set("bill_largest_tres", priority.bill_largest_tres)
+        .set("favor_small", priority.favor_small)
+        .set("small_relative_to_time", priority.small_relative_to_time)
+        .set("accrue_always", priority.accrue_always)
+        .set("increase_only", priority.increase_only)
+        .set("calculate_running", priority.calculate_running)
+        .set("normalize_association", priority.normalize_association)
+        .set("normalize_partition", priority.normalize_partition)
+        .set("normalize_qos", priority.normalize_qos)
+        .set("normalize_tres", priority.normalize_tres);
 }
 
 Object object_of(const Scheduling& scheduling) {
@@ -225,7 +328,70 @@ Object object_of(const Scheduling& scheduling) {
         .set("backfill", scheduling.backfill)
         .set("backfill_interval_s", scheduling.backfill_interval)
         .set("backfill_window_s", scheduling.backfill_window)
-        .set("backfill_depth", scheduling.backfill_depth);
+        .set("backfill_depth", scheduling.backfill_depth)
+        .set("backfill_resolution_s", scheduling.backfill_resolution)
+        .set("backfill_per_user", scheduling.backfill_per_user)
+        .set("backfill_per_partition", scheduling.backfill_per_partition)
+        .set("backfill_per_association", scheduling.backfill_per_association)
+        .set("backfill_per_user_partition", scheduling.backfill_per_user_partition)
+        .set("backfill_starts", scheduling.backfill_starts)
+        .set("backfill_min_age_s", scheduling.backfill_min_age)
+        .set("backfill_min_priority", scheduling.backfill_min_priority)
+        .unless("backfill_named", scheduling.backfill_named.value_or(-1), -1)
+        .set("requeue", scheduling.requeue)
+        .set("whole_nodes", scheduling.whole_nodes)
+        .set("count_memory", scheduling.count_memory)
+        .set("topology", scheduling.topology)
+        .set("topology_optional", scheduling.topology_optional)
+        .set("max_switch_wait_s", scheduling.max_switch_wait);
+}
+
+Object object_of(const Preemption& preemption) {
+    return Object()
+        .set("by", preempt_by_names[index(preemption.by)])
+        .set("mode", mode_name(preemption.mode))
+        .set("exempt_time_s", preemption.exempt_time)
+        .set("youngest_first", preemption.youngest_first);
+}
+
+Object object_of(const Machine& machine, const TreeSwitch& each) {
+    std::vector<std::string> children;
+    children.reserve(each.children.size());
+    for (const std::size_t child : each.children) children.push_back(machine.switches[child].name);
+    return Object()
+        .set("name", each.name)
+        .set("level", each.level)
+        .set("nodelist", machine.nodes.hostlist(each.nodes))
+        .set("switches", children);
+}
+
+/// What a reservation and an outage have in common.
+template <class Event>
+Object event_of(const Machine& machine, const Event& event) {
+    return Object()
+        .set("name", event.name)
+        .set("nodelist", machine.nodes.hostlist(event.nodes))
+        .unless("start", event.start.date ? moment_text(event.start) : "")
+        .set("start_after_s", event.start.date ? forever : event.start.after)
+        .set("duration_s", event.duration);
+}
+
+Object object_of(const Machine& machine, const PlannedReservation& reservation) {
+    return event_of(machine, reservation)
+        .unless("every_s", reservation.every.count())
+        .set("maintenance", reservation.maintenance)
+        .set("users", reservation.users)
+        .set("accounts", reservation.accounts);
+}
+
+Object object_of(const Machine& machine, const Failures& failures) {
+    return Object()
+        .set("node_mtbf_s", failures.node_mtbf)
+        .set("repair_time_s", failures.repair_time)
+        .set("seed", failures.seed)
+        .list("outages", failures.outages, [&](const Outage& outage) -> Object {
+            return event_of(machine, outage).set("drain", outage.drain).unless("reason", outage.reason);
+        });
 }
 
 Object object_of(const Machine& machine, const SiteRules& site) {
@@ -352,7 +518,7 @@ Object summary(const Machine& machine) {
         .set("gpus", sum.gpus)
         .set("allocatable_gpus", sum.allocatable_gpus)
         .set("memory_mib", sum.memory_mib)
-        .set("switches", machine.fabric.switches());
+        .set("switches", switch_count(machine));
 }
 
 }  // namespace
@@ -366,10 +532,18 @@ std::string machine_json(const Machine& machine, std::span<const Figure> figures
     object.list("node_types", compute, part)
         .list("other_node_types", others, part)
         .list("partitions", machine.partitions, part)
+        .set("default_partition", machine.partitions[machine.default_partition].name)
+        .set("require_partition", machine.require_partition)
         .list("qos", machine.qos, part)
         .set("accounting", part(machine.accounting))
-        .set("priority", object_of(machine.priority))
+        .set("priority", part(machine.priority))
         .set("scheduling", object_of(machine.scheduling))
+        .set("preemption", object_of(machine.preemption))
+        .list("licenses", machine.licenses,
+              [](const License& each) -> Object { return Object().set("name", each.name).set("count", each.count); })
+        .list("switch_tree", machine.switches, part)
+        .list("reservations", machine.reservations, part)
+        .set("failures", part(machine.failures))
         .set("site", part(machine.site))
         .set("fabric", part(machine.fabric))
         .list("file_systems", machine.file_systems, file_system)

@@ -53,7 +53,10 @@ void check_top(Section top) {
                             "site",         "fabric",
                             "file_systems", "areas",
                             "modules",      "budgets",
-                            "commands",     "login"}) {
+                            "commands",     "login",
+                            "preemption",   "licenses",
+                            "switches",     "reservations",
+                            "failures",     "require_partition"}) {
         top.allow(key);
     }
     top.finish();
@@ -80,7 +83,10 @@ Machine read_the_rest(Section top, Machine base) {
     top.name("name", machine.name);
     top.text("description", machine.description);
     read_storage(top.table("file_systems"), top.table("areas"), machine);
+    read_licenses(top.table("licenses"), machine);
     read_scheduling(top.table("scheduling"), top.table("priority"), machine);
+    read_preemption(top.table("preemption"), machine);
+    read_switches(top.table("switches"), top.table("scheduling"), machine);
     read_qos(top.table("qos"), machine);
     read_accounting(top.table("accounting"), top.table("accounts"), top.table("users"), machine);
     read_partitions(top.table("partitions"), machine);
@@ -88,6 +94,10 @@ Machine read_the_rest(Section top, Machine base) {
     if (const auto name = top.scalar("default_partition")) {
         machine.default_partition = resolve(top, "default_partition", "partition", *name, machine.partitions);
     }
+    top.flag("require_partition", machine.require_partition);
+    check_memberships(top.table("users"), machine);
+    read_reservations(top.table("reservations"), machine);
+    read_failures(top.table("failures"), machine);
     read_site(top.table("site"), machine);
     read_modules(top.table("modules"), machine.modules);
     read_budgets(top.table("budgets"), machine);

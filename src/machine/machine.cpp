@@ -42,6 +42,14 @@ NodeSet scheduled_nodes(const Machine& machine) {
     return nodes;
 }
 
+NodeSet known_nodes(const Machine& machine) {
+    NodeSet nodes = scheduled_nodes(machine);
+    for (const NodeType& type : machine.node_types) {
+        if (type.role == NodeRole::compute) nodes.add(type.nodes);
+    }
+    return nodes;
+}
+
 bool offers_gpus(const Machine& machine) {
     return std::ranges::any_of(machine.node_types, [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; });
 }

@@ -24,6 +24,22 @@ struct Allocatable {
     std::string gpu_type;  ///< As in `--gres=gpu:TYPE:N`.
     Resources tres;        ///< With `node` 1, and at most 64 GPUs.
     std::vector<std::string> features;
+    std::int64_t weight = 1;  ///< Jobs take the lightest nodes that will do.
+    std::int64_t tmp_disk_mib = 0;
+    /// The count of each type, if the node has several. Jobs draw on their sum, and `gpu_type` is the first.
+    std::vector<std::pair<std::string, std::int64_t>> gpu_types;
+};
+
+/// A node as slurm.conf declares it and Slurm's commands show it, with the parts that are kept from jobs.
+struct Declared {
+    std::int32_t sockets = 1;
+    std::int32_t cores_per_socket = 1;
+    std::int32_t threads_per_core = 1;
+    std::int32_t cpus = 1;
+    std::int64_t memory_mib = 0;
+    std::int32_t system_cores = 0;       ///< CoreSpecCount.
+    std::int64_t system_memory_mib = 0;  ///< MemSpecLimit.
+    std::string gres;                    ///< `gpu:a100:4,tmpfs:3T`.
 };
 
 /// Nodes that are all alike. They are consecutive in the machine.
@@ -33,6 +49,7 @@ struct NodeType {
     NodeRange nodes;
     Allocatable slurm;
     Hardware hardware;
+    Declared declared;
 };
 
 /// All that differs between sites.
@@ -56,6 +73,13 @@ struct Machine {
     std::vector<Budget> budgets;
     std::vector<SiteCommand> commands;
     Login login;
+    Preemption preemption;
+    std::vector<License> licenses;
+    std::vector<TreeSwitch> switches;  ///< From `[switches]`; else, if the scheduler wants them, from the fabric.
+    std::vector<PlannedReservation> reservations;
+    Failures failures;
+    /// Slurm has no default partition, so a job must name one. Only a trace's jobs go to `default_partition`.
+    bool require_partition = false;
 
     [[nodiscard]] const NodeType& type_of(NodeIndex node) const;
 };
@@ -74,8 +98,14 @@ struct Totals {
 /// Slurm's name of a trackable resource: `cpu`, `mem`, `node`, `gres/gpu`, `gres/tmpfs`.
 [[nodiscard]] std::string tres_name(const Machine& machine, std::size_t tres);
 
-/// The nodes that are in any partition: those that Slurm knows.
+/// The nodes that are in any partition.
 [[nodiscard]] NodeSet scheduled_nodes(const Machine& machine);
+
+/// Those, and all other compute nodes: the nodes that Slurm knows.
+[[nodiscard]] NodeSet known_nodes(const Machine& machine);
+
+/// The fabric as a site would describe it to Slurm: leaves, then a switch for each cell, then one above the cells.
+[[nodiscard]] std::vector<TreeSwitch> switches_of(const Fabric& fabric);
 
 /// Whether any node offers jobs a GPU.
 [[nodiscard]] bool offers_gpus(const Machine& machine);

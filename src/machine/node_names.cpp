@@ -10,6 +10,25 @@
 
 namespace gemello {
 
+bool in_natural_order(std::string_view a, std::string_view b) {
+    const auto digits = [](std::string_view text) { return text.substr(0, text.find_first_not_of("0123456789")); };
+    while (!a.empty() && !b.empty()) {
+        const std::string_view left = digits(a);
+        const std::string_view right = digits(b);
+        if (left.empty() || right.empty()) {
+            if (a.front() != b.front()) break;
+        } else if (left != right) {
+            // A leading zero makes Slurm compare digit by digit, as in a fraction.
+            const bool by_digit = left.front() == '0' || right.front() == '0' || left.size() == right.size();
+            return by_digit ? left < right : left.size() < right.size();
+        }
+        const std::size_t alike = std::max<std::size_t>(left.size(), 1);
+        a.remove_prefix(alike);
+        b.remove_prefix(alike);
+    }
+    return a < b;
+}
+
 NodeNames::NodeNames(std::vector<std::string> names) : names_(std::move(names)) {
     for (NodeIndex node = 0; node < size();) {
         const HostName first(names_[node]);

@@ -12,6 +12,9 @@
 
 namespace gemello {
 
+/// Slurm's order of nodes: by name, with each run of digits taken as a number.
+[[nodiscard]] bool in_natural_order(std::string_view a, std::string_view b);
+
 /// The names of a machine's nodes, and host lists of them.
 class NodeNames {
 public:

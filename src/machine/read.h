@@ -13,11 +13,31 @@ namespace gemello {
 
 inline constexpr std::int64_t max_nodes = 1'000'000;
 inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::max();
+inline constexpr std::int64_t max_priority = std::numeric_limits<std::uint32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
 inline constexpr std::size_t max_host_name_bytes = 64;
 inline constexpr std::array<std::string_view, 5> command_kind_names{"script", "budgets", "storage", "gpus",
                                                                     "containers"};
 inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dragonfly+"};
+inline constexpr std::array<std::string_view, 4> preempt_mode_names{"off", "cancel", "requeue", "suspend"};
+inline constexpr std::array<std::string_view, 3> preempt_by_names{"none", "partition", "qos"};
+inline constexpr std::array<std::string_view, 4> partition_mode_names{"up", "down", "drain", "inactive"};
+inline constexpr std::array<std::string_view, 3> share_algorithm_names{"fair-tree", "classic", "depth-oblivious"};
+inline constexpr std::array<std::string_view, 6> usage_reset_names{"none",    "daily",     "weekly",
+                                                                   "monthly", "quarterly", "yearly"};
+/// The tables that hold each `Allowance::Kind`.
+inline constexpr std::array<std::string_view, 11> allowance_keys{"per_user",
+                                                                 "per_account",
+                                                                 "group",
+                                                                 "max_per_job",
+                                                                 "max_per_node",
+                                                                 "min_per_job",
+                                                                 "group_minutes",
+                                                                 "group_run_minutes",
+                                                                 "per_user_run_minutes",
+                                                                 "per_account_run_minutes",
+                                                                 "max_minutes_per_job"};
+inline constexpr Seconds longest_setting = std::chrono::days(3650);
 
 /// The figures that `parse_machine` makes its machine of.
 [[nodiscard]] std::vector<Figure> list_figures(const MachineSource& source);
@@ -25,15 +45,33 @@ inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dra
 void read_node_types(const Section& node_types, Machine& machine);
 void read_fabric(Section section, Machine& machine);
 void read_storage(const Section& file_systems, const Section& areas, Machine& machine);
+void read_licenses(Section section, Machine& machine);
 void read_scheduling(Section section, Section priority, Machine& machine);
+void read_preemption(Section section, Machine& machine);
+void read_switches(const Section& switches, const Section& scheduling, Machine& machine);
 void read_qos(const Section& qos, Machine& machine);
 void read_accounting(Section section, const Section& accounts, const Section& users, Machine& machine);
 void read_partitions(const Section& partitions, Machine& machine);
+void check_memberships(const Section& users, const Machine& machine);
+void read_reservations(const Section& reservations, Machine& machine);
+void read_failures(Section section, Machine& machine);
 void read_site(Section section, Machine& machine);
 void read_modules(Section section, Modules& modules);
 void read_budgets(const Section& budgets, Machine& machine);
 void read_commands(const Section& commands, Machine& machine);
 void read_login(Section section, Machine& machine);
+
+/// The keys `preempt_mode` and `grace_time` of a partition or a QOS.
+void read_preempted(Section& section, std::optional<PreemptMode>& mode, Seconds& grace_time);
+
+/// A key of a table of resources, with Slurm's name of the resource.
+struct TresKey {
+    Section table;
+    std::string_view key;
+    std::string tres;
+};
+/// Those that `section` has of `billing`, `licenses.NAME` and `gpu_types.NAME` and, with `all`, of a node's resources.
+[[nodiscard]] std::vector<TresKey> tres_keys(Section& section, bool all, const Machine& machine);
 
 /// An absolute path without `.` or `..`, which can have these placeholders below its first folder.
 void read_folder(Section& section, std::string_view key, std::string& path,

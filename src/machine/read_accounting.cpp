@@ -26,51 +26,77 @@ void read_amount(Section& section, std::string_view key, bool is_memory, std::in
     }
 }
 
-void read_amounts(Section& section, Resources& amounts, const Machine& machine) {
-    for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
-        read_amount(section, resource_key(machine, tres), tres == Tres::memory, amounts[tres]);
+using LimitKind = Allowance::Kind;
+
+/// Reads the table of one kind of limit, but for its counts of jobs. Without `amounts`, all its keys are allowances.
+Section read_amounts(Section& owner, LimitKind kind, Resources* amounts, Limits& limits, const Machine& machine) {
+    Section section = owner.table(allowance_keys[index(kind)]);
+    for (std::size_t tres = 0; amounts != nullptr && tres < resource_count(machine); ++tres) {
+        read_amount(section, resource_key(machine, tres), tres == Tres::memory, (*amounts)[tres]);
     }
+    for (TresKey& item : tres_keys(section, amounts == nullptr, machine)) {
+        std::int64_t amount = unlimited;
+        read_amount(item.table, item.key, item.tres == "mem", amount);
+        if (amount != unlimited) limits.allowances.push_back({kind, item.tres, amount});
+    }
+    return section;
 }
 
-void read_resources(Section section, Resources& amounts, const Machine& machine) {
-    read_amounts(section, amounts, machine);
-    section.finish();
-}
-
-void read_job_counts(Section& section, Quota& quota) {
+void read_job_counts(Section section, Quota& quota) {
     read_amount(section, "running_jobs", false, quota.running_jobs);
     read_amount(section, "submitted_jobs", false, quota.submitted_jobs);
+    read_amount(section, "accruing_jobs", false, quota.accruing_jobs);
     section.finish();
 }
 
-void read_quota(Section section, Quota& quota, const Machine& machine) {
-    read_amounts(section, quota.tres, machine);
-    read_job_counts(section, quota);
+void read_quota(Section& owner, LimitKind kind, Quota& quota, Limits& limits, const Machine& machine) {
+    read_job_counts(read_amounts(owner, kind, &quota.tres, limits, machine), quota);
 }
 
 /// The limits that a QOS and an association read alike.
 Limits read_common_limits(Section& section, const Machine& machine) {
     Limits limits;
-    section.duration("max_wall", limits.max_wall, Seconds(1));
-    read_resources(section.table("max_per_job"), limits.max_per_job, machine);
-    read_resources(section.table("max_per_node"), limits.max_per_node, machine);
-    read_quota(section.table("group"), limits.group, machine);
+    section.duration("max_wall", limits.max_wall, Seconds(0));
+    read_amounts(section, LimitKind::max_per_job, &limits.max_per_job, limits, machine).finish();
+    read_amounts(section, LimitKind::max_per_node, &limits.max_per_node, limits, machine).finish();
+    read_quota(section, LimitKind::group, limits.group, limits, machine);
+    for (const LimitKind kind :
+         {LimitKind::group_minutes, LimitKind::group_run_minutes, LimitKind::max_minutes_per_job})
+        read_amounts(section, kind, nullptr, limits, machine).finish();
+    Seconds wall = forever;
+    section.duration("group_wall", wall, Seconds(0));
+    if (wall < forever) limits.allowances.push_back({LimitKind::group_minutes, "wall", wall / std::chrono::minutes(1)});
+    section.integer("min_priority_to_reserve", limits.min_priority_to_reserve, 0, max_amount);
     return limits;
 }
 
 Qos read_one_qos(Section& section, const Machine& machine) {
     Qos qos{.name = section.name(), .limits = read_common_limits(section, machine)};
-    section.integer("priority", qos.priority, 0, max_setting);
-    read_resources(section.table("min_per_job"), qos.limits.min_per_job, machine);
-    read_quota(section.table("per_user"), qos.limits.per_user, machine);
-    read_quota(section.table("per_account"), qos.limits.per_account, machine);
+    Limits& limits = qos.limits;
+    section.integer("priority", qos.priority, 0, max_priority);
+    read_amounts(section, LimitKind::min_per_job, &limits.min_per_job, limits, machine).finish();
+    read_quota(section, LimitKind::per_user, limits.per_user, limits, machine);
+    read_quota(section, LimitKind::per_account, limits.per_account, limits, machine);
+    for (const LimitKind kind : {LimitKind::per_user_run_minutes, LimitKind::per_account_run_minutes})
+        read_amounts(section, kind, nullptr, limits, machine).finish();
     section.flag("deny_on_limit", qos.deny_on_limit);
     section.flag("over_partition_qos", qos.over_partition_qos);
     section.flag("over_partition_time", qos.over_partition_time);
     section.flag("over_partition_max_nodes", qos.over_partition_max_nodes);
+    section.flag("over_partition_min_nodes", qos.over_partition_min_nodes);
+    section.flag("no_reserve", qos.no_reserve);
+    section.flag("no_decay", qos.no_decay);
+    section.flag("requires_reservation", qos.requires_reservation);
+    section.real("usage_factor", qos.usage_factor);
+    section.real("limit_factor", qos.limit_factor);
+    read_preempted(section, qos.preempt_mode, qos.grace_time);
+    Seconds exempt_time{};
+    section.duration("preempt_exempt_time", exempt_time, Seconds(0), longest_setting);
+    if (section.has("preempt_exempt_time")) qos.preempt_exempt_time = exempt_time;
+    section.allow("preempts");
     section.finish();
     for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
-        if (qos.limits.min_per_job[tres] <= qos.limits.max_per_job[tres]) continue;
+        if (limits.min_per_job[tres] <= limits.max_per_job[tres]) continue;
         throw section.conflict(
             "min_per_job", "max_per_job",
             fmt::format("min_per_job.{0} is more than max_per_job.{0}", resource_key(machine, tres)));
@@ -79,15 +105,40 @@ Qos read_one_qos(Section& section, const Machine& machine) {
     return qos;
 }
 
+/// Slurm refuses a QOS that would preempt itself through others.
+void check_preemption_order(const Section& section, QosId start, const Machine& machine) {
+    std::vector<QosId> reached = machine.qos[start].preempts;
+    std::erase(reached, start);
+    for (std::size_t at = 0; at < reached.size(); ++at) {
+        for (const QosId next : machine.qos[reached[at]].preempts) {
+            if (next == start) {
+                throw section.error("preempts",
+                                    fmt::format(R"("{}" preempts it in turn)", machine.qos[reached[at]].name));
+            }
+            if (std::ranges::count(reached, next) == 0) reached.push_back(next);
+        }
+    }
+}
+
+Limits read_association_limits(Section& section, const Machine& machine) {
+    Limits limits = read_common_limits(section, machine);
+    read_job_counts(section.table("per_user"), limits.per_user);
+    return limits;
+}
+
 /// What an account and a membership have in common.
 template <class Association>
 void read_association(Section& section, Association& association, const Machine& machine) {
-    section.integer("shares", association.shares, 0, max_setting);
+    if (equal_ignoring_case(section.scalar("shares").value_or(""), "parent")) {
+        association.shares = parents_shares;
+    } else {
+        section.integer("shares", association.shares, 0, max_priority);
+    }
+    section.integer("priority", association.priority, 0, max_priority);
     association.qos = read_references(section, "qos", "QOS", machine.qos);
-    association.limits = read_common_limits(section, machine);
-    Section per_user = section.table("per_user");
-    read_job_counts(per_user, association.limits.per_user);
-    section.finish();
+    if (const auto name = section.scalar("default_qos"))
+        association.default_qos = resolve(section, "default_qos", "QOS", *name, machine.qos);
+    association.limits = read_association_limits(section, machine);
 }
 
 Account read_account(Section& section, const Machine& machine) {
@@ -97,6 +148,7 @@ Account read_account(Section& section, const Machine& machine) {
     if (account.parent == root_account) account.parent.clear();
     account.adopts = section.names("adopts");
     read_association(section, account, machine);
+    section.finish();
     return account;
 }
 
@@ -132,12 +184,20 @@ std::vector<Account> parents_first(const std::vector<Account>& accounts, std::sp
 void read_memberships(const Section& user, const AccountIndex& by_name, Machine& machine) {
     Accounting& accounting = machine.accounting;
     for (Section& section : user.entries("account")) {
-        if (!by_name.contains(section.name())) {
+        if (!by_name.contains(section.name()) && section.name() != root_account) {
             throw section.error("", unknown("account", section.name(), names_of(accounting.accounts)));
         }
-        Membership membership{.user = user.name(), .account = section.name()};
-        read_association(section, membership, machine);
-        accounting.memberships.push_back(std::move(membership));
+        const auto read = [&](Section& own, const std::string& partition) {
+            Membership membership{.user = user.name(), .account = section.name(), .partition = partition};
+            read_association(own, membership, machine);
+            own.integer("usage", membership.usage, 0, max_amount);
+            own.finish();
+            accounting.memberships.push_back(std::move(membership));
+        };
+        // A table that has nothing but `partitions` admits the user to those alone.
+        std::vector<Section> partitions = section.table("partitions").entries("partition");
+        if (partitions.empty() || section.value().items.size() > 1) read(section, "");
+        for (Section& partition : partitions) read(partition, partition.name());
     }
 }
 
@@ -150,7 +210,51 @@ std::string_view resource_key(const Machine& machine, std::size_t tres) {
 
 void read_qos(const Section& qos, Machine& machine) {
     if (!qos.has(normal_qos)) machine.qos.add({.name = std::string(normal_qos)});
-    for (Section& section : qos.entries("QOS", normal_qos)) machine.qos.add(read_one_qos(section, machine));
+    std::vector<Section> sections = qos.entries("QOS", normal_qos);
+    for (Section& section : sections) machine.qos.add(read_one_qos(section, machine));
+    for (Section& section : sections) {
+        const QosId id = *machine.qos.find(section.name());
+        machine.qos[id].preempts = read_references(section, "preempts", "QOS", machine.qos);
+        check_preemption_order(section, id, machine);
+    }
+}
+
+std::vector<TresKey> tres_keys(Section& section, bool all, const Machine& machine) {
+    std::vector<TresKey> keys;
+    const auto add = [&](std::string_view key, std::string tres) {
+        section.allow(key);
+        if (section.has(key)) keys.push_back({section, key, std::move(tres)});
+    };
+    for (std::size_t tres = 0; all && tres < resource_count(machine); ++tres)
+        add(resource_key(machine, tres), tres_name(machine, tres));
+    add("billing", "billing");
+    const Section licenses = section.table("licenses");
+    for (const Value& item : licenses.value().items) {
+        if (std::ranges::count(machine.licenses, item.key, &License::name) == 0)
+            throw licenses.error(item.key, unknown("licence", item.key, names_of(machine.licenses)));
+        keys.push_back({licenses, item.key, "license/" + item.key});
+    }
+    const Section gpu_types = section.table("gpu_types");
+    for (const Value& item : gpu_types.value().items) {
+        std::vector<std::string> known;
+        for (const NodeType& type : machine.node_types) {
+            if (!type.slurm.gpu_type.empty()) known.push_back(type.slurm.gpu_type);
+            for (const auto& each : type.slurm.gpu_types) known.push_back(each.first);
+        }
+        if (std::ranges::count(known, item.key) == 0)
+            throw gpu_types.error(item.key, unknown("GPU type", item.key, known));
+        keys.push_back({gpu_types, item.key, "gres/gpu:" + item.key});
+    }
+    return keys;
+}
+
+void check_memberships(const Section& users, const Machine& machine) {
+    for (const Section& user : users.entries("user")) {
+        for (Section& account : user.entries("account")) {
+            for (const Section& partition : account.table("partitions").entries("partition"))
+                static_cast<void>(resolve(partition, "", "partition", partition.name(), machine.partitions));
+        }
+    }
 }
 
 void read_accounting(Section section, const Section& accounts, const Section& users, Machine& machine) {
@@ -159,8 +263,12 @@ void read_accounting(Section section, const Section& accounts, const Section& us
     const std::string_view default_qos = section.scalar("default_qos").value_or(normal_qos);
     accounting.default_qos = resolve(section, "default_qos", "QOS", default_qos, machine.qos);
     accounting.qos = read_references(section, "qos", "QOS", machine.qos);
+    accounting.limits = read_association_limits(section, machine);
+    section.flag("enforce_limits", accounting.enforce_limits);
+    section.flag("safe_limits", accounting.safe_limits);
     section.finish();
-    if (!accounting.qos.empty() && std::ranges::find(accounting.qos, accounting.default_qos) == accounting.qos.end()) {
+    if (section.has("default_qos") && !accounting.qos.empty() &&
+        std::ranges::count(accounting.qos, accounting.default_qos) == 0) {
         throw section.conflict("qos", "default_qos", fmt::format("qos must have the default QOS, \"{}\"", default_qos));
     }
     if (accounting.default_account == root_account) throw section.error("default_account", "cannot be the root");

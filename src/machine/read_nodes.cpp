@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/hostlist.h"
 #include "base/text.h"
@@ -110,8 +111,77 @@ void check_cores(const Section& section, std::int64_t cores, std::int64_t socket
     }
 }
 
+/// Takes from `slurm` what Slurm knows of and keeps from jobs.
+void read_kept_parts(Section& section, Allocatable& slurm, Declared& declared) {
+    declared = {slurm.sockets, slurm.cores_per_socket, slurm.threads_per_core, 0, slurm.tres[Tres::memory]};
+    std::int32_t cores = slurm.sockets * slurm.cores_per_socket;
+    bool cpus_are_cores = false;
+    section.flag("cpus_are_cores", cpus_are_cores);
+    section.integer("system_cores", declared.system_cores, 0, cores - 1);
+    section.memory("system_memory", declared.system_memory_mib);
+    if (declared.system_memory_mib > 0 && declared.system_memory_mib >= declared.memory_mib)
+        throw section.error("system_memory", "leaves no memory for jobs");
+    if (cpus_are_cores) slurm.threads_per_core = 1;
+    declared.cpus = cores * slurm.threads_per_core;
+    cores -= declared.system_cores;
+    slurm.sockets = std::gcd(slurm.sockets, cores);
+    slurm.cores_per_socket = cores / slurm.sockets;
+    slurm.tres[Tres::cpu] = std::int64_t{cores} * slurm.threads_per_core;
+    slurm.tres[Tres::memory] -= declared.system_memory_mib;
+}
+
+void read_gpu_types(Section section, Allocatable& slurm) {
+    std::int64_t sum = 0;
+    for (const Value& item : section.value().items) {
+        section.check_name(item.key, item.key);
+        section.integer(item.key, slurm.gpu_types.emplace_back(item.key, 0).second, 1, max_gpus);
+        sum += slurm.gpu_types.back().second;
+    }
+    if (sum > slurm.tres[Tres::gpu])
+        throw section.error(
+            "", fmt::format("they add up to more than the node's {}", counted(slurm.tres[Tres::gpu], "GPU")));
+    if (sum > 0) slurm.gpu_type = slurm.gpu_types.front().first;
+}
+
+std::string gres_text(const Allocatable& slurm, const Machine& machine) {
+    std::vector<std::string> items;
+    std::int64_t gpus = slurm.tres[Tres::gpu];
+    for (const auto& [type, count] : slurm.gpu_types) {
+        items.push_back(fmt::format("gpu:{}:{}", type, count));
+        gpus -= count;
+    }
+    const bool typed = slurm.gpu_types.empty() && !slurm.gpu_type.empty();
+    if (gpus > 0) items.push_back(fmt::format("gpu{}:{}", typed ? ':' + slurm.gpu_type : "", gpus));
+    for (std::size_t kind = 0; kind < machine.gres.size(); ++kind) {
+        const std::int64_t count = slurm.tres[Tres::first_gres + kind];
+        if (count > 0) items.push_back(machine.gres[kind] + ':' + format_count(count));
+    }
+    return join(items, ",");
+}
+
+void read_shown_gres(Section& section, std::string& gres) {
+    section.text("shown_gres", gres);
+    for (const std::string_view item : split(gres, ',')) {
+        for (const std::string_view part : split(item, ':')) section.check_name("shown_gres", part);
+    }
+}
+
+std::vector<std::string> read_features(Section& section) {
+    std::vector<std::string> features = section.words("features");
+    for (const std::string& feature : features) {
+        if (!is_valid_feature(feature))
+            throw section.error("features",
+                                fmt::format(R"("{:.80}" is not a name that --constraint can take)", feature));
+        if (std::ranges::count(features, feature) > 1)
+            throw section.error("features", fmt::format(R"("{}" is listed twice)", feature));
+    }
+    return features;
+}
+
 /// The `slurm` table says what jobs can have, where that is less than the hardware.
-void read_allocatable(Section section, const Hardware& hardware, Allocatable& slurm) {
+void read_allocatable(Section section, NodeType& type, const Machine& machine) {
+    const Hardware& hardware = type.hardware;
+    Allocatable& slurm = type.slurm;
     std::int32_t cores = hardware.cores;
     slurm.sockets = hardware.sockets;
     slurm.threads_per_core = hardware.threads_per_core;
@@ -122,7 +192,7 @@ void read_allocatable(Section section, const Hardware& hardware, Allocatable& sl
     section.integer("threads_per_core", slurm.threads_per_core, 1, hardware.threads_per_core);
     section.memory("memory", slurm.tres[Tres::memory]);
     section.integer("gpus", slurm.tres[Tres::gpu], 0, hardware.gpus);
-    section.finish();
+    section.memory("tmp_disk", slurm.tmp_disk_mib);
     check_cores(section, cores, slurm.sockets, slurm.threads_per_core);
     if (slurm.tres[Tres::memory] > hardware.memory_mib) {
         throw section.error(
@@ -130,8 +200,12 @@ void read_allocatable(Section section, const Hardware& hardware, Allocatable& sl
                                   format_memory_mib(hardware.memory_mib)));
     }
     slurm.cores_per_socket = cores / slurm.sockets;
-    slurm.tres[Tres::cpu] = std::int64_t{cores} * slurm.threads_per_core;
     if (slurm.tres[Tres::gpu] > 0) slurm.gpu_type = hardware.gpu.type;
+    read_kept_parts(section, slurm, type.declared);
+    read_gpu_types(section.table("gpu_types"), slurm);
+    type.declared.gres = gres_text(slurm, machine);
+    read_shown_gres(section, type.declared.gres);
+    section.finish();
 }
 
 void read_gres(Section section, Machine& machine, Resources& tres) {
@@ -183,7 +257,8 @@ NodeType read_node_type(Section& section, Machine& machine, std::vector<std::str
     const std::string hostlist = join(section.words("nodes"), ",");
     section.choice("role", type.role, role_names);
     type.hardware = read_hardware(section, machine);
-    type.slurm.features = section.names("features");
+    type.slurm.features = read_features(section);
+    section.integer("weight", type.slurm.weight, 0, std::numeric_limits<std::uint32_t>::max());
     read_gres(section.table("gres"), machine, type.slurm.tres);
     const Section slurm = section.table("slurm");
     section.finish({"nodes"});
@@ -192,7 +267,7 @@ NodeType read_node_type(Section& section, Machine& machine, std::vector<std::str
     if (type.hardware.numa_domains > type.hardware.cores) {
         throw section.conflict("numa_domains", "cores", "a node cannot have more NUMA domains than cores");
     }
-    read_allocatable(slurm, type.hardware, type.slurm);
+    read_allocatable(slurm, type, machine);
     type.nodes = add_names(section, hostlist, names);
     return type;
 }

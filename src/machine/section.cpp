@@ -24,6 +24,20 @@ std::string slurm_spelling(std::string_view written) {
 
 }  // namespace
 
+bool is_valid_name(std::string_view name) {
+    std::string plain(name);
+    std::ranges::replace_if(
+        plain, [](char c) { return c == '+' || c == '@'; }, '.');
+    return name.size() <= max_name_bytes && is_plain_name(plain);
+}
+
+bool is_valid_feature(std::string_view name) {
+    const auto is_allowed = [](char c) {
+        return c > ' ' && c <= '~' && std::string_view(R"(,&|()[]*"'\#)").find(c) == std::string_view::npos;
+    };
+    return !name.empty() && name.size() <= max_name_bytes && std::ranges::all_of(name, is_allowed);
+}
+
 std::optional<std::string_view> Section::scalar(std::string_view key) {
     allow(key);
     const Value* found = table_->find(key);
@@ -170,8 +184,8 @@ Error Section::conflict(std::string_view key, std::string_view other, std::strin
 }
 
 void Section::check_name(std::string_view key, std::string_view name) const {
-    if (name.size() > max_name_bytes || !is_plain_name(name))
-        throw bad(key, name, "a name of letters, digits and _ - . that does not start with - or .");
+    if (!is_valid_name(name))
+        throw bad(key, name, "a name of letters, digits and _ - . + @ that starts with a letter, a digit or _");
 }
 
 Error Section::bad(std::string_view key, std::string_view written, std::string_view expected) const {

@@ -16,6 +16,11 @@ namespace gemello {
 /// The largest amount of a resource, in a limit or in a whole machine. Sums of a few do not overflow.
 inline constexpr std::int64_t max_amount = std::int64_t{1} << 60;
 
+/// Whether it is a word that is safe in paths, in lists and in Slurm's output.
+[[nodiscard]] bool is_valid_name(std::string_view name);
+/// Whether it is a word that `--constraint` can name.
+[[nodiscard]] bool is_valid_feature(std::string_view name);
+
 /// Reads one table of a machine file. Each reader leaves its variable alone if the key is absent, and throws `Error`
 /// if the value is bad. The keys that were asked for are the right ones, so `finish` can refuse the others.
 class Section {
@@ -30,7 +35,6 @@ public:
     [[nodiscard]] std::optional<std::string_view> scalar(std::string_view key);
     /// One short line.
     void text(std::string_view key, std::string& value);
-    /// A word that is safe in paths, in lists and in Slurm's output.
     void name(std::string_view key, std::string& value);
     void flag(std::string_view key, bool& value);
     /// A measure that is not negative.

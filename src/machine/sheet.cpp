@@ -13,7 +13,7 @@ std::string headline(const Machine& machine) {
     const Totals sum = totals(machine);
     std::string gpus = sum.gpus > 0 ? counted(sum.gpus, "GPU") : "";
     if (sum.allocatable_gpus != sum.gpus) gpus += fmt::format(" ({} for jobs)", with_commas(sum.allocatable_gpus));
-    const std::int64_t switches = machine.fabric.switches();
+    const std::int64_t switches = switch_count(machine);
     return fmt::format("{}\n{}\n", listed({machine.name, machine.description}, ": "),
                        listed({counted(sum.nodes, "compute node"), counted(sum.cores, "core"), gpus,
                                switches > 0 ? counted(switches, "switch", "es") : ""}));

@@ -58,13 +58,17 @@ std::string allocatable(const Machine& machine, const Allocatable& slurm, const 
     std::vector<std::string> parts{say.text("slurm.cores", counted(slurm.tres[Tres::cpu], "CPU")),
                                    say.text("slurm.memory", format_memory_mib(slurm.tres[Tres::memory]))};
     if (const std::int64_t gpus = slurm.tres[Tres::gpu]; gpus > 0) {
-        parts.push_back(say.text("slurm.gpus", listed({"gpu", slurm.gpu_type, std::to_string(gpus)}, ":")));
+        parts.push_back(
+            say.text("slurm.gpus",
+                     listed({"gpu", slurm.gpu_types.size() > 1 ? "" : slurm.gpu_type, std::to_string(gpus)}, ":")));
     }
     for (std::size_t tres = Tres::first_gres; tres < resource_count(machine); ++tres) {
         const std::string_view name = resource_key(machine, tres);
         if (slurm.tres[tres] == 0) continue;
         parts.push_back(say.text(dotted("gres", name), fmt::format("{}:{}", name, format_count(slurm.tres[tres]))));
     }
+    if (slurm.tmp_disk_mib > 0)
+        parts.push_back(say.text("slurm.tmp_disk", format_memory_mib(slurm.tmp_disk_mib) + " of disk"));
     return listed(parts);
 }
 
@@ -84,6 +88,7 @@ std::string node_type_sheet(const Machine& machine, const NodeType& type, const 
          {"disk", disk(node.disk, say)},
          {"network", network(node.nic, say)},
          {"for jobs", allocatable(machine, type.slurm, say)},
+         {"weight", say.text("weight", type.slurm.weight == 1 ? "" : std::to_string(type.slurm.weight))},
          {"features", say.text("features", listed(type.slurm.features))}});
 }
 

@@ -20,6 +20,15 @@ namespace gemello {
 
 [[nodiscard]] std::vector<std::string> partitions_of(const Machine& machine, NodeIndex node);
 
+[[nodiscard]] inline bool is_default_partition(const Machine& machine, const Partition& partition) {
+    return !machine.require_partition && machine.partitions.id_of(partition) == machine.default_partition;
+}
+
+/// Those of the fabric or, without one, those that Slurm is told of.
+[[nodiscard]] inline std::int64_t switch_count(const Machine& machine) {
+    return machine.fabric.switches() > 0 ? machine.fabric.switches() : std::ssize(machine.switches);
+}
+
 template <class Id, class T>
 [[nodiscard]] std::vector<std::string> names_of(const std::vector<Id>& ids, const IdVector<Id, T>& items) {
     std::vector<std::string> names;

@@ -51,9 +51,7 @@ std::string export_hwloc(const Machine& machine, const std::string& node_type, c
         const std::string& type = machine.type_of(node).name;
         const std::string path = folder ? (fs::path(out) / (type + ".xml")).string() : out;
         const std::string xml = xml_of(node);
-        OutputFile file(path);
-        file.write(xml);
-        file.commit();
+        write_whole(path, xml);
         files["files"].push_back({{"path", path}, {"node_type", type}});
         lines += fmt::format("{}: the node type {} of {}\n", path, type, machine.name);
     }

@@ -74,8 +74,10 @@ void allow_shortening(const Machine& machine, JobRequest& request) {
 
 Admission::Admission(const Machine& machine, bool strict) : machine_(machine), associations_(machine, strict) {
     for (const Partition& partition : machine.partitions) by_size_.push_back(machine.partitions.id_of(partition));
-    std::ranges::stable_sort(by_size_, std::greater(),
-                             [&](PartitionId id) { return machine.partitions[id].nodes.size(); });
+    std::ranges::stable_sort(by_size_, std::greater(), [&](PartitionId id) {
+        const Partition& partition = machine.partitions[id];
+        return std::tuple(partition.state == PartitionMode::up, !partition.hidden, partition.nodes.size());
+    });
 }
 
 std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<Route>& routes) {
@@ -89,13 +91,13 @@ std::optional<Refusal> Admission::admit(const JobRequest& request, std::vector<R
 std::optional<Refusal> Admission::readmit(const JobRequest& request, std::vector<Route>& routes) {
     auto refusal = admit(request, routes);
     if (!refusal) return refusal;
-    const AssociationId association = associations_.find(request.user, request.account).value_or(Associations::root);
+    const AssociationId association = find_association(request, request.partition).value_or(Associations::root);
     const QosId qos = machine_.qos.find(request.qos).value_or(machine_.accounting.default_qos);
     routes.clear();
     for (const std::string_view name : split(request.partition, ',')) {
         const auto partition = machine_.partitions.find(name);
         if (!partition) continue;
-        const Terms& terms = terms_for(association, *partition, qos);
+        const Terms& terms = terms_for(association, *partition, qos, request);
         Route route{&terms, shape_for(request.geometry, terms), request.time_limit.value_or(forever)};
         if (refused_by(route, Shape::Stage::features)) continue;
         route.barred = route.shape->refusal                     ? "BadConstraints"
@@ -112,6 +114,8 @@ std::optional<Refusal> Admission::readmit(const JobRequest& request, std::vector
 
 std::optional<Refusal> Admission::route(const JobRequest& request, const std::string& qos, std::vector<Route>& routes) {
     const std::vector<PartitionId>& choices = request.recorded ? by_size_ : machine_.site.route;
+    if (request.partition.empty() && choices.empty() && machine_.require_partition)
+        return Refusal{Code::no_default_partition};
     if (!request.partition.empty() || choices.empty() || machine_.partitions.size() == 1)
         return admit_to(request.partition, qos, request, routes);
     for (const PartitionId partition : choices) {
@@ -123,10 +127,10 @@ std::optional<Refusal> Admission::route(const JobRequest& request, const std::st
 
 std::optional<Refusal> Admission::admit_to(const std::string& partitions, const std::string& qos,
                                            const JobRequest& request, std::vector<Route>& routes) {
-    const auto association = associations_.find(request.user, request.account);
-    const Standing* standing = association ? find_standing(*association, partitions, qos) : nullptr;
+    const auto association = find_association(request, partitions);
+    const Standing* standing = association ? find_standing(*association, partitions, qos, request) : nullptr;
     if (standing == nullptr) {
-        if (auto refusal = add_standing(partitions, qos, association)) return refusal;
+        if (auto refusal = add_standing(partitions, qos, request, association)) return refusal;
         standing = &standings_[*association].back();
     }
     routes.clear();
@@ -138,7 +142,7 @@ std::optional<Refusal> Admission::admit_to(const std::string& partitions, const 
     for (std::size_t left = routes.size(); left > 0; --left) {
         if (auto refusal = check_partition(routes[left - 1], request)) return refusal;
     }
-    if (!request.licenses.empty()) return Refusal{Code::invalid_license};
+    if (!standing->licenses_known) return Refusal{Code::invalid_license};
     if (auto refusal = check_limits(routes)) return refusal;
     if (refused_by(routes.front(), Shape::Stage::exclusion)) return routes.front().shape->refusal;
     // The commands send a dependency that they cannot read as one on job 0.
@@ -149,17 +153,25 @@ std::optional<Refusal> Admission::admit_to(const std::string& partitions, const 
     return check_nodes(request, routes);
 }
 
+std::optional<AssociationId> Admission::find_association(const JobRequest& request, std::string_view partitions) {
+    if (!associations_.any_by_partition()) return associations_.find(request.user, request.account);
+    if (partitions.empty()) partitions = machine_.partitions[machine_.default_partition].name;
+    return associations_.find(request.user, request.account, partitions.substr(0, partitions.find(',')));
+}
+
 const Admission::Standing* Admission::find_standing(AssociationId association, const std::string& partitions,
-                                                    const std::string& qos) {
+                                                    const std::string& qos, const JobRequest& request) {
     if (index(association) >= standings_.size()) standings_.resize(associations_.size());
     for (const Standing& standing : standings_[association]) {
-        if (standing.partitions == partitions && standing.qos == qos) return &standing;
+        if (standing.partitions == partitions && standing.qos == qos && standing.licenses == request.licenses &&
+            standing.gpu_type == request.geometry.gpu_type)
+            return &standing;
     }
     return nullptr;
 }
 
 std::optional<Refusal> Admission::add_standing(const std::string& partitions, const std::string& qos_name,
-                                               std::optional<AssociationId> association) {
+                                               const JobRequest& request, std::optional<AssociationId> association) {
     std::vector<PartitionId> ids;
     for (const std::string_view name : split(partitions, ',')) {
         const auto id = machine_.partitions.find(name);
@@ -182,16 +194,21 @@ std::optional<Refusal> Admission::add_standing(const std::string& partitions, co
     }
     if (!allows(allowed, qos)) return Refusal{Code::invalid_qos};
 
-    Standing standing{partitions, qos_name};
-    for (const PartitionId id : ids) standing.terms.push_back(&terms_for(*association, id, qos));
+    Standing standing{partitions, qos_name, request.licenses, request.geometry.gpu_type};
+    // A trace may name licences that only its site's licence server knows.
+    standing.licenses_known = request.recorded || parse_licenses(machine_, request.licenses).has_value();
+    for (const PartitionId id : ids) standing.terms.push_back(&terms_for(*association, id, qos, request));
     standings_[*association].push_back(std::move(standing));
     return std::nullopt;
 }
 
-const Terms& Admission::terms_for(AssociationId association, PartitionId partition, QosId qos) {
-    const Terms*& known = terms_index_[std::tuple(association, partition, qos)];
+const Terms& Admission::terms_for(AssociationId association, PartitionId partition, QosId qos,
+                                  const JobRequest& request) {
+    const std::string& gpu_type = request.geometry.gpu_type;
+    const Terms*& known = terms_index_[std::tuple(association, partition, qos, request.licenses, gpu_type)];
     if (known == nullptr) {
-        Terms& terms = terms_.emplace_back(make_terms(machine_, associations_, association, partition, qos));
+        const Extras extras{parse_licenses(machine_, request.licenses).value_or(std::vector<std::int64_t>()), gpu_type};
+        Terms& terms = terms_.emplace_back(make_terms(machine_, associations_, association, partition, qos, extras));
         terms.id = static_cast<TermsId>(terms_.size() - 1);
         known = &terms;
     }
@@ -225,13 +242,14 @@ std::optional<Refusal> Admission::check_partition(const Route& route, const JobR
     const NodeCount given_max = request.geometry.max_nodes > 0 ? asked.max_nodes : 0;
     const bool too_wide = partition.max_nodes && std::max<std::int64_t>(nodes, given_max) > *partition.max_nodes &&
                           !qos.over_partition_max_nodes;
-    const bool too_narrow = given_max > 0 && given_max < partition.min_nodes;
+    const bool too_narrow = given_max > 0 && given_max < partition.min_nodes && !qos.over_partition_min_nodes;
     if (refused_by(route, Shape::Stage::names)) return route.shape->refusal;
     if (too_wide || too_narrow || nodes > partition.nodes.size()) return Refusal{Code::invalid_node_count};
     if (refused_by(route, Shape::Stage::partition)) return route.shape->refusal;
     if (request.time_limit && too_long(machine_, route)) return Refusal{Code::invalid_time_limit};
     if (!route.terms->account_allowed) return Refusal{Code::invalid_account};
     if (!route.terms->qos_allowed) return Refusal{Code::invalid_qos};
+    if (qos.requires_reservation && request.reservation.empty() && !request.recorded) return Refusal{Code::invalid_qos};
     if (request.min_time_limit > route.time_limit && !qos.over_partition_time) return Refusal{Code::invalid_time_min};
     return std::nullopt;
 }

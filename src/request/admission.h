@@ -18,7 +18,9 @@ struct Route {
     const Terms* terms = nullptr;
     std::shared_ptr<const Shape> shape;
     Seconds time_limit{};
-    std::string_view barred;  ///< If it can never start there, Slurm's word for why.
+    std::string_view barred;                ///< If it can never start there, Slurm's word for why.
+    std::optional<Instant> reserved_until;  ///< The end of the job's own reservation.
+    std::uint32_t highest_priority = 0;     ///< So far, where priorities may only rise.
 };
 
 /// A job with a deadline and no time limit, not even its partition's default, may be cut down to a minute.
@@ -42,7 +44,10 @@ private:
     struct Standing {
         std::string partitions;
         std::string qos;
+        std::string licenses;
+        std::string gpu_type;
         std::vector<const Terms*> terms;
+        bool licenses_known = true;
     };
 
     /// A shape, with all that it was made from.
@@ -57,9 +62,11 @@ private:
     std::optional<Refusal> admit_to(const std::string& partitions, const std::string& qos, const JobRequest& request,
                                     std::vector<Route>& routes);
     std::optional<Refusal> add_standing(const std::string& partitions, const std::string& qos_name,
-                                        std::optional<AssociationId> association);
-    const Standing* find_standing(AssociationId association, const std::string& partitions, const std::string& qos);
-    const Terms& terms_for(AssociationId association, PartitionId partition, QosId qos);
+                                        const JobRequest& request, std::optional<AssociationId> association);
+    std::optional<AssociationId> find_association(const JobRequest& request, std::string_view partitions);
+    const Standing* find_standing(AssociationId association, const std::string& partitions, const std::string& qos,
+                                  const JobRequest& request);
+    const Terms& terms_for(AssociationId association, PartitionId partition, QosId qos, const JobRequest& request);
     const std::shared_ptr<const Shape>& shape_for(const Geometry& geometry, const Terms& terms);
     [[nodiscard]] std::optional<Refusal> check_scope(const JobRequest& request) const;
     [[nodiscard]] std::optional<Refusal> check_partition(const Route& route, const JobRequest& request) const;
@@ -69,7 +76,8 @@ private:
     Associations associations_;
     std::vector<PartitionId> by_size_;
     std::deque<Terms> terms_;
-    absl::flat_hash_map<std::tuple<AssociationId, PartitionId, QosId>, const Terms*> terms_index_;
+    absl::flat_hash_map<std::tuple<AssociationId, PartitionId, QosId, std::string, std::string>, const Terms*>
+        terms_index_;
     IdVector<AssociationId, std::vector<Standing>> standings_;
     absl::flat_hash_map<std::uint64_t, KnownShape> shapes_;  ///< By hash. Emptied when it grows large.
 };

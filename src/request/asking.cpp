@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "base/units.h"
 
@@ -75,13 +76,18 @@ private:
         asked_.min_cpus_per_node = std::max(given_.min_cpus_per_node, capped_product(together, asked_.cpus_per_task));
     }
 
+    [[nodiscard]] std::pair<MemoryPer, std::int64_t> default_memory() const {
+        const Partition& rules = partition_;
+        if (gpus_ > 0 && rules.default_memory_per_gpu_mib > 0)
+            return {MemoryPer::gpu, rules.default_memory_per_gpu_mib};
+        if (rules.default_memory_per_cpu_mib > 0) return {MemoryPer::cpu, rules.default_memory_per_cpu_mib};
+        return {MemoryPer::node, rules.default_memory_per_node_mib};
+    }
+
     void total_resources() {
         asked_.memory_per = given_.memory_per;
         asked_.memory_mib = given_.memory_mib;
-        if (given_.memory_per == MemoryPer::unset) {
-            asked_.memory_mib = partition_.default_memory_per_cpu_mib;
-            asked_.memory_per = asked_.memory_mib > 0 ? MemoryPer::cpu : MemoryPer::node;
-        }
+        if (given_.memory_per == MemoryPer::unset) std::tie(asked_.memory_per, asked_.memory_mib) = default_memory();
         Resources& tres = asked_.tres;
         tres[Tres::node] = nodes_;
         tres[Tres::cpu] = asked_.cpus;
@@ -143,9 +149,7 @@ private:
         if (asked_.max_nodes > 0) asked_.nodes = std::min(asked_.nodes, asked_.max_nodes);
     }
 
-    [[nodiscard]] const Allocatable& first_node() const {
-        return machine_.type_of(partition_.nodes.ranges().front().first).slurm;
-    }
+    [[nodiscard]] const Allocatable& first_node() const { return first_node_of(machine_, partition_); }
 
     const Machine& machine_;
     const Partition& partition_;
@@ -157,6 +161,11 @@ private:
 };
 
 }  // namespace
+
+const Allocatable& first_node_of(const Machine& machine, const Partition& partition) {
+    static const Allocatable none;
+    return partition.nodes.empty() ? none : machine.type_of(partition.nodes.ranges().front().first).slurm;
+}
 
 std::int32_t capped_product(std::int64_t count, std::int64_t each) {
     constexpr std::int64_t cap = std::numeric_limits<std::int32_t>::max();

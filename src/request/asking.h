@@ -26,6 +26,9 @@ struct Asked {
 [[nodiscard]] Asked complete_request(const Machine& machine, const Partition& partition, const Geometry& given,
                                      NodeCount listed);
 
+/// The node by which Slurm sizes a job that has none yet. A partition without nodes has one without parts.
+[[nodiscard]] const Allocatable& first_node_of(const Machine& machine, const Partition& partition);
+
 /// A count past 32 bits fits no machine, so such counts need not be told apart.
 [[nodiscard]] std::int32_t capped_product(std::int64_t count, std::int64_t each);
 

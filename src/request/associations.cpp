@@ -1,6 +1,7 @@
 #include "request/associations.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 
@@ -18,6 +19,8 @@ void inherit(Association& child, const Association& parent) {
     }
     fill(limits.per_user.running_jobs, parent.limits.per_user.running_jobs);
     fill(limits.per_user.submitted_jobs, parent.limits.per_user.submitted_jobs);
+    fill(limits.per_user.accruing_jobs, parent.limits.per_user.accruing_jobs);
+    if (child.priority == 0) child.priority = parent.priority;
     if (limits.max_wall == forever) limits.max_wall = parent.limits.max_wall;
     if (child.qos.empty()) child.qos = parent.qos;
     if (!child.default_qos) child.default_qos = parent.default_qos;
@@ -32,14 +35,13 @@ Associations::Associations(const Machine& machine, bool strict) : accounting_(ma
     for (const Account& account : accounting_.accounts) {
         const std::string name = to_lower(account.name);
         const AssociationId parent = account_named(to_lower(account.parent));
-        accounts_[name] =
-            add({name, std::nullopt, parent, account.shares, account.limits, account.qos, account.default_qos});
+        accounts_[name] = add({name, std::nullopt, parent, account.shares, account.limits, account.qos,
+                               account.default_qos, account.priority});
     }
     for (const Membership& membership : accounting_.memberships) {
         User& user = user_named(membership.user);
-        const AssociationId id = join(user, membership);
-        user.by_account.try_emplace("", id);
-        user.listed = true;
+        if (!std::exchange(user.listed, true)) user.default_account = to_lower(membership.account);
+        join(user, membership);
     }
     for (const std::string& name : accounting_.removed_users) user_named(name).listed = true;
 }
@@ -50,13 +52,27 @@ std::optional<AssociationId> Associations::find(const std::string& user, const s
     if (const auto found = known.by_account.find(account); found != known.by_account.end())
         return known.last.emplace(*found).second;
 
-    const std::string name = to_lower(account.empty() ? accounting_.default_account : account);
+    const std::string name = to_lower(!account.empty()                ? account
+                                      : known.default_account.empty() ? accounting_.default_account
+                                                                      : known.default_account);
     const bool is_default = !known.listed && equal_ignoring_case(name, accounting_.default_account);
     const auto found = known.by_account.find(name);
     if (found == known.by_account.end() && strict_ && !is_default) return std::nullopt;
     const AssociationId id = found != known.by_account.end() ? found->second : join(known, {user, name});
     known.by_account[account] = id;
     return id;
+}
+
+std::optional<AssociationId> Associations::find(const std::string& user, const std::string& account,
+                                                std::string_view partition) {
+    const User& known = user_named(user);
+    for (const AssociationId id : known.by_partition) {
+        const Association& own = all_[id];
+        if (own.partition == partition &&
+            equal_ignoring_case(own.account, account.empty() ? known.default_account : account))
+            return id;
+    }
+    return find(user, account);
 }
 
 bool Associations::belongs_to(AssociationId id, const std::vector<std::string>& accounts) const {
@@ -89,8 +105,11 @@ AssociationId Associations::account_named(const std::string& name) {
 
 AssociationId Associations::join(User& user, const Membership& membership) {
     const std::string name = to_lower(membership.account);
-    const AssociationId id = add({name, user.id, account_named(name), membership.shares, membership.limits,
-                                  membership.qos, membership.default_qos});
+    const AssociationId id =
+        add({name, user.id, account_named(name), membership.shares, membership.limits, membership.qos,
+             membership.default_qos, membership.priority, membership.usage, membership.partition});
+    any_by_partition_ |= !membership.partition.empty();
+    if (!membership.partition.empty()) return user.by_partition.emplace_back(id);
     return user.by_account[name] = id;
 }
 

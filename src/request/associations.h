@@ -23,6 +23,9 @@ struct Association {
     Limits limits;                     ///< Its own, filled in with what it inherits.
     std::vector<QosId> qos;            ///< Likewise. Empty allows all.
     std::optional<QosId> default_qos;  ///< Likewise. None leaves the machine's.
+    std::int64_t priority = 0;         ///< Likewise.
+    std::int64_t usage = 0;            ///< At the start.
+    std::string partition;             ///< If it is for one alone.
 };
 
 /// The machine's account tree, which grows as new users and accounts submit. A parent's id is below its children's.
@@ -35,6 +38,10 @@ public:
 
     /// An empty `account` is the user's default.
     [[nodiscard]] std::optional<AssociationId> find(const std::string& user, const std::string& account);
+    /// For a job whose first partition is `partition`, where the user may have an association of its own.
+    [[nodiscard]] std::optional<AssociationId> find(const std::string& user, const std::string& account,
+                                                    std::string_view partition);
+    [[nodiscard]] bool any_by_partition() const { return any_by_partition_; }
     /// Whether one of these accounts is the association's own, or above it.
     [[nodiscard]] bool belongs_to(AssociationId id, const std::vector<std::string>& accounts) const;
 
@@ -52,6 +59,8 @@ private:
         std::optional<std::pair<std::string, AssociationId>> last;   ///< Most users keep to one account.
         bool listed = false;                                         ///< In the machine file.
         absl::flat_hash_map<std::string, AssociationId> by_account;  ///< Under each spelling seen, and "" too.
+        std::string default_account;
+        std::vector<AssociationId> by_partition;
     };
 
     User& user_named(const std::string& name);
@@ -61,6 +70,7 @@ private:
 
     const Accounting& accounting_;
     bool strict_;
+    bool any_by_partition_ = false;
     IdVector<AssociationId, Association> all_;
     absl::flat_hash_map<std::string, AssociationId> accounts_;
     absl::flat_hash_map<std::string, User> users_;

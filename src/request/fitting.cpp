@@ -66,7 +66,7 @@ private:
             return "CPU count per node can not be satisfied";
         if (shape_.memory_per != MemoryPer::gpu && shape_.memory_mib > node.tres[Tres::memory])
             return "Memory specification can not be satisfied";
-        if (given_.tmp_mib > 0) return "Temporary disk specification can not be satisfied";
+        if (given_.tmp_mib > node.tmp_disk_mib) return "Temporary disk specification can not be satisfied";
         if (given_.sockets_per_node > node.sockets || given_.cores_per_socket > node.cores_per_socket ||
             given_.threads_per_core > node.threads_per_core) {
             return "Socket, core and/or thread specification can not be satisfied";
@@ -81,6 +81,14 @@ private:
         return static_cast<std::int32_t>(std::min(node.tres[Tres::gpu], shape_.asked.tres[Tres::gpu]));
     }
 
+    [[nodiscard]] bool has_gpu_type(const Allocatable& node) const {
+        if (given_.gpu_type.empty()) return true;
+        if (node.gpu_types.empty()) return given_.gpu_type == node.gpu_type;
+        return std::ranges::any_of(node.gpu_types, [&](const auto& type) {
+            return type.first == given_.gpu_type && type.second >= shape_.gpus_per_node;
+        });
+    }
+
     [[nodiscard]] Room idle_room(const Allocatable& node) const {
         const Room room = shape_.room(node, node.tres);
         const std::int64_t gpus = usable_gpus(node);
@@ -90,12 +98,11 @@ private:
                                   shape_.fits(node, given_.tasks_per_socket, node.tres);
         const bool uses_its_gpus = given_.gpus_per_task == 0 || shape_.exclusive ||
                                    given_.gpus_per_node <= capped_product(shape_.asked.tasks, given_.gpus_per_task);
-        const bool suits = (given_.gpu_type.empty() || given_.gpu_type == node.gpu_type) &&
-                           given_.tasks_per_socket <= node.cores_per_socket * node.threads_per_core && holds_socket &&
-                           capped_product(given_.tasks_per_node, shape_.asked.cpus_per_task) <= node.tres[Tres::cpu] &&
-                           std::int64_t{given_.tasks_per_node} * given_.gpus_per_task <= gpus &&
-                           room.tasks >= tasks_for_gpus && uses_its_gpus &&
-                           (given_.cpus_per_gpu == 0 || given_.cpus_per_gpu >= given_.tasks_per_gpu);
+        const bool suits =
+            has_gpu_type(node) && given_.tasks_per_socket <= node.cores_per_socket * node.threads_per_core &&
+            holds_socket && capped_product(given_.tasks_per_node, shape_.asked.cpus_per_task) <= node.tres[Tres::cpu] &&
+            std::int64_t{given_.tasks_per_node} * given_.gpus_per_task <= gpus && room.tasks >= tasks_for_gpus &&
+            uses_its_gpus && (given_.cpus_per_gpu == 0 || given_.cpus_per_gpu >= given_.tasks_per_gpu);
         return suits ? room : Room();
     }
 

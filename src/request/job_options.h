@@ -37,7 +37,6 @@ struct LaunchOptions {
     std::string comment;
     std::string cluster;
     WarningSignal warning;
-    bool requeue = true;
     bool kill_on_invalid_dependency = false;
     std::string tres_per_node;  ///< As Slurm prints them: `gres:gpu:4`.
     std::string tres_per_job;
@@ -62,8 +61,6 @@ struct LaunchOptions {
     std::string gres_flags;  ///< `enforce-binding` or `disable-binding`.
     std::string cpu_freq;    ///< `Low-High:OnDemand`.
     std::string burst_buffer;
-    std::int32_t switches = 0;
-    std::optional<Seconds> switch_wait;
     Seconds delay_boot{0};
     std::int32_t thread_spec = 0;
     bool reboot = false;
@@ -71,12 +68,11 @@ struct LaunchOptions {
     bool no_kill = false;
     bool keep_on_invalid_dependency = false;  ///< `--kill-on-invalid-dep=no`.
 
-    GEMELLO_FIELDS(directory, input, output, error, append, comment, cluster, warning, requeue,
-                   kill_on_invalid_dependency, tres_per_node, tres_per_job, tres_per_task, tres_per_socket,
-                   cpus_per_tres, mem_per_tres, tres_bind, tres_freq, mail_user, mail_type, wckey, network, mcs_label,
-                   exclusive_to, distribution, propagate, batch_features, cluster_features, power, profile, gres_flags,
-                   cpu_freq, switches, switch_wait, delay_boot, thread_spec, reboot, oversubscribe, no_kill,
-                   keep_on_invalid_dependency, burst_buffer)
+    GEMELLO_FIELDS(directory, input, output, error, append, comment, cluster, warning, kill_on_invalid_dependency,
+                   tres_per_node, tres_per_job, tres_per_task, tres_per_socket, cpus_per_tres, mem_per_tres, tres_bind,
+                   tres_freq, mail_user, mail_type, wckey, network, mcs_label, exclusive_to, distribution, propagate,
+                   batch_features, cluster_features, power, profile, gres_flags, cpu_freq, delay_boot, thread_spec,
+                   reboot, oversubscribe, no_kill, keep_on_invalid_dependency, burst_buffer)
 };
 
 /// The options that shape a step's tasks.

@@ -140,10 +140,13 @@ struct JobRequest {
     std::optional<Instant> deadline;
     std::optional<Seconds> min_time_limit;  ///< `--time-min`.
     std::optional<std::int64_t> priority;   ///< Set directly, in place of the computed one.
+    std::int32_t switches = 0;              ///< `--switches`: the most leaves to spread over, for a while.
+    std::optional<Seconds> switch_wait;
+    std::optional<bool> requeue;  ///< Whether it may be run again. None is the machine's default.
 
     GEMELLO_FIELDS(user, account, partition, qos, name, reservation, licenses, geometry, time_limit, begin, nice, held,
                    dependencies, any_dependency, array, recorded, simulated, privileged, deadline, min_time_limit,
-                   priority)
+                   priority, switches, switch_wait, requeue)
 };
 
 }  // namespace gemello

@@ -224,8 +224,8 @@ void set_node_shape(const Setting& setting) {
 void set_switches(const Setting& setting) {
     const std::string_view text = setting.value;
     const std::size_t at = text.find('@');
-    setting.to.launch.switches = counted(text.substr(0, at), 1, "--switches");
-    if (at != text.npos) setting.to.launch.switch_wait = parse_slurm_duration(text.substr(at + 1));
+    setting.to.request.switches = counted(text.substr(0, at), 1, "--switches");
+    if (at != text.npos) setting.to.request.switch_wait = parse_slurm_duration(text.substr(at + 1));
 }
 
 void set_tres_per_task(const Setting& setting) {

@@ -148,7 +148,7 @@ constexpr JobOption table[] = {
     {{"no-allocate", 'Z', ""}, run, "", nullptr, barred},
     {{"no-bell", 0, "", "do not ring the bell"}, alloc | kept, "*NO_BELL", flag<&C::bell, false>},
     {{"no-kill", 'k', "[off]", "go on when a node other than the first fails"}, all | kept, "*NO_KILL", parsed<&L::no_kill, on_or_off>},
-    {{"no-requeue", 0, "", "never run it again"}, batch | kept, "*NO_REQUEUE", flag<&L::requeue, false>},
+    {{"no-requeue", 0, "", "never run it again"}, batch | kept, "*NO_REQUEUE", flag<&R::requeue, false>},
     {{"no-shell", 0, "", "leave the job running, with no command"}, alloc | kept, "", flag<&C::no_shell>},
     {{"nodefile", 'F', "FILE", "as --nodelist, from a file"}, all, "", parsed<&G::nodelist, node_file>},
     {{"nodelist", 'w', "NODES", "nodes that it must have"}, all, "", parsed<&G::nodelist, node_list>},
@@ -180,7 +180,7 @@ constexpr JobOption table[] = {
     {{"quit-on-interrupt", 0, "", "end the step at the first Ctrl-C"}, run | kept, "", flag<&S::quit_on_interrupt>},
     {{"reboot", 0, ""}, all | kept, "", flag<&L::reboot>, inert},
     {{"relative", 'r', "N", "start at this node of the job"}, run, "", parsed<&S::relative, count>},
-    {{"requeue", 0, "", "let it run again after a failure or preemption"}, batch | kept, "*REQUEUE", flag<&L::requeue>},
+    {{"requeue", 0, "", "let it run again after a failure or preemption"}, batch | kept, "*REQUEUE", flag<&R::requeue>},
     {{"reservation", 0, "NAME", "run in this reservation"}, all | kept, "*RESERVATION", text<&R::reservation>},
     {{"resv-ports", 0, "[N]"}, run, "*RESV_PORTS", checked<count>, inert},
     {{"send-libs", 0, "[yes|no]"}, run, "*SEND_LIBS", checked<on_or_off>, inert},
@@ -188,7 +188,7 @@ constexpr JobOption table[] = {
     {{"slurmd-debug", 0, "LEVEL"}, run | kept, "", nullptr, inert},
     {{"sockets-per-node", 0, "N", "least sockets in a node"}, all, "", parsed<&G::sockets_per_node>},
     {{"spread-job", 0, "", "take as many nodes as it may"}, all, "*SPREAD_JOB", flag<&G::spread_job>},
-    {{"switches", 0, "N[@TIME]"}, all, "*REQ_SWITCH", set_switches, inert},
+    {{"switches", 0, "N[@TIME]", "wait so long for nodes on N leaf switches"}, all, "*REQ_SWITCH", set_switches},
     {{"task-epilog", 0, "PROGRAM", "run this after each task"}, run | kept, "*TASK_EPILOG", parsed<&S::task_epilog, hook_program>},
     {{"task-prolog", 0, "PROGRAM", "run this before each task"}, run | kept, "*TASK_PROLOG", parsed<&S::task_prolog, hook_program>},
     {{"tasks-per-node", 0, "N", "as --ntasks-per-node"}, all, "", parsed<&G::tasks_per_node>},
@@ -247,7 +247,7 @@ constexpr JobOption table[] = {
     {{"hostfile", 0, "FILE"}, all | unspelt, "+HOSTFILE"},
     {{"old-marker", 0, ""}, batch | unspelt, "", note_old_marker},
     {{"plane-size", 0, "N"}, all | unspelt, "+DIST_PLANESIZE"},
-    {{"switch-wait", 0, "TIME"}, all | unspelt, "*WAIT4SWITCH", parsed<&L::switch_wait, time_span>},
+    {{"switch-wait", 0, "TIME"}, all | unspelt, "*WAIT4SWITCH", parsed<&R::switch_wait, time_span>},
 };
 // clang-format on
 

@@ -12,7 +12,7 @@ struct RefusalWords {
     std::string_view message;
 };
 
-constexpr std::array<RefusalWords, 23> refusal_words{{
+constexpr std::array<RefusalWords, 25> refusal_words{{
     {"invalid_account", "Invalid account or account/partition combination specified"},
     {"invalid_partition", "Invalid partition name specified"},
     {"invalid_qos", "Invalid qos specification"},
@@ -36,6 +36,8 @@ constexpr std::array<RefusalWords, 23> refusal_words{{
     {"reservation_access", "Access denied to requested reservation"},
     {"invalid_preference", "Invalid preferred feature specification"},
     {"partition_configuration", "Requested partition configuration not available now"},
+    {"invalid_memory", "Memory required by task is not available"},
+    {"no_default_partition", "No partition specified or system default partition"},
 }};
 
 }  // namespace

@@ -33,6 +33,8 @@ struct Refusal {
         reservation_access,
         invalid_preference,
         partition_configuration,
+        invalid_memory,
+        no_default_partition,
     };
 
     Code code;

@@ -74,7 +74,8 @@ Resources Shape::demand(const Allocatable& node, std::int32_t count, std::int32_
         threads_per_core > 0 ? std::min(threads_per_core, node.threads_per_core) : node.threads_per_core;
     const std::int64_t all_cores = std::int64_t{node.sockets} * node.cores_per_socket;
     std::int64_t cores = threads == 1 ? cpus : divide_rounding_up(cpus, threads);
-    if (cores > all_cores - cores_kept_per_gpu * node.tres[Tres::gpu]) {
+    if (cores > all_cores - cores_kept_per_gpu * node.tres[Tres::gpu] ||
+        (max_cpus_per_node > 0 && (exclusive ? node.tres[Tres::cpu] : cpus) > max_cpus_per_node)) {
         take[Tres::cpu] = unlimited;
         return take;
     }
@@ -84,7 +85,9 @@ Resources Shape::demand(const Allocatable& node, std::int32_t count, std::int32_
     }
     take[Tres::cpu] = cores * node.threads_per_core;
 
-    if (memory_mib == 0 || (whole_node_gets_all_memory && cores == all_cores)) {
+    if (!count_memory) {
+        take[Tres::memory] = 0;
+    } else if (memory_mib == 0 || (whole_node_gets_all_memory && cores == all_cores)) {
         take[Tres::memory] = node.tres[Tres::memory];
     } else if (memory_per == MemoryPer::cpu) {
         take[Tres::memory] = memory_mib * cores * threads;

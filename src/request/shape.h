@@ -47,9 +47,12 @@ struct Shape {
     std::int64_t memory_mib = 0;  ///< With `MemoryPer::node`, 0 is all.
     bool whole_node_gets_all_memory = false;
     bool exclusive = false;
+    bool count_memory = true;            ///< Otherwise it takes none.
+    std::int32_t max_cpus_per_node = 0;  ///< 0 for all.
 
     NodeSet eligible;  ///< The nodes that can take a part of the job.
     NodeSet required;
+    NodeSet preferred;             ///< Those of `eligible` that have the features of `--prefer`; empty without it.
     std::vector<NodeRange> order;  ///< In which it takes idle nodes. Empty if that is ascending.
     IdVector<NodeTypeId, Room> room_on_idle_node;
     NodeCount nodes_when_idle = 0;  ///< How many it takes of the idle partition.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/units.h"
 #include "request/constraint.h"
 #include "request/fitting.h"
 
@@ -36,8 +37,9 @@ public:
         // Slurm admits the job by its preference alone. Only a busy machine makes it fall back on its constraint.
         Shape preferred = fit_any(*preference);
         Shape plain = fit_any(*constraint);
-        if (preferred.refusal || plain.refusal || plain.eligible.intersection(preferred.eligible).empty())
-            return preferred;
+        preferred.preferred = preferred.eligible;
+        plain.preferred = plain.eligible.intersection(preferred.eligible);
+        if (preferred.refusal || plain.refusal || plain.preferred.empty()) return preferred;
         const auto first = preferred.order.empty() ? preferred.eligible.ranges() : std::span(preferred.order);
         plain.order.insert(plain.order.begin(), first.begin(), first.end());
         plain.nodes_when_idle = preferred.nodes_when_idle;
@@ -103,7 +105,11 @@ private:
         shape_.max_tasks_per_socket = given_.tasks_per_socket;
         shape_.max_tasks_per_gpu = given_.tasks_per_gpu;
         // Slurm deals tasks round the CPUs that it has chosen, so they come out even where those are not the bound.
-        shape_.spread = given_.overcommit || given_.exclusive || partition_.exclusive;
+        shape_.spread = given_.overcommit || takes_whole_nodes();
+    }
+
+    [[nodiscard]] bool takes_whole_nodes() const {
+        return given_.exclusive || partition_.exclusive || machine_.scheduling.whole_nodes;
     }
 
     void size_tasks() {
@@ -119,9 +125,13 @@ private:
         shape_.threads_per_core = given_.threads_per_core;
         if (given_.tasks_per_core > 0 && given_.threads_per_core == 0)
             shape_.threads_per_core = capped_product(given_.tasks_per_core, asked.cpus_per_task);
-        shape_.exclusive = given_.exclusive || partition_.exclusive;
+        shape_.exclusive = takes_whole_nodes();
+        shape_.count_memory = machine_.scheduling.count_memory;
+        shape_.max_cpus_per_node = partition_.max_cpus_per_node;
 
-        shape_.cpus_per_gpu = given_.cpus_per_gpu;
+        // A trace's job has its CPUs counted already.
+        const bool names_cpus = given_.cpus_per_gpu > 0 || given_.cpus_per_task > 0 || given_.spread_evenly;
+        shape_.cpus_per_gpu = names_cpus ? given_.cpus_per_gpu : partition_.default_cpus_per_gpu;
         shape_.gpus_per_task = given_.gpus_per_task;
         shape_.gpus_per_node = std::max(given_.gpus_per_node, given_.gpus_per_socket);
         const bool by_total = given_.gpus > 0 || (given_.tasks_per_gpu > 0 && shape_.gpus_per_node == 0);
@@ -132,7 +142,23 @@ private:
             shape_.max_tasks_per_gpu = given_.cpus_per_gpu;
     }
 
+    /// Slurm tests MaxMemPerNode against the CPUs that a node is sure to get.
+    [[nodiscard]] bool asks_too_much_memory() const {
+        const Asked& asked = shape_.asked;
+        const std::int64_t most = partition_.max_memory_per_node_mib;
+        // A trace may only have left the memory out.
+        const bool unknown = given_.spread_evenly && given_.memory_per == MemoryPer::unset;
+        if (most == 0 || unknown || asked.memory_per == MemoryPer::gpu) return false;
+        if (asked.memory_mib == 0)
+            return machine_.scheduling.count_memory && first_node_of(machine_, partition_).tres[Tres::memory] > most;
+        if (asked.memory_per == MemoryPer::node) return asked.memory_mib > most;
+        const std::int32_t tasks = given_.max_nodes > 0 ? divide_rounding_up(asked.tasks, given_.max_nodes) : 1;
+        return asked.memory_mib > most / std::max(asked.min_cpus_per_node, capped_product(tasks, asked.cpus_per_task));
+    }
+
     void check_against_partition() {
+        if (partition_.nodes.empty()) refuse(Stage::names, Code::partition_configuration);
+        if (asks_too_much_memory()) refuse(Stage::partition, Code::invalid_memory);
         if (shape_.asked.tres[Tres::cpu] > capacity(machine_, partition_.nodes)[Tres::cpu])
             refuse(Stage::names, Code::too_many_cpus);
         if (given_.max_nodes > 0 && shape_.required.size() > given_.max_nodes)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "request/associations.h"
+#include "request/rules.h"
 
 namespace gemello {
 
@@ -50,7 +51,7 @@ struct Bound {
 
 enum class TermsId : std::uint32_t {};
 
-/// The limits on one association's jobs in one partition and QOS.
+/// The limits on one association's jobs in one partition and QOS, that ask for the same `Extras`.
 struct Terms {
     TermsId id{};
     AssociationId association{};
@@ -62,7 +63,18 @@ struct Terms {
     bool deny_on_limit = false;
     NodeCount node_cap = 0;  ///< No job may spread over more nodes.
     Seconds max_wall = forever;
+    const Machine* machine = nullptr;
+    Extras extras;
+    std::vector<Rule> rules;
+    bool limited = false;           ///< Whether it has any bound, rule or licence.
+    bool queued_by_limits = false;  ///< Whether other jobs can hold it back through one.
+    bool timed = false;             ///< Whether that depends on a job's time limit.
+    bool limits_accrual = false;
+    std::int64_t min_priority_to_reserve = 0;
 
+    [[nodiscard]] std::int64_t amount(const Meter& meter, const Resources& job) const {
+        return measure(meter, *machine, partition, job, extras);
+    }
     /// The limit that a job passes with no other job running, if any. `starting` tests the job's real size, and
     /// leaves out what counts other jobs too.
     [[nodiscard]] std::string_view breach(const Resources& job, Seconds time_limit, bool starting) const;
@@ -74,6 +86,6 @@ struct Terms {
 /// Merges the limits: the partition's QOS overrides the job's, unless that says otherwise, and both override the
 /// association's.
 [[nodiscard]] Terms make_terms(const Machine& machine, const Associations& associations, AssociationId association,
-                               PartitionId partition, QosId qos);
+                               PartitionId partition, QosId qos, Extras extras = {});
 
 }  // namespace gemello

@@ -134,7 +134,7 @@ TEST(Load, AMistakeGetsItsFileLineAndCause) {
         {"qos = 'norml'", R"(m.toml:9: partitions.main.qos: unknown QOS "norml"; did you mean "normal"?)"},
         {"allow_accounts = ['projet']", R"(m.toml:9: partitions.main.allow_accounts: unknown account "projet")"},
         {"[partitions.b]", "m.toml:9: partitions.b.nodes: is missing"},
-        {"[partitions.b]\nnodes = []", "m.toml:10: partitions.b.nodes: names no node"},
+        {"[node_types.b]\nlike = 'cpu'\nnodes = []", "m.toml:11: node_types.b.nodes: names no node"},
         {"[partitions.b]\nnodes = 'n[4-5]'", R"(m.toml:10: partitions.b.nodes: unknown node or node type "n5")"},
         {"[partitions.b]\nnodes = 'n[1-'", "m.toml:10: partitions.b.nodes: bad host list"},
         {"[partitions.'a,b']", "m.toml:9: partitions.a,b: \"a,b\" is not a name"},

@@ -56,7 +56,7 @@ TEST(Site, AMistakeIsRefusedWithItsLineAndCause) {
         {"commands.quota = {}", "needs a kind, or a script"},
         {"commands.quota = { kind = 'storage', script = 'df' }", "not both"},
         {"modules.available = ['a/b/c']", "is not NAME/VERSION"},
-        {"modules.available = ['../gcc']", "does not start with - or ."},
+        {"modules.available = ['../gcc']", "starts with a letter, a digit or _"},
         {"modules.available = ['gcc', 'gcc/12']", "both with a version and without"},
         {"modules = { available = ['gcc/12'], loaded = ['gcc/13'] }", "did you mean \"gcc/12\""},
         {"modules = { available = ['gcc/12'], packages.gcc.programs = { 'a/b' = 'gcc' } }", "no name of a command"},
