@@ -34,10 +34,16 @@ public:
 
     void withdraw(Job& job) override {
         remove(job);
-        ended(job);
+        loosened();
     }
 
-    void ended(const Job& /*job*/) override {
+    void ended(Job& /*job*/) override { loosened(); }
+    void adopt(Job& job, const Route& route) override {
+        dispatcher_.occupy(job, route);
+        loosened();
+    }
+
+    void loosened() override {
         changed_ = true;
         unsettle();
     }

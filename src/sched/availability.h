@@ -18,6 +18,15 @@ struct ReservedNodes {
     bool maintenance = false;
     std::vector<std::string> users;  ///< An empty list admits all. A name after `-` is kept out.
     std::vector<std::string> accounts;
+    Seconds every{0};  ///< It comes again after so long; 0 for once.
+
+    /// Moves it to its next time, if it has ended and recurs.
+    void roll(Instant now) {
+        if (every == Seconds(0) || end > now) return;
+        const Seconds shift = ((now - end) / every + 1) * every;
+        start += shift;
+        end += shift;
+    }
 };
 
 /// What operators have taken away from the machine.
@@ -27,5 +36,8 @@ struct Availability {
     std::vector<PartitionId> stopped;  ///< They start no job.
     std::vector<PartitionId> closed;   ///< They take no job.
 };
+
+/// As the machine file has it, for a replay or a twin that begins at `start`.
+[[nodiscard]] Availability planned_availability(const Machine& machine, Instant start);
 
 }  // namespace gemello

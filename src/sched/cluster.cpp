@@ -49,6 +49,27 @@ NodeCount Cluster::vacate(const Shape& shape, const Allocation& allocation, Inst
     return book(shape, allocation, deadline, false);
 }
 
+bool Cluster::is_free(const Shape& shape, const Allocation& allocation) const {
+    for (const Share& share : allocation.shares) {
+        for (NodeIndex node = share.nodes.first; node < share.nodes.end; ++node) {
+            const SharedNode* state = shared(node);
+            const bool free = state != nullptr ? holds(state->free, part_of(shape, share)) &&
+                                                     (state->gpu_devices & share.gpu_devices) == 0
+                                               : pools_[pool_of(node)].idle.contains(node);
+            if (!free) return false;
+        }
+    }
+    return true;
+}
+
+void Cluster::set_failed(const NodeSet& nodes, bool failed) {
+    for_each_pool(nodes, [&](std::uint32_t index) {
+        Pool& pool = pools_[index];
+        const NodeSet own = NodeSet(pool.nodes).intersection(nodes);
+        failed ? pool.idle.remove_all(own) : pool.idle.add_all(own);
+    });
+}
+
 NodeCount Cluster::book(const Shape& shape, const Allocation& allocation, Instant deadline, bool arriving) {
     Pool* pool = &pools_[pool_of(allocation.shares.front().nodes.first)];
     NodeCount whole_nodes = 0;
@@ -72,10 +93,7 @@ NodeCount Cluster::book(const Shape& shape, const Allocation& allocation, Instan
                 whole_nodes += nodes.size();
                 continue;
             }
-            Resources part = shape.gres;
-            part[Tres::cpu] = share.cpus;
-            part[Tres::memory] = share.memory_mib;
-            part[Tres::gpu] = share.gpus();
+            const Resources part = part_of(shape, share);
             for (NodeIndex node = nodes.first; node < nodes.end; ++node)
                 book_part(*pool, node, part, share, deadline, arriving);
         }

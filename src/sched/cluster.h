@@ -8,6 +8,7 @@
 #include "base/search.h"
 #include "request/allocation.h"
 #include "request/shape.h"
+#include "sched/overlap.h"
 #include "sched/releases.h"
 
 namespace gemello {
@@ -31,6 +32,19 @@ struct Pool {
     Releases releases;
 };
 
+/// What a job holds on each node of a share.
+[[nodiscard]] inline Resources part_of(const Shape& shape, const Share& share) {
+    Resources part = shape.gres;
+    part[Tres::cpu] = share.cpus;
+    part[Tres::memory] = share.memory_mib;
+    part[Tres::gpu] = share.gpus();
+    return part;
+}
+
+[[nodiscard]] inline bool holds(const Resources& free, const Resources& part) {
+    return std::ranges::equal(free, part, std::greater_equal());
+}
+
 /// What is free on each node. A node that one job fills has no state of its own, so wide jobs are cheap.
 class Cluster {
 public:
@@ -44,6 +58,9 @@ public:
     /// These return the change in the number of idle nodes.
     NodeCount occupy(const Shape& shape, const Allocation& allocation, Instant deadline);
     NodeCount vacate(const Shape& shape, const Allocation& allocation, Instant deadline);
+    [[nodiscard]] bool is_free(const Shape& shape, const Allocation& allocation) const;
+    /// A node that has failed is neither idle nor ever released.
+    void set_failed(const NodeSet& nodes, bool failed);
 
     [[nodiscard]] const std::vector<Pool>& pools() const { return pools_; }
     /// Null if the node is idle, or filled by one job.

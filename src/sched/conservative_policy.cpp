@@ -25,9 +25,16 @@ public:
     }
 
     // Limits span domains, so an end anywhere may free a job that has no reservation.
-    void ended(const Job& job) override {
+    void ended(Job& job) override {
         queues_[dispatcher_.domain(*job.taken)].loosened = true;
         limits_loosened_ = true;
+    }
+
+    void loosened() override { limits_loosened_ = true; }
+
+    void adopt(Job& job, const Route& route) override {
+        dispatcher_.occupy(job, route);
+        forget_reservations();
     }
 
     void run() override {

@@ -5,8 +5,10 @@
 namespace gemello {
 namespace {
 
-std::unique_ptr<Policy> make_policy(PolicyKind kind, Dispatcher& dispatcher, const Associations& associations) {
-    if (kind == PolicyKind::slurm) return make_slurm_policy(dispatcher, associations);
+std::unique_ptr<Policy> make_policy(const ControllerSettings& settings, Dispatcher& dispatcher,
+                                    const Associations& associations) {
+    const PolicyKind kind = settings.policy;
+    if (kind == PolicyKind::slurm) return make_slurm_policy(dispatcher, associations, settings.interactive);
     if (kind == PolicyKind::conservative) return make_conservative_policy(dispatcher);
     return make_arrival_policy(dispatcher, kind == PolicyKind::easy);
 }
@@ -23,16 +25,23 @@ Controller::State::State(const Machine& machine, const ControllerSettings& setti
       admission(machine, settings.strict),
       narrowing(machine, settings.strict),
       dispatcher(machine, settings.max_running_jobs, start),
-      policy(make_policy(settings.policy, dispatcher, admission.associations())),
-      gates(start) {}
+      policy(make_policy(settings, dispatcher, admission.associations())),
+      gates(start) {
+    narrowing.set(planned_availability(machine, start));
+}
 
 std::optional<Refusal> Controller::State::admit(const JobRequest& request) {
     auto refused = admission.admit(request, routes);
     // Slurm looks at a job's reservation before it tries the nodes.
-    if (interactive && (!refused || refused->code == Refusal::Code::node_configuration)) {
+    if ((interactive || narrowing.matters()) && (!refused || refused->code == Refusal::Code::node_configuration)) {
         if (auto refusal = narrowing.check(request, routes, admission.associations(), now())) return refusal;
     }
     if (refused) return refused;
+    for (Route& route : routes) {
+        if (route.shape->refusal || dispatcher.is_connected(route)) continue;
+        if (routes.size() == 1) return Refusal{Refusal::Code::node_configuration};
+        route.barred = "BadConstraints";
+    }
     const auto limit = dispatcher.ledger().stops_submission(*routes.front().terms, job_count(request));
     if (!limit.empty()) return Refusal{Refusal::Code::accounting_policy, std::string(limit)};
     return std::nullopt;
@@ -41,7 +50,9 @@ std::optional<Refusal> Controller::State::admit(const JobRequest& request) {
 Job& Controller::State::add(JobId id, const JobRequest& request, bool last) {
     Job& job = jobs.add(id);
     last ? job.routes.swap(routes) : void(job.routes = routes);
-    job.nice = request.nice;
+    take_wishes(job, request);
+    job.turn = next_turn++;
+    job.accrued = dispatcher.machine().priority.accrue_always ? now() : never;
     dispatcher.ledger().count_submitted(*job.routes.front().terms, 1);
     for (const Route& route : job.routes) {
         if (route.barred.empty()) dispatcher.prepare_for(route);
@@ -49,13 +60,26 @@ Job& Controller::State::add(JobId id, const JobRequest& request, bool last) {
     return job;
 }
 
+std::shared_ptr<const JobRequest> Controller::State::to_keep(const JobRequest& request, Component component) const {
+    if (interactive || request.deadline || request.priority) return std::make_shared<const JobRequest>(request);
+    if (!narrowing.matters()) return component.of > 1 ? plain_request : nullptr;
+    return request.reservation.empty() && !request.min_time_limit ? plain_request
+                                                                  : std::make_shared<const JobRequest>(request);
+}
+
+void Controller::State::introduce(const std::vector<Dependency>& dependencies) {
+    for (const Dependency& dependency : dependencies) {
+        const Job* job = dependency.kind != Dependency::Kind::singleton ? jobs.find(dependency.job) : nullptr;
+        if (job == nullptr || gates.knows(dependency.job)) continue;
+        gates.add(dependency.job, *plain_request, std::nullopt, true);
+        if (job->phase == Job::Phase::running || job->restarted) gates.started(dependency.job, job->run.start);
+    }
+}
+
 void Controller::State::enqueue(Job& job, Instant eligible) {
-    // The policies rely on the queue's order being that of age.
-    job.eligible = last_eligible = std::max(eligible, last_eligible);
-    job.sequence = next_sequence++;
-    if (job.dossier) return offer(job);
-    job.phase = Job::Phase::queued;
-    policy->enqueue(job);
+    job.eligible = eligible;
+    if (job.accrued == never && accrual.enter(job)) job.accrued = eligible;
+    offer(job);
 }
 
 void Controller::State::enqueue_all_opened(Instant eligible) {
@@ -64,15 +88,19 @@ void Controller::State::enqueue_all_opened(Instant eligible) {
     gates.opened().clear();
 }
 
+void Controller::State::stop(Job& job) {
+    dispatcher.vacate(job);
+    policy->ended(job);
+    deadlines.remove(job);
+}
+
 void Controller::State::remove(Job& job) {
     if (job.phase == Job::Phase::running) {
-        dispatcher.vacate(job);
-        policy->ended(job);
-        deadlines.remove(job);
-    } else if (job.dossier) {
+        stop(job);
+    } else {
         withdraw(job);
-    } else if (job.phase == Job::Phase::queued) {
-        policy->withdraw(job);
+        leave_accrual(job);
+        restarts.erase({job.restart, job.run.id});
     }
     dispatcher.ledger().count_submitted(*job.routes.front().terms, -1);
     jobs.remove(job);
@@ -88,6 +116,15 @@ std::span<const JobId> Controller::advance(Instant now) {
     now = std::max(now, state.dispatcher.now());
     state.dispatcher.set_now(now);
     state.policy->advanced();
+    if (state.dispatcher.ledger().advance(now)) {
+        state.policy->loosened();
+        state.end_spent_jobs();
+    }
+    while (!state.restarts.empty() && state.restarts.begin()->first <= now) {
+        Job& job = state.jobs.at(state.restarts.extract(state.restarts.begin()).value().second);
+        job.restart = never;
+        state.enqueue(job, now);
+    }
     state.gates.advance(now);
     state.enqueue_opened(now);
     if (!state.reviews.empty()) state.review_due();
@@ -101,13 +138,13 @@ std::variant<Submitted, Refusal> Controller::submit(const JobRequest& request, s
     if (auto refusal = state.admit(request)) return *std::move(refusal);
     const Submitted submitted{JobId{state.next_id}, job_count(request)};
     state.next_id += submitted.count;
-    const auto shared = state.interactive ? std::make_shared<const JobRequest>(request) : nullptr;
+    const auto shared = state.to_keep(request, component);
+    if (!state.interactive) state.introduce(request.dependencies);
     for (std::int32_t i = 0; i < submitted.count; ++i) {
         Job& job = state.add(submitted.id(i), request, i + 1 == submitted.count);
         job.run.tag = tag;
-        if (shared) {
-            state.keep(job, shared, component);
-        } else if (!Gates::concerns(request)) {
+        if (shared) state.keep(job, shared, component);
+        if (!state.interactive && !Gates::concerns(request)) {
             state.enqueue(job, state.dispatcher.now());
             continue;
         }
@@ -124,32 +161,33 @@ void Controller::finish(JobId id, JobState outcome) {
     state.remove(state.jobs.at(id));
     if (!state.is_gated(id)) return;
     state.gates.ended(id, outcome, state.dispatcher.now());
+    if (!state.interactive) state.gates.forget(id);
     state.enqueue_opened(state.dispatcher.now());
 }
 
 std::span<const Run* const> Controller::schedule() {
     State& state = *state_;
     state.started.clear();
+    state.interruptions.clear();
     for (bool again = true; again;) {
         state.policy->run();
-        for (const Job* job : state.dispatcher.started()) {
-            state.started.push_back(&job->run);
-            if (state.interactive) {
-                state.deadlines.add(*job);
-                state.reviews.erase({job->dossier->review, job->run.id});
-            }
-            if (state.is_gated(job->run.id)) state.gates.started(job->run.id, job->run.start);
-        }
-        state.dispatcher.started().clear();
+        if (!state.dispatcher.interruptions().empty()) state.announce_interruptions();
+        state.announce_starts();
         again = !state.gates.opened().empty();
         state.enqueue_opened(state.dispatcher.now());
     }
+    for (Job* job : state.fresh) job->announced = true;
+    state.fresh.clear();
     return state.started;
 }
 
 Instant Controller::next_wake() const {
-    const Instant review = state_->reviews.empty() ? never : state_->reviews.begin()->first;
-    return std::min({state_->deadlines.next(), state_->gates.next_wake(), state_->policy->next_wake(), review});
+    State& state = *state_;
+    const auto first = [](const auto& timers) { return timers.empty() ? never : timers.begin()->first; };
+    const std::int64_t running = state.dispatcher.running();
+    return std::min({state.deadlines.next(), state.gates.next_wake(), state.policy->next_wake(), first(state.reviews),
+                     first(state.restarts),
+                     state.dispatcher.ledger().rules().next_wake(state.jobs.size() > running, running > 0)});
 }
 
 std::optional<Refusal> Controller::restore(const JobRequest& request, const Survivor& survivor) {
@@ -167,18 +205,25 @@ std::optional<Refusal> Controller::restore(const JobRequest& request, const Surv
     state.gates.add(survivor.id, request, task, ended || survivor.run);
     if (survivor.run) {
         state.gates.started(survivor.id, survivor.run->start);
-        if (!refusal) state.policy->recall(*state.routes.front().terms, *survivor.run, ended ? survivor.ended : never);
+        if (!refusal)
+            state.recall(*std::ranges::find_if(state.routes, in_run)->terms, *survivor.run,
+                         ended ? survivor.ended : never);
     }
     if (ended) {
         state.gates.ended(survivor.id, survivor.state, survivor.ended);
     } else {
         Job& job = state.add(survivor.id, request, true);
         state.keep(job, std::make_shared<JobRequest>(request), survivor.component);
+        job.turn = static_cast<std::uint32_t>(state.gates.turn(survivor.id).first);
+        state.next_turn = std::max(state.next_turn, job.turn + 1);
+        if (job.accrued != never) job.accrued = std::min(survivor.submitted, job.accrued);
         if (survivor.run) {
             job.run = *survivor.run;
             job.run.id = survivor.id;
-            state.dispatcher.occupy(job, *std::ranges::find_if(job.routes, in_run));
-            state.deadlines.add(job);
+            job.announced = true;
+            if (survivor.suspended) job.suspended = state.now();
+            state.policy->adopt(job, *std::ranges::find_if(job.routes, in_run));
+            if (!survivor.suspended) state.deadlines.add(job);
         }
     }
     state.enqueue_opened(std::min(survivor.submitted, state.dispatcher.now()));

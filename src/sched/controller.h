@@ -24,8 +24,8 @@ struct ControllerSettings {
     PolicyKind policy = PolicyKind::slurm;
     bool strict = false;  ///< Refuse unknown accounts and reservations, rather than take them on trust.
     std::int64_t max_running_jobs = unlimited;  ///< Further jobs wait, with the reason `HostJobLimit`.
-    /// A replay is not: its jobs are never changed or asked about, nothing depends on one that has ended, and it knows
-    /// each end as the job starts, so that it needs no reminder of time limits.
+    /// A replay is not: its jobs are never changed, nothing depends on one that has ended, and it knows each end as the
+    /// job starts, so that it needs no reminder of time limits. It has the machine's reservations from the start.
     bool interactive = true;
 };
 
@@ -63,6 +63,20 @@ struct Run {
     std::uint32_t tag = 0;  ///< The driver's own, from `submit`.
 };
 
+/// What the controller wants done to a job that has started.
+struct Interruption {
+    /// `cancel` and `requeue` are preemptions: the driver ends the job by `deadline`, and then calls `finish` or
+    /// `requeue`. `spent` is for a limit on minutes that is reached, and asks for a `finish` as `timeout`. `suspend`
+    /// and `resume` have taken effect; the time between them does not count towards the job's limit.
+    enum class Kind : std::uint8_t { cancel, requeue, suspend, resume, spent };
+
+    Kind kind{};
+    JobId job{};
+    std::uint32_t tag = 0;
+    JobId by{};        ///< The job that preempts it.
+    Instant deadline;  ///< The end of its grace time.
+};
+
 /// A job from before a restart: one for each task of an array, whose `request.array` is that of the whole.
 struct Survivor {
     JobId id{};
@@ -74,6 +88,7 @@ struct Survivor {
     JobState state = JobState::pending;
     Instant ended;
     Component component;
+    bool suspended = false;  ///< By preemption. It resumes when its nodes are free.
 };
 
 /// The state machine that admits, orders and places jobs. It reads no clock and starts no process: a driver tells it
@@ -96,8 +111,22 @@ public:
     void finish(JobId id, JobState outcome);
     /// Starts what can start now.
     std::span<const Run* const> schedule();
+    /// Those of the last `schedule`, which come before its starts. Once they are carried out, call it again.
+    [[nodiscard]] std::span<const Interruption> interruptions() const;
     /// When time alone next changes something; `never` for an idle machine.
     [[nodiscard]] Instant next_wake() const;
+
+    /// Makes a running job pending again as it was admitted, behind Slurm's delay of two minutes. False, and nothing
+    /// is done, if the job may not be requeued.
+    [[nodiscard]] bool requeue(JobId id);
+    /// The runs, suspended or not, that hold any of these nodes.
+    [[nodiscard]] std::vector<const Run*> runs_on(const NodeSet& nodes) const;
+    /// Takes nodes that no job holds out of service, or puts them back. No node may be taken out twice.
+    void fail_nodes(const NodeSet& nodes);
+    void repair_nodes(const NodeSet& nodes);
+    /// Starts a queued job ahead of all others and whatever the limits, as one that has been running since `began`: on
+    /// the `wanted` nodes if they hold it, else on any. Null, and the job stays queued, if there is no room.
+    const Run* start_in_progress(JobId id, Instant began, const NodeSet& wanted);
 
     // These changes are for an interactive controller, and those that keep a job's age for the policy `slurm`.
     /// Holds or releases a pending job.

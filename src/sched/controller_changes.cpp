@@ -4,6 +4,32 @@
 
 namespace gemello {
 
+void Controller::State::take_wishes(Job& job, const JobRequest& request) const {
+    const Scheduling& settings = dispatcher.machine().scheduling;
+    job.nice = request.nice;
+    job.switches = settings.topology ? request.switches : 0;
+    job.switch_wait = std::min(request.switch_wait.value_or(forever), settings.max_switch_wait);
+    job.least_time = request.min_time_limit.value_or(forever);
+    job.may_requeue = request.requeue.value_or(settings.requeue);
+}
+
+void Controller::State::leave_accrual(Job& job) {
+    accrual.leave(job, promoted);
+    for (Job* next : promoted) {
+        if (!next->is_eligible()) continue;
+        withdraw(*next);
+        next->accrued = now();
+        offer(*next);
+    }
+    promoted.clear();
+}
+
+void Controller::State::lose_age(Job& job) {
+    leave_accrual(job);
+    if (!dispatcher.machine().priority.accrue_always) job.accrued = never;
+    for (Route& route : job.routes) route.highest_priority = 0;
+}
+
 void Controller::State::keep(Job& job, std::shared_ptr<const JobRequest> request, Component component) {
     const JobId leader{static_cast<std::uint32_t>(job.run.id) - component.offset};
     job.dossier = std::make_unique<Dossier>(Dossier{std::move(request), job.routes, leader, component.of});
@@ -16,10 +42,19 @@ void Controller::State::keep(Job& job, std::shared_ptr<const JobRequest> request
 }
 
 void Controller::State::offer(Job& job) {
+    job.sequence = next_sequence++;
+    if (!job.dossier) {
+        job.phase = Job::Phase::queued;
+        return policy->enqueue(job);
+    }
     Dossier& dossier = *job.dossier;
     job.phase = Job::Phase::ready;
+    for (std::size_t at = 0; at < job.routes.size(); ++at)
+        dossier.admitted[at].highest_priority = job.routes[at].highest_priority;
     job.routes = dossier.admitted;
-    const auto verdict = narrowing.narrow(*dossier.request, job.routes, now());
+    auto verdict = narrowing.narrow(*dossier.request, job.routes, now());
+    // A replay must end, though reservations that recur may never leave a job time enough.
+    if (verdict.recurs && !interactive && now() > job.eligible + std::chrono::days(366)) verdict.review = never;
     if (verdict.overdue) overdue.insert(job.run.id);
     dossier.review = verdict.review;
     if (verdict.review != never) reviews.emplace(verdict.review, job.run.id);
@@ -46,6 +81,10 @@ void Controller::State::queue_if_whole(JobId leader_id) {
 }
 
 void Controller::State::withdraw(Job& job) {
+    if (!job.dossier) {
+        if (std::exchange(job.phase, Job::Phase::gated) == Job::Phase::queued) policy->withdraw(job);
+        return;
+    }
     if (Job* leader = jobs.find(job.dossier->leader); leader != nullptr && leader->phase == Job::Phase::queued) {
         policy->withdraw(*leader);
         leader->phase = Job::Phase::ready;
@@ -68,6 +107,7 @@ void Controller::set_held(JobId id, bool held) {
     Job& job = state.jobs.at(id);
     if (job.phase == Job::Phase::running || (!held && job.phase != Job::Phase::gated)) return;
     state.withdraw(job);
+    state.lose_age(job);
     state.gates.set_held(id, held);
     state.enqueue_opened(state.now());
 }
@@ -89,11 +129,11 @@ std::optional<Refusal> Controller::revise(JobId id, const JobRequest& request) {
     const bool had_age = job.phase != Job::Phase::gated;
     state.withdraw(job);
     job.routes = state.routes;
-    job.nice = request.nice;
+    state.take_wishes(job, request);
     const auto offset = static_cast<std::int32_t>(index(id) - index(job.dossier->leader));
     state.keep(job, std::make_shared<JobRequest>(request), {offset, job.dossier->components});
     state.gates.revise(id, request);
-    if (had_age && std::erase(state.gates.opened(), id) > 0) state.offer(job);
+    had_age&& std::erase(state.gates.opened(), id) > 0 ? state.offer(job) : state.lose_age(job);
     state.enqueue_opened(state.now());
     return std::nullopt;
 }
@@ -102,10 +142,9 @@ void Controller::set_time_limit(JobId id, Seconds limit) {
     State& state = *state_;
     Job& job = state.jobs.at(id);
     state.deadlines.remove(job);
-    state.dispatcher.vacate(job);
-    job.run.time_limit = std::min(limit, forever);
-    state.dispatcher.occupy(job, *job.taken);
-    state.deadlines.add(job);
+    state.dispatcher.set_time_limit(job, std::min(limit, forever));
+    if (job.suspended == never) state.deadlines.add(job);
+    state.policy->loosened();
 }
 
 std::optional<Refusal> Controller::requeue(JobId id, const JobRequest& request, Component component) {

@@ -39,8 +39,9 @@ std::vector<Forecast> Controller::forecast() {
     // The components of a job share the start of the first.
     for (std::size_t position = 0, leaders = all.size(); position < leaders; ++position) {
         const Forecast leader = all[position];
-        for (const Job* partner : state_->jobs.at(leader.job).dossier->partners)
-            all.push_back({partner->run.id, leader.start});
+        const Job& job = state_->jobs.at(leader.job);
+        if (!job.dossier) continue;
+        for (const Job* partner : job.dossier->partners) all.push_back({partner->run.id, leader.start});
     }
     return all;
 }
@@ -55,10 +56,12 @@ std::string Controller::pending_reason(JobId id) const {
     State& state = *state_;
     const Job& job = state.jobs.at(id);
     if (job.phase == Job::Phase::running) return "None";
+    if (job.restart != never) return "BeginTime";
     if (job.phase == Job::Phase::gated) return std::string(state.gates.reason(id));
     std::string_view limit;
     for (const Route& route : job.routes) {
-        limit = route.barred.empty() ? state.dispatcher.ledger().stops(*route.terms, *route.shape) : route.barred;
+        limit = route.barred.empty() ? state.dispatcher.ledger().stops(*route.terms, *route.shape, route.time_limit)
+                                     : route.barred;
         if (limit.empty()) break;
     }
     if (!limit.empty()) return std::string(limit);
@@ -67,7 +70,13 @@ std::string Controller::pending_reason(JobId id) const {
         return leader != nullptr && leader->phase == Job::Phase::queued ? pending_reason(leader->run.id) : "None";
     }
     if (state.dispatcher.host_is_full() && !job.is_simulated()) return "HostJobLimit";
+    if (state.policy->is_shut_out(job)) return std::string(nodes_kept_from_job);
     if (state.policy->is_first(job) || (job.dossier && job.dossier->components > 1)) return "Resources";
+    // Slurm keeps the waiting tasks of an array in one record, which has one reason.
+    if (const auto array = state.gates.array_of(id)) {
+        const auto is_sibling = [&](JobId head) { return state.gates.array_of(head) == array; };
+        if (std::ranges::any_of(state.policy->heads(), is_sibling)) return "Resources";
+    }
     return job.limit_passed.empty() ? "Priority" : std::string(job.limit_passed);
 }
 
@@ -93,18 +102,16 @@ std::vector<PriorityFactors> Controller::priority_factors(JobId id) const {
     if (priorities == nullptr) return rows;
     const Job& job = state_->jobs.at(id);
     for (const Route& route : job.routes) {
-        const Instant eligible = job.is_eligible() ? job.eligible : state_->now();
-        PriorityFactors& row = rows.emplace_back(priorities->factors(job, route, eligible));
+        PriorityFactors& row = rows.emplace_back(priorities->factors(job, route));
         row.job = id;
         row.partition = state_->dispatcher.machine().partitions[route.terms->partition].name;
-        const double points = priorities->fixed_points(job, route) + priorities->share_points(route.terms->association);
-        row.priority = job.dossier->request->priority.value_or(priorities->priority(points, eligible));
+        if (job.dossier) row.priority = job.dossier->request->priority.value_or(row.priority);
     }
     return rows;
 }
 
 std::vector<ShareRow> Controller::shares(const std::string& user) {
-    static_cast<void>(state_->admission.admit({.user = user}, state_->routes));
+    if (!user.empty()) static_cast<void>(state_->admission.admit({.user = user}, state_->routes));
     Multifactor* priorities = state_->policy->multifactor();
     return priorities != nullptr ? priorities->shares(state_->now()) : std::vector<ShareRow>();
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sched/accrual.h"
 #include "sched/deadlines.h"
 #include "sched/gates.h"
 #include "sched/job_table.h"
@@ -10,8 +11,8 @@
 
 namespace gemello {
 
-/// A job passes its gates, is narrowed to what is available, and joins the policy's queue. A replay's jobs have no
-/// `Dossier`, and go straight to the queue.
+/// A job passes its gates, is narrowed to what is available, and joins the policy's queue. Most jobs of a replay
+/// have no `Dossier`, and go straight to the queue.
 struct Controller::State {
     State(const Machine& machine, const ControllerSettings& settings, Instant start);
 
@@ -20,8 +21,14 @@ struct Controller::State {
     std::optional<Refusal> admit(const JobRequest& request);
     /// The `last` job of a submission takes `routes` with it.
     Job& add(JobId id, const JobRequest& request, bool last);
+    /// What the job's dossier keeps, if it needs one.
+    [[nodiscard]] std::shared_ptr<const JobRequest> to_keep(const JobRequest& request, Component component) const;
+    /// A replay's gates know only the jobs that wait at them, until another depends on one.
+    void introduce(const std::vector<Dependency>& dependencies);
     void enqueue(Job& job, Instant eligible);
     void enqueue_all_opened(Instant eligible);
+    /// Takes a running job off its nodes.
+    void stop(Job& job);
     /// Takes the job out of everything but its gates.
     void remove(Job& job);
 
@@ -31,7 +38,19 @@ struct Controller::State {
     [[nodiscard]] bool is_gated(JobId id) const { return interactive || gates.knows(id); }
     [[nodiscard]] Instant now() const { return dispatcher.now(); }
 
-    // controller_changes.cpp, for jobs with a dossier.
+    // controller_runs.cpp
+    void announce_starts();
+    void announce_interruptions();
+    void end_spent_jobs();
+    /// Counts a run that began before the controller knew of it. `end` is `never` while it lasts.
+    void recall(const Terms& terms, const Run& run, Instant end);
+
+    // controller_changes.cpp
+    /// Sets what the job has of its request beside its routes.
+    void take_wishes(Job& job, const JobRequest& request) const;
+    /// For a job that is no longer eligible. Others may now begin to age.
+    void leave_accrual(Job& job);
+    void lose_age(Job& job);
     void keep(Job& job, std::shared_ptr<const JobRequest> request, Component component);
     /// For a job that has passed its gates. It keeps its age.
     void offer(Job& job);
@@ -43,7 +62,7 @@ struct Controller::State {
     bool interactive;
     std::uint32_t next_id;
     std::uint32_t next_sequence = 0;
-    Instant last_eligible = Instant::min();
+    std::uint32_t next_turn = 0;
     Admission admission;
     Narrowing narrowing;
     Dispatcher dispatcher;
@@ -52,10 +71,16 @@ struct Controller::State {
     JobTable jobs;
     Deadlines deadlines;
     std::set<std::pair<Instant, JobId>> reviews;
+    std::set<std::pair<Instant, JobId>> restarts;
     std::set<JobId> overdue;
+    Accrual accrual;
+    std::vector<Job*> promoted;
+    std::shared_ptr<const JobRequest> plain_request = std::make_shared<JobRequest>();
     std::vector<Route> routes;
     std::vector<JobId> expired;
     std::vector<const Run*> started;
+    std::vector<Job*> fresh;  ///< Their jobs.
+    std::vector<Interruption> interruptions;
 };
 
 }  // namespace gemello

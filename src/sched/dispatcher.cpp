@@ -7,53 +7,52 @@
 namespace gemello {
 
 Dispatcher::Dispatcher(const Machine& machine, std::int64_t max_running, Instant now)
-    : machine_(machine), max_running_(max_running), now_(now), cluster_(machine), plan_(cluster_), ledger_(machine) {
+    : machine_(machine),
+      max_running_(max_running),
+      now_(now),
+      cluster_(machine),
+      plan_(cluster_),
+      ledger_(machine, now),
+      outlook_(cluster_),
+      selector_(machine) {
     const auto none = static_cast<DomainId>(machine.partitions.size());
     domain_of_.assign(machine.partitions.size(), none);
     for (const Partition& seed : machine.partitions) {
         if (domain_of_[machine.partitions.id_of(seed)] != none) continue;
         NodeSet nodes = seed.nodes;
-        const DomainId domain = idle_.add(0);
+        const DomainId domain = domain_of_[machine.partitions.id_of(seed)] = idle_.add(0);
         while (nodes.size() > idle_[domain]) {
             idle_[domain] = nodes.size();
             for (const Partition& partition : machine.partitions) {
-                if (partition.nodes.intersection(nodes).empty()) continue;
+                if (!overlap(partition.nodes, nodes)) continue;
                 domain_of_[machine.partitions.id_of(partition)] = domain;
                 nodes.add_all(partition.nodes);
             }
         }
+        nodes_.push_back(std::move(nodes));
     }
-    size_ = idle_;
     partition_prepared_.resize(machine.partitions.size());
 }
 
-Shadow Dispatcher::shadow(const Route& route) const {
-    const Pool& pool = cluster_.pools()[cluster_.pool_of(route.shape->eligible.ranges().front().first)];
-    if (pool.nodes.size() != size_[domain(route)]) return {};
-    auto spare = static_cast<NodeCount>(pool.idle.size() - route.shape->least[Tres::node]);
-    Instant at = now_ + Seconds(1);
-    for (const Release& release : pool.releases.sorted()) {
-        if (spare >= 0 && release.at > at) break;
-        spare += release.nodes;
-        at = std::max(at, release.at);
-    }
-    return {at - now_, spare};
+void Dispatcher::begin_run(Job& job, const Route& route) const {
+    job.run.partition = route.terms->partition;
+    job.run.qos = route.terms->qos;
+    job.run.start = now_;
+    job.run.time_limit = route.time_limit;
 }
 
-Dispatcher::Attempt Dispatcher::start_in_room(Job& job, const Route& route) {
+Dispatcher::Attempt Dispatcher::start_in_room(Job& job, const Route& route, Seconds length, const NodeSet& avoided) {
     if (simulates_ && host_is_full() && !job.is_simulated()) return Attempt::over_limit;
-    Run& run = job.run;
-    place(cluster_, *route.shape, plan_.room(), run.allocation);
-    if (!route.terms->bounds.empty()) {
-        job.limit_passed = route.terms->breach(run.allocation.total, route.time_limit, true);
-        if (job.limit_passed.empty()) job.limit_passed = ledger_.stops(*route.terms, run.allocation);
+    if (selects_ && !select_in_plan(route, job.switches_at(now_), now_ + length, open_to(route, avoided)))
+        return Attempt::no_room;
+    const std::span<const Offer> room = selects_ ? selector_.taken() : plan_.room();
+    place(cluster_, *route.shape, room, job.run.allocation);
+    if (route.terms->limited) {
+        job.limit_passed = ledger_.stops(*route.terms, job.run.allocation, route.time_limit);
         if (!job.limit_passed.empty()) return Attempt::over_limit;
     }
-    run.partition = route.terms->partition;
-    run.qos = route.terms->qos;
-    run.start = now_;
-    run.time_limit = route.time_limit;
-    plan_.take_room(job.deadline());
+    begin_run(job, route);
+    plan_.take(room, job.deadline());
     occupy(job, route);
     started_.push_back(&job);
     return job.dossier && !job.dossier->partners.empty() ? start_partners(job) : Attempt::started;
@@ -77,37 +76,96 @@ Dispatcher::Attempt Dispatcher::start_partners(Job& leader) {
     return Attempt::over_limit;
 }
 
-Run Dispatcher::rehearse(const Route& route) {
-    Run run{JobId{}, route.terms->partition, route.terms->qos, now_, route.time_limit};
-    if (has_room(route)) {
-        place(cluster_, *route.shape, plan_.room(), run.allocation);
-    } else {
-        // Slurm counts a job without a limit as one of a year.
-        run.start =
-            std::min(plan_.reserve(*route.shape, route.time_limit, never).when.start, now_ + std::chrono::days(365));
-        run.allocation = place_on_idle_machine(machine_, *route.shape);
-    }
-    return run;
+void Dispatcher::count_in(Job& job) {
+    job.booked = {now_, job.deadline()};
+    if (job.taken->terms->limited) ledger_.count_running(*job.taken->terms, job.run.allocation, job.booked, 1);
+}
+
+void Dispatcher::count_out(const Job& job) {
+    if (job.taken->terms->limited) ledger_.count_running(*job.taken->terms, job.run.allocation, job.booked, -1);
+}
+
+void Dispatcher::seat(Job& job) {
+    const DomainId own = domain(*job.taken);
+    if (!job.doomed) job.release = job.deadline();
+    job.place_among_running = running_.size();
+    running_.push_back(&job);
+    if (job.is_simulated()) ++simulated_running_;
+    idle_[own] += cluster_.occupy(*job.taken->shape, job.run.allocation, job.release);
+    if (keeps_order_)
+        by_release_.insert(std::ranges::upper_bound(by_release_, job.release, {}, &Leaving::at),
+                           {job.release, own, &job});
+}
+
+void Dispatcher::unseat(const Job& job) {
+    running_.back()->place_among_running = job.place_among_running;
+    running_[job.place_among_running] = running_.back();
+    running_.pop_back();
+    if (job.is_simulated()) --simulated_running_;
+    idle_[domain(*job.taken)] += cluster_.vacate(*job.taken->shape, job.run.allocation, job.release);
+    if (!keeps_order_) return;
+    const auto first = std::ranges::lower_bound(by_release_, job.release, {}, &Leaving::at);
+    by_release_.erase(std::ranges::find(first, by_release_.end(), &job, &Leaving::job));
 }
 
 void Dispatcher::occupy(Job& job, const Route& route) {
     job.phase = Job::Phase::running;
     job.taken = &route;
-    job.place_among_running = running_.size();
-    running_.push_back(&job);
-    if (job.is_simulated()) ++simulated_running_;
-    idle_[domain(route)] += cluster_.occupy(*route.shape, job.run.allocation, job.deadline());
-    if (!route.terms->bounds.empty()) ledger_.count_running(*route.terms, job.run.allocation, 1);
+    count_in(job);
+    job.suspended == never ? seat(job) : suspended_.push_back(&job);
 }
 
 void Dispatcher::vacate(Job& job) {
-    const Route& route = *job.taken;
-    running_.back()->place_among_running = job.place_among_running;
-    running_[job.place_among_running] = running_.back();
-    running_.pop_back();
-    if (job.is_simulated()) --simulated_running_;
-    idle_[domain(route)] += cluster_.vacate(*route.shape, job.run.allocation, job.deadline());
-    if (!route.terms->bounds.empty()) ledger_.count_running(*route.terms, job.run.allocation, -1);
+    job.suspended == never ? unseat(job) : void(std::erase(suspended_, &job));
+    count_out(job);
+}
+
+void Dispatcher::set_time_limit(Job& job, Seconds limit) {
+    count_out(job);
+    if (job.suspended == never) unseat(job);
+    job.run.time_limit = limit;
+    count_in(job);
+    if (job.suspended == never) seat(job);
+}
+
+void Dispatcher::doom(Job& job, Interruption::Kind kind, JobId by, Seconds grace) {
+    if (std::exchange(job.doomed, true)) return;
+    unseat(job);
+    job.release = std::min(job.release, now_ + grace);
+    seat(job);
+    interruptions_.push_back({kind, job.run.id, job.run.tag, by, std::max(job.release, now_)});
+}
+
+void Dispatcher::suspend(Job& job, JobId by) {
+    unseat(job);
+    job.suspended = now_;
+    suspended_.push_back(&job);
+    interruptions_.push_back({Interruption::Kind::suspend, job.run.id, job.run.tag, by, now_});
+}
+
+void Dispatcher::resume(Job& job) {
+    std::erase(suspended_, &job);
+    count_out(job);
+    job.paused += now_ - std::exchange(job.suspended, never);
+    count_in(job);
+    seat(job);
+    interruptions_.push_back({Interruption::Kind::resume, job.run.id, job.run.tag, {}, now_});
+}
+
+std::vector<Job*> Dispatcher::jobs_on(const NodeSet& nodes) const {
+    std::vector<Job*> found;
+    const auto is_there = [&](const Job* job) { return holds_any(job->run.allocation, nodes); };
+    std::ranges::copy_if(running_, std::back_inserter(found), is_there);
+    std::ranges::copy_if(suspended_, std::back_inserter(found), is_there);
+    std::ranges::sort(found, {}, [](const Job* job) { return job->run.id; });
+    return found;
+}
+
+void Dispatcher::set_failed(const NodeSet& nodes, bool failed) {
+    failed ? failed_.add_all(nodes) : failed_.remove_all(nodes);
+    cluster_.set_failed(nodes, failed);
+    for (const NodeSet& own : nodes_) idle_[nodes_.id_of(own)] += (failed ? -1 : 1) * own.intersection(nodes).size();
+    ++layout_;
 }
 
 void Dispatcher::prepare_for(const Route& route) {
@@ -121,18 +179,8 @@ void Dispatcher::prepare_for(const Route& route) {
         ++layout_;
     }
     if (layout_ == before) return;
-    for (const Job* job : running_) cluster_.occupy(*job->taken->shape, job->run.allocation, job->deadline());
-}
-
-Allocation place_on_idle_machine(const Machine& machine, const Shape& shape) {
-    Cluster cluster(machine);
-    cluster.distinguish(shape.eligible);
-    cluster.distinguish(shape.required);
-    Plan plan(cluster);
-    plan.reset(Instant());
-    Allocation allocation;
-    if (plan.find_room(shape, never)) place(cluster, shape, plan.room(), allocation);
-    return allocation;
+    cluster_.set_failed(failed_, true);
+    for (const Job* job : running_) cluster_.occupy(*job->taken->shape, job->run.allocation, job->release);
 }
 
 }  // namespace gemello

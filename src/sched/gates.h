@@ -39,6 +39,10 @@ public:
     void reopen(JobId id, const JobRequest& request);
     void started(JobId id, Instant when);
     void ended(JobId id, JobState outcome, Instant when);
+    /// Drops the history of a job that has ended, unless another depends on it.
+    void forget(JobId id) {
+        if (!dependents_.contains(id)) history_.forget(id);
+    }
     void advance(Instant now);
 
     /// The jobs that may join the queue, since the caller last emptied it.
@@ -47,6 +51,9 @@ public:
     [[nodiscard]] std::string_view reason(JobId id) const { return jobs_.at(id).reason; }
     /// Jobs that open together queue in this order: that of their ids, but an array's own comes last of its tasks.
     [[nodiscard]] Turn turn(JobId id) const { return jobs_.at(id).turn; }
+    [[nodiscard]] std::optional<JobId> array_of(JobId id) const {
+        return knows(id) ? jobs_.at(id).array : std::nullopt;
+    }
     [[nodiscard]] bool held(JobId id) const { return jobs_.at(id).held; }
     [[nodiscard]] std::string open_dependencies(JobId id) const;
 

@@ -31,6 +31,10 @@ public:
     void ended(JobId id, JobState outcome, Instant when);
     /// As if it had never started.
     void reopen(JobId id);
+    /// Keeps the tasks of arrays.
+    void forget(JobId id) {
+        if (!task_of(id)) jobs_.erase(id);
+    }
 
     [[nodiscard]] bool knows(JobId id) const { return jobs_.contains(id) || is_array(id); }
     [[nodiscard]] bool is_array(JobId id) const { return arrays_.contains(id); }

@@ -6,12 +6,13 @@
 
 #include "request/admission.h"
 #include "sched/controller.h"
+#include "sched/timeline.h"
 
 namespace gemello {
 
 struct Job;
 
-/// What an interactive controller keeps of a job beside its place in the queue.
+/// What the controller keeps of a job that may be changed, narrowed or started with others.
 struct Dossier {
     std::shared_ptr<const JobRequest> request;
     std::vector<Route> admitted;  ///< Its routes before they were narrowed.
@@ -31,16 +32,43 @@ struct Job {
     const Route* taken = nullptr;  ///< The route on which it runs.
     Phase phase = Phase::unused;
     std::int32_t nice = 0;
-    Instant eligible;               ///< When it last joined the queue.
-    std::uint32_t sequence = 0;     ///< Its place among all that joined the queue.
+    Instant eligible;            ///< When it last joined the queue.
+    std::uint32_t sequence = 0;  ///< Its place among all that joined the queue.
+    std::uint32_t turn = 0;      ///< Its place among all that were submitted or requeued.
+    Instant accrued;             ///< From when its age counts; `never` while a limit keeps it from ageing.
+    std::int32_t switches = 0;   ///< The most leaves that it may spread over, until `switch_wait` has passed.
+    Seconds switch_wait{};
+    Seconds least_time = forever;  ///< `--time-min`.
+    bool may_requeue = true;
+    bool restarted = false;
+    bool doomed = false;        ///< The driver has been told to end it.
+    Instant suspended = never;  ///< Since when. It is `running` meanwhile, but holds no nodes.
+    Seconds paused{};           ///< In earlier suspensions.
+    Instant release;            ///< When it must leave its nodes: at its limit, or the end of its grace time.
+    Instant restart = never;    ///< When it may run again, after a requeue.
+    bool announced = false;     ///< The driver knows that it has started.
+    Interval booked;            ///< From when the ledger counts it, up to its limit.
+    std::int64_t start_priority = 0;
     std::string_view limit_passed;  ///< By the nodes that it was last offered.
     std::size_t place_among_running = 0;
     std::unique_ptr<Dossier> dossier;
 
+    void forget_run() {
+        phase = Phase::gated;
+        taken = nullptr;
+        limit_passed = {};
+        doomed = announced = false;
+        suspended = restart = never;
+        paused = {};
+        start_priority = 0;
+    }
+
     [[nodiscard]] bool is_eligible() const { return phase == Phase::ready || phase == Phase::queued; }
     [[nodiscard]] bool is_simulated() const { return dossier && dossier->request->simulated; }
     [[nodiscard]] bool follows_leader() const { return dossier && dossier->leader != run.id; }
-    [[nodiscard]] Instant deadline() const { return run.start + run.time_limit; }
+    [[nodiscard]] Instant deadline() const { return run.start + paused + run.time_limit; }
+    /// 0 if it has waited long enough for them.
+    [[nodiscard]] std::int32_t switches_at(Instant now) const { return now < eligible + switch_wait ? switches : 0; }
 };
 
 }  // namespace gemello

@@ -18,9 +18,9 @@ public:
         Job& job = *unused_.back();
         unused_.pop_back();
         job.run.id = id;
-        job.phase = Job::Phase::gated;
-        job.taken = nullptr;
-        job.limit_passed = {};
+        job.forget_run();
+        job.restarted = false;
+        job.dossier.reset();
         Job*& place = recent_[index(id) % recent_.size()];
         if (place != nullptr) older_.emplace(place->run.id, place);
         place = &job;
@@ -33,6 +33,8 @@ public:
         job.phase = Job::Phase::unused;
         unused_.push_back(&job);
     }
+
+    [[nodiscard]] std::int64_t size() const { return std::ssize(storage_) - std::ssize(unused_); }
 
     [[nodiscard]] Job& at(JobId id) const {
         Job* job = recent_[index(id) % recent_.size()];

@@ -4,12 +4,14 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <string_view>
 #include <vector>
 
 #include "request/allocation.h"
 #include "request/shape.h"
 #include "request/terms.h"
+#include "sched/rule_ledger.h"
 
 namespace gemello {
 
@@ -17,7 +19,18 @@ namespace gemello {
 /// As in Slurm, a node counts once however many of the counted jobs share it.
 class Ledger {
 public:
-    explicit Ledger(const Machine& machine) : machine_(machine) {}
+    using Version = std::uint32_t;
+
+    Ledger(const Machine& machine, Instant now) : machine_(machine), rules_(machine, now) {}
+
+    [[nodiscard]] RuleLedger& rules() { return rules_; }
+    /// These two are as `RuleLedger` has them.
+    bool advance(Instant now);
+    void recall(const Terms& terms, const Allocation& allocation, Interval ran);
+    /// While this stays the same, no limit comes to stop a job with these terms.
+    [[nodiscard]] Version version(TermsId terms) const {
+        return version_ + (index(terms) < versions_.size() ? versions_[terms] : 0);
+    }
 
     [[nodiscard]] std::string_view stops_submission(const Terms& terms, std::int64_t jobs);
     /// Counts jobs in as they are submitted, or out if negative.
@@ -26,13 +39,15 @@ public:
         for (const Cap& cap : caps(terms)) cap.counter->submitted += jobs;
     }
 
-    /// Whether any allocation of this shape would pass a limit. Only the end of a job can change a yes.
-    [[nodiscard]] std::string_view stops(const Terms& terms, const Shape& shape) {
-        return terms.bounds.empty() ? std::string_view() : test_shape(terms, shape);
+    /// Whether any allocation of this shape would pass a limit. Only the end of a job, or of a priority period, can
+    /// change a yes.
+    [[nodiscard]] std::string_view stops(const Terms& terms, const Shape& shape, Seconds time_limit) {
+        return terms.queued_by_limits ? test_shape(terms, shape, time_limit) : std::string_view();
     }
-    [[nodiscard]] std::string_view stops(const Terms& terms, const Allocation& allocation);
-    /// Counts a job in as it starts (1), or out as it ends (-1).
-    void count_running(const Terms& terms, const Allocation& allocation, std::int64_t sign);
+    /// Also tests the limits on one job.
+    [[nodiscard]] std::string_view stops(const Terms& terms, const Allocation& allocation, Seconds time_limit);
+    /// Counts a job in as it starts (1), or out as it ends (-1). `booked` is from then up to its time limit.
+    void count_running(const Terms& terms, const Allocation& allocation, Interval booked, int sign);
 
 private:
     struct Counter {
@@ -61,21 +76,28 @@ private:
 
     struct Caps {
         bool known = false;
-        std::vector<Cap> all;
+        std::vector<Cap> all;                              ///< In the order in which Slurm tests a start.
+        std::vector<const std::vector<TermsId>*> sharers;  ///< Of each count that its jobs change.
     };
 
     const std::vector<Cap>& caps(const Terms& terms) {
         return index(terms.id) < caps_.size() && caps_[terms.id].known ? caps_[terms.id].all : add_caps(terms);
     }
     const std::vector<Cap>& add_caps(const Terms& terms);
-    std::string_view test_shape(const Terms& terms, const Shape& shape);
+    [[nodiscard]] static std::string_view test_job_counts(const std::vector<Cap>& caps);
+    void note_change(const Terms& terms);
+    std::string_view test_shape(const Terms& terms, const Shape& shape, Seconds time_limit);
     template <class Visit>
     void for_each_shared_node(const Allocation& allocation, Visit visit) const;
 
     const Machine& machine_;
+    RuleLedger rules_;
     std::deque<Counter> counters_;
     absl::flat_hash_map<std::tuple<Scope, std::uint32_t, std::uint32_t>, Counter*> counter_index_;
     IdVector<TermsId, Caps> caps_;
+    std::map<const void*, std::vector<TermsId>> sharers_;
+    Version version_ = 1;
+    IdVector<TermsId, Version> versions_;
 };
 
 }  // namespace gemello

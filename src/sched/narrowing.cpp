@@ -7,7 +7,7 @@
 namespace gemello {
 namespace {
 
-constexpr std::size_t max_confined_shapes = 1'000;
+constexpr std::size_t max_confined_shapes = 20'000;
 constexpr Seconds one_minute{60};
 
 /// `is_caller` tests a name of the list.
@@ -24,13 +24,18 @@ void Narrowing::set(Availability availability) {
     availability_ = std::move(availability);
 }
 
+void Narrowing::roll(Instant now) {
+    for (ReservedNodes& reserved : availability_.reservations) reserved.roll(now);
+}
+
 const ReservedNodes* Narrowing::reservation_of(const JobRequest& request, Instant now) const {
     const auto found = std::ranges::find(availability_.reservations, request.reservation, &ReservedNodes::name);
     return found != availability_.reservations.end() && found->end > now ? &*found : nullptr;
 }
 
 std::optional<Refusal> Narrowing::check(const JobRequest& request, const std::vector<Route>& routes,
-                                        const Associations& associations, Instant now) const {
+                                        const Associations& associations, Instant now) {
+    roll(now);
     const auto is_closed = [&](const Route& route) {
         return std::ranges::count(availability_.closed, route.terms->partition) > 0;
     };
@@ -48,6 +53,7 @@ std::optional<Refusal> Narrowing::check(const JobRequest& request, const std::ve
 }
 
 Narrowing::Verdict Narrowing::narrow(const JobRequest& request, std::vector<Route>& routes, Instant now) {
+    roll(now);
     const ReservedNodes* own = reservation_of(request, now);
     Verdict verdict{.overdue = request.deadline.has_value()};
     const auto review_at = [&](Instant when) { verdict.review = std::min(verdict.review, when); };
@@ -69,27 +75,37 @@ Narrowing::Verdict Narrowing::narrow(const JobRequest& request, std::vector<Rout
         } else if (own != nullptr && own->start > now) {
             route.barred = "Reservation";
             review_at(own->start);
+            verdict.recurs = own->every > Seconds(0);
         } else {
             for (const ReservedNodes& other : availability_.reservations) {
                 if (other.maintenance && &other != own && request.min_time_limit) end_by(other.start);
             }
-            review_at(narrow_nodes(own, route, now));
+            if (own != nullptr) route.reserved_until = own->end;
+            narrow_nodes(own, route, now, verdict);
         }
     }
     return verdict;
 }
 
-Instant Narrowing::narrow_nodes(const ReservedNodes* own, Route& route, Instant now) {
-    if (availability_.unavailable.empty() && availability_.reservations.empty()) return never;
+void Narrowing::narrow_nodes(const ReservedNodes* own, Route& route, Instant now, Verdict& verdict) {
+    if (availability_.unavailable.empty() && availability_.reservations.empty()) return;
+    const auto review_for = [&](const ReservedNodes& reserved, Instant when) {
+        if (when >= verdict.review) return;
+        verdict.review = when;
+        verdict.recurs = reserved.every > Seconds(0);
+    };
     const Shape& shape = *route.shape;
     NodeSet nodes = own != nullptr ? shape.eligible.intersection(own->nodes) : shape.eligible;
     nodes.remove_all(availability_.unavailable);
-    Instant review = own != nullptr ? own->end : never;
+    if (own != nullptr) review_for(*own, own->end);
     std::string_view reserved;
     for (const ReservedNodes& other : availability_.reservations) {
-        if (&other == own || other.end <= now || nodes.intersection(other.nodes).empty()) continue;
+        if (&other == own || other.end <= now || !overlap(nodes, other.nodes)) continue;
         const bool overlaps = now + route.time_limit > other.start;
-        review = std::min(review, overlaps ? other.end : other.start - route.time_limit + Seconds(1));
+        const bool fits_between =
+            other.every == Seconds(0) || route.time_limit <= other.every - (other.end - other.start);
+        if (!overlaps || fits_between)
+            review_for(other, overlaps ? other.end : other.start - route.time_limit + Seconds(1));
         if (!overlaps) continue;
         nodes.remove_all(other.nodes);
         if (other.maintenance || reserved.empty()) {
@@ -97,19 +113,14 @@ Instant Narrowing::narrow_nodes(const ReservedNodes* own, Route& route, Instant 
                                          : "ReqNodeNotAvail, May be reserved for other job";
         }
     }
-    if (nodes.size() == shape.eligible.size()) return review;
+    if (nodes.size() == shape.eligible.size()) return;
     if (auto confined = confine(route.shape, nodes)) {
         route.shape = std::move(confined);
     } else if (const NodeSet missed = shape.required.intersection(availability_.unavailable); !missed.empty()) {
         route.barred = *reasons_.insert("ReqNodeNotAvail, UnavailableNodes:" + machine_.nodes.hostlist(missed)).first;
     } else {
-        route.barred =
-            !reserved.empty() ? reserved
-            : own != nullptr
-                ? "Reservation"
-                : "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions";
+        route.barred = !reserved.empty() ? reserved : own != nullptr ? "Reservation" : nodes_kept_from_job;
     }
-    return review;
 }
 
 std::shared_ptr<const Shape> Narrowing::confine(const std::shared_ptr<const Shape>& shape, const NodeSet& nodes) {

@@ -79,17 +79,15 @@ void place(const Cluster& cluster, const Shape& shape, std::span<const Offer> of
         if (offer.node == Offer::any_idle) {
             pick_idle_nodes(cluster.pools()[offer.source], offer, shares);
         } else {
-            shares.push_back({.nodes = {offer.node, offer.node + 1},
+            shares.push_back({.nodes = {offer.node, offer.node + offer.taken},
                               .tasks = offer.each.tasks,
                               .gpu_devices = static_cast<std::uint64_t>(offer.each.gpus)});
         }
     }
+    // Tasks fill the nodes in the order in which those were chosen.
+    if (!shape.spread) deal(shares, &Share::tasks, nodes, shape.min_tasks_per_node, shape.tasks);
     if (offers.size() > 1) std::ranges::sort(shares, {}, [](const Share& share) { return share.nodes.first; });
-    if (shape.spread) {
-        deal_evenly(shape, nodes, shares);
-    } else {
-        deal(shares, &Share::tasks, nodes, shape.min_tasks_per_node, shape.tasks);
-    }
+    if (shape.spread) deal_evenly(shape, nodes, shares);
     if (shape.gpus > 0) deal(shares, &Share::gpu_devices, nodes, shape.gpus_per_node, shape.gpus);
 
     allocation.total = {};

@@ -17,11 +17,19 @@ public:
     virtual void enqueue(Job& job) = 0;
     virtual void withdraw(Job& job) = 0;
     /// Comes after the job's resources are freed.
-    virtual void ended(const Job& job) = 0;
+    virtual void ended(Job& job) = 0;
+    /// Nodes or limits have changed otherwise.
+    virtual void loosened() = 0;
+    /// Puts a job on the nodes of the run that it has already. The run must have been recalled.
+    virtual void adopt(Job& job, const Route& route) = 0;
     virtual void run() = 0;
     /// Whether the job is first in line, so that it waits for resources rather than for other jobs.
     [[nodiscard]] virtual bool is_first(const Job& job) const = 0;
 
+    /// The jobs for which the last main pass found no room.
+    [[nodiscard]] virtual std::vector<JobId> heads() const { return {}; }
+    /// Whether it is first only because other partitions' jobs keep it from nodes enough.
+    [[nodiscard]] virtual bool is_shut_out(const Job& /*job*/) const { return false; }
     /// The dispatcher's clock has moved.
     virtual void advanced() {}
     /// A run from before a restart; `end` is `never` while it lasts.
@@ -35,7 +43,8 @@ public:
 };
 
 /// Slurm's main and backfill schedulers, in the order of multifactor priority.
-[[nodiscard]] std::unique_ptr<Policy> make_slurm_policy(Dispatcher& dispatcher, const Associations& associations);
+[[nodiscard]] std::unique_ptr<Policy> make_slurm_policy(Dispatcher& dispatcher, const Associations& associations,
+                                                        bool interactive);
 /// First come, first served; with `backfill`, EASY.
 [[nodiscard]] std::unique_ptr<Policy> make_arrival_policy(Dispatcher& dispatcher, bool backfill);
 /// Every job has a reservation, which no later job moves.

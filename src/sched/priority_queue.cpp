@@ -2,27 +2,52 @@
 
 #include <algorithm>
 
-namespace gemello {
+#include "sched/preempt_rules.h"
 
-PriorityQueue::Entry PriorityQueue::entry(Lane& lane, const Waiting& job) const {
-    return {rank(lane, job), job.job, job.route, &lane, job.idle_nodes_needed, lane.limited};
+namespace gemello {
+namespace {
+
+std::pair<const Shape*, Seconds::rep> size_of(const Route& route) {
+    return {route.shape.get(), route.terms->timed ? route.time_limit.count() : 0};
 }
 
-PriorityQueue::Lane& PriorityQueue::lane_for(const Job& job, const Route& route) {
+}  // namespace
+
+PriorityQueue::Entry PriorityQueue::entry(Lane& lane, const Waiting& job) const {
+    return {rank(lane, job),
+            job.job,
+            job.route,
+            &lane,
+            job.shape,
+            job.time_limit,
+            lane.terms_id,
+            lane.clear_in,
+            job.idle_nodes_needed,
+            lane.limited,
+            lane.plain && !job.may_shrink,
+            job.has_other_routes};
+}
+
+PriorityQueue::Lane& PriorityQueue::lane_for(const Job& job, const Route& route, bool alone) {
     const double fixed_points = priorities_.fixed_points(job, route);
-    std::unique_ptr<Lane>& lane = lanes_[std::pair(route.terms->id, fixed_points)];
+    std::unique_ptr<Lane>& lane = lanes_[std::tuple(route.terms->id, fixed_points, alone ? &job : nullptr)];
     if (!lane) {
         lane = std::make_unique<Lane>();
         lane->terms = route.terms;
+        lane->terms_id = route.terms->id;
+        lane->association = route.terms->association;
         lane->fixed_points = fixed_points;
-        lane->limited = std::ranges::any_of(route.terms->bounds, &Bound::spans_jobs);
+        lane->limited = route.terms->queued_by_limits;
+        const Machine& machine = *route.terms->machine;
+        lane->plain = route.terms->min_priority_to_reserve <= 0 && !machine.qos[route.terms->qos].no_reserve &&
+                      machine.scheduling.backfill_min_age == Seconds(0) && !preempts_any(*route.terms);
     }
     return touch(*lane);
 }
 
 PriorityQueue::Lane& PriorityQueue::touch(Lane& lane) {
     if (merged_ && std::exchange(lane.merge, merge_) != merge_) {
-        lane.points = lane.fixed_points + priorities_.share_points(lane.terms->association);
+        lane.points = lane.fixed_points + priorities_.share_points(lane.association);
         lane.merged = 0;
         lane.has_cursor = !lane.jobs.empty();
     }
@@ -41,21 +66,54 @@ void PriorityQueue::update_head(Lane& lane, bool was_empty) {
         return;
     }
     const Waiting& first = lane.jobs.front();
-    heads_[lane.head] = {&lane, lane.fixed_points, first.eligible, lane.terms->association, first.sequence};
+    heads_[lane.head] = {&lane, lane.fixed_points, first.age, lane.association};
 }
 
-void PriorityQueue::push(Job& job, const Route& route) {
-    Lane& lane = lane_for(job, route);
-    const Waiting waiting{&job, &route, job.eligible, job.sequence, route.shape->idle_nodes_needed()};
-    if (lane.jobs.empty() || lane.jobs.back().sequence < job.sequence) {
-        lane.jobs.push_back(waiting);
-    } else {
-        // It comes back with the age that it had.
-        lane.jobs.insert(std::ranges::lower_bound(lane.jobs, job.sequence, {}, &Waiting::sequence), waiting);
+std::deque<PriorityQueue::Waiting>::iterator PriorityQueue::place_in(Lane& lane, std::uint32_t turn) {
+    if (lane.jobs.empty() || lane.jobs.back().age.turn < turn) return lane.jobs.end();
+    return std::ranges::lower_bound(lane.jobs, turn, {}, [](const Waiting& job) { return job.age.turn; });
+}
+
+bool PriorityQueue::keeps_ahead(const Age& first, const Age& second) const {
+    return (first.accrued <= second.accrued || priorities_.settings().weight_age == 0) &&
+           first.least_priority >= second.least_priority;
+}
+
+void PriorityQueue::keep_priorities() {
+    for (Head& head : heads_) {
+        const double points = head.fixed_points + priorities_.share_points(head.association);
+        for (Waiting& job : head.lane->jobs)
+            job.route->highest_priority = job.age.least_priority =
+                static_cast<std::uint32_t>(rank(points, job.age) >> 32);
+        head.age = head.lane->jobs.front().age;
+    }
+}
+
+void PriorityQueue::push(Job& job, Route& route) {
+    const Waiting waiting{&job,
+                          &route,
+                          {job.accrued, job.turn, route.highest_priority},
+                          route.shape.get(),
+                          route.time_limit,
+                          route.shape->idle_nodes_needed(),
+                          (job.least_time < route.time_limit),
+                          (job.routes.size() > 1)};
+    Lane& common = lane_for(job, route, false);
+    const auto place = place_in(common, job.turn);
+    const bool in_order = (place == common.jobs.begin() || keeps_ahead(std::prev(place)->age, waiting.age)) &&
+                          (place == common.jobs.end() || keeps_ahead(waiting.age, place->age));
+    Lane& lane = in_order ? common : lane_for(job, route, true);
+    if (in_order && place != lane.jobs.end()) {
+        lane.jobs.insert(place, waiting);
         reorder();
+    } else {
+        lane.jobs.push_back(waiting);
     }
     update_head(lane, lane.jobs.size() == 1);
-    if (lane.limited && ++lane.shapes[route.shape.get()] == 1 && lane.set_aside) limits_loosened();
+    if (lane.limited && ++lane.shapes[size_of(route)] == 1) {
+        lane.clear_in = 0;
+        if (lane.set_aside) limits_loosened();
+    }
     if (!merged_ || lane.has_cursor || lane.set_aside) return;
     const Entry added = entry(lane, lane.jobs.back());
     if (front_.empty() || added.rank < front_.back().rank) return offer_next(lane);
@@ -64,15 +122,18 @@ void PriorityQueue::push(Job& job, const Route& route) {
 }
 
 void PriorityQueue::remove(const Job& job, const Route& route) {
-    Lane& lane = lane_for(job, route);
-    const auto found = std::ranges::lower_bound(lane.jobs, job.sequence, {}, &Waiting::sequence);
+    Lane& common = lane_for(job, route, false);
+    auto found = place_in(common, job.turn);
+    const bool alone = found == common.jobs.end() || found->job != &job;
+    Lane& lane = alone ? lane_for(job, route, true) : common;
+    if (alone) found = lane.jobs.begin();
     if (merged_ && static_cast<std::size_t>(found - lane.jobs.begin()) < lane.merged) {
         front_.erase(std::ranges::lower_bound(front_, rank(lane, *found), std::greater(), &Entry::rank));
         --lane.merged;
     }
     lane.jobs.erase(found);
     update_head(lane, false);
-    if (lane.limited && --lane.shapes[route.shape.get()] == 0) lane.shapes.erase(route.shape.get());
+    if (lane.limited && --lane.shapes[size_of(route)] == 0) lane.shapes.erase(size_of(route));
 }
 
 void PriorityQueue::restart_merge() {
@@ -87,8 +148,7 @@ void PriorityQueue::restart_merge() {
     rest_.resize(heads_.size());
     Cursor* kept = rest_.data();
     for (const Head& head : heads_) {
-        *kept = {rank(head.fixed_points + priorities_.share_points(head.association), head.eligible, head.sequence),
-                 head.lane};
+        *kept = {rank(head.fixed_points + priorities_.share_points(head.association), head.age), head.lane};
         kept->rank < cutoff_ ? void(++kept) : heap_.push_back(*kept);
     }
     rest_.resize(kept - rest_.data());
@@ -116,7 +176,7 @@ void PriorityQueue::offer_next(Lane& lane) {
     std::push_heap(heap_.begin(), heap_.end());
 }
 
-const PriorityQueue::Entry* PriorityQueue::merge_through(std::size_t position) {
+PriorityQueue::Entry* PriorityQueue::merge_through(std::size_t position) {
     if (!merged_) restart_merge();
     while (position >= front_.size() && !(heap_.empty() && rest_.empty())) {
         if (heap_.empty()) lower_cutoff();
@@ -137,14 +197,29 @@ const PriorityQueue::Entry* PriorityQueue::merge_through(std::size_t position) {
 }
 
 bool PriorityQueue::all_held_back(const Lane& lane) {
-    return std::ranges::none_of(
-        lane.shapes, [&](const auto& counted) { return ledger_.stops(*lane.terms, *counted.first).empty(); });
+    return std::ranges::none_of(lane.shapes, [&](const auto& counted) {
+        return ledger_.stops(*lane.terms, *counted.first.first, Seconds(counted.first.second)).empty();
+    });
 }
 
-bool PriorityQueue::test_limits(const Entry& entry) {
+// For a lane of which one job has passed. A long list of shapes is not worth the look.
+bool PriorityQueue::is_clear(const Lane& lane) {
+    constexpr std::size_t few = 32;
+    return lane.shapes.size() == 1 ||
+           (lane.shapes.size() <= few && std::ranges::all_of(lane.shapes, [&](const auto& counted) {
+                return ledger_.stops(*lane.terms, *counted.first.first, Seconds(counted.first.second)).empty();
+            }));
+}
+
+bool PriorityQueue::test_limits(Entry& entry) {
     Lane& lane = *entry.lane;
     if (lane.set_aside) return true;
-    if (ledger_.stops(*lane.terms, *entry.route->shape).empty()) return false;
+    const Ledger::Version version = ledger_.version(entry.terms);
+    if (lane.clear_in == version || ledger_.stops(*lane.terms, *entry.shape, entry.time_limit).empty()) {
+        entry.clear_in = version;
+        if (lane.clear_in != version && is_clear(lane)) lane.clear_in = version;
+        return false;
+    }
     if (all_held_back(lane)) {
         lane.set_aside = true;
         set_aside_.push_back(&lane);

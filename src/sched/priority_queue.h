@@ -12,10 +12,11 @@
 
 namespace gemello {
 
-/// One partition's waiting jobs in the order of priority, then of arrival, worked out only as far as it is read.
+/// One partition's waiting jobs in the order of priority, then of submission, worked out only as far as it is read.
 ///
 /// Jobs with the same terms and fixed points form a lane, in which the older always comes first. A change of
-/// priorities therefore sorts nothing: the lanes are merged again, into `front_`, as far as a pass looks.
+/// priorities therefore sorts nothing: the lanes are merged again, into `front_`, as far as a pass looks. A job that is
+/// younger than one submitted after it, as after a hold, has a lane of its own.
 class PriorityQueue {
     struct Lane;
 
@@ -26,61 +27,88 @@ public:
         Job* job = nullptr;
         const Route* route = nullptr;
         Lane* lane = nullptr;
+        const Shape* shape = nullptr;
+        Seconds time_limit{};
+        TermsId terms{};
+        Ledger::Version clear_in = 0;  ///< In which no limit holds it back.
         NodeCount idle_nodes_needed = 0;
         bool limited = false;  ///< Whether other jobs can hold it back through a limit.
+        bool plain = false;    ///< It reserves nodes for its whole limit, and preempts none.
+        bool has_other_routes = false;
+
+        [[nodiscard]] std::int64_t priority() const { return static_cast<std::int64_t>(rank >> 32); }
     };
 
     PriorityQueue(Multifactor& priorities, Ledger& ledger) : priorities_(priorities), ledger_(ledger) {}
 
-    void push(Job& job, const Route& route);
+    void push(Job& job, Route& route);
     void remove(const Job& job, const Route& route);
     [[nodiscard]] bool empty() const { return heads_.empty(); }
 
     /// Priorities have changed.
     void reorder() { merged_ = false; }
+    /// No job's priority will fall below what it is now.
+    void keep_priorities();
     /// A job has ended, so limits may no longer hold some back.
     void limits_loosened();
 
     /// The entry at a position, or null past the end. It lasts until the next call. Jobs that a limit holds back may
     /// be left out.
-    [[nodiscard]] const Entry* at(std::size_t position) {
+    [[nodiscard]] Entry* at(std::size_t position) {
         return merged_ && position < front_.size() ? &front_[position] : merge_through(position);
     }
     /// Whether a limit holds the job back. If it holds back the whole lane, the lane is set aside until a job ends.
-    [[nodiscard]] bool held_back(const Entry& entry) { return entry.limited && test_limits(entry); }
+    [[nodiscard]] bool held_back(Entry& entry) {
+        return entry.limited && entry.clear_in != ledger_.version(entry.terms) && test_limits(entry);
+    }
 
 private:
-    struct Waiting {
-        Job* job = nullptr;
-        const Route* route = nullptr;
-        Instant eligible;
-        std::uint32_t sequence = 0;
-        NodeCount idle_nodes_needed = 0;
+    /// What orders a lane's jobs.
+    struct Age {
+        Instant accrued;
+        std::uint32_t turn = 0;
+        std::uint32_t least_priority = 0;
     };
 
-    struct Lane {
-        const Terms* terms = nullptr;
-        double fixed_points = 0;
-        bool limited = false;
-        bool set_aside = false;
-        std::size_t head = 0;  ///< Its place in `heads_`, while it has jobs.
-        std::deque<Waiting> jobs;
-        absl::flat_hash_map<const Shape*, std::int64_t> shapes;  ///< How many jobs have each, if `limited`.
+    struct Waiting {
+        Job* job = nullptr;
+        Route* route = nullptr;
+        Age age;
+        const Shape* shape = nullptr;
+        Seconds time_limit{};
+        NodeCount idle_nodes_needed = 0;
+        bool may_shrink = false;
+        bool has_other_routes = false;
+    };
 
+    /// What a merge reads comes first, in one line of the processor's cache.
+    struct alignas(64) Lane {
         // These hold for the merge `merge`; `touch` brings them up to date.
         std::uint64_t merge = 0;
         double points = 0;       ///< With fair share.
         std::size_t merged = 0;  ///< How many of its jobs are in `front_`.
         bool has_cursor = false;
+
+        bool limited = false;
+        bool plain = false;
+        bool set_aside = false;
+        Ledger::Version clear_in = 0;  ///< In which no limit holds any of its jobs back.
+        TermsId terms_id{};
+        AssociationId association{};
+        const Terms* terms = nullptr;
+        double fixed_points = 0;
+        std::size_t head = 0;  ///< Its place in `heads_`, while it has jobs.
+        std::deque<Waiting> jobs;
+        /// If `limited`, how many jobs have each shape and, where it matters, time limit.
+        absl::flat_hash_map<std::pair<const Shape*, Seconds::rep>, std::int64_t> shapes;
     };
 
     /// All that ranks a lane's first job, side by side with the others': a new merge reads thousands.
     struct Head {
         Lane* lane = nullptr;
         double fixed_points = 0;
-        Instant eligible;
+        Age age;
         AssociationId association{};
-        std::uint32_t sequence = 0;
     };
 
     /// A lane, with a rank that is at least that of its next job.
@@ -91,26 +119,27 @@ private:
         bool operator<(const Cursor& other) const { return rank < other.rank; }
     };
 
-    [[nodiscard]] std::uint64_t rank(double points, Instant eligible, std::uint32_t sequence) const {
-        return std::uint64_t{priorities_.priority(points, eligible)} << 32 | ~sequence;
+    [[nodiscard]] std::uint64_t rank(double points, const Age& age) const {
+        return std::uint64_t{std::max(priorities_.priority(points, age.accrued), age.least_priority)} << 32 | ~age.turn;
     }
-    [[nodiscard]] std::uint64_t rank(const Lane& lane, const Waiting& job) const {
-        return rank(lane.points, job.eligible, job.sequence);
-    }
-    Lane& lane_for(const Job& job, const Route& route);
+    [[nodiscard]] std::uint64_t rank(const Lane& lane, const Waiting& job) const { return rank(lane.points, job.age); }
+    Lane& lane_for(const Job& job, const Route& route, bool alone);
+    [[nodiscard]] static std::deque<Waiting>::iterator place_in(Lane& lane, std::uint32_t turn);
+    [[nodiscard]] bool keeps_ahead(const Age& first, const Age& second) const;
     Lane& touch(Lane& lane);
     void update_head(Lane& lane, bool was_empty);
     void lower_cutoff();
     [[nodiscard]] Entry entry(Lane& lane, const Waiting& job) const;
     void restart_merge();
-    const Entry* merge_through(std::size_t position);
+    Entry* merge_through(std::size_t position);
     void offer_next(Lane& lane);
-    bool test_limits(const Entry& entry);
+    bool test_limits(Entry& entry);
+    bool is_clear(const Lane& lane);
     bool all_held_back(const Lane& lane);
 
     Multifactor& priorities_;
     Ledger& ledger_;
-    absl::flat_hash_map<std::pair<TermsId, double>, std::unique_ptr<Lane>> lanes_;
+    absl::flat_hash_map<std::tuple<TermsId, double, const Job*>, std::unique_ptr<Lane>> lanes_;
     std::vector<Head> heads_;
     std::vector<Lane*> set_aside_;
     bool merged_ = false;

@@ -1,49 +1,62 @@
 #include <algorithm>
+#include <set>
 
 #include "sched/backfill.h"
+#include "sched/backfill_quota.h"
 #include "sched/policy.h"
-#include "sched/priority_queue.h"
+#include "sched/waiting_lines.h"
 
 namespace gemello {
 namespace {
 
-/// After every change, jobs start in the order of priority until one in each partition finds no room. Backfill
-/// follows at once, or when its interval has passed.
+/// After every change, jobs start in order until one in each partition finds no room. Backfill follows at once, or
+/// when its interval has passed.
 class SlurmPolicy final : public Policy {
 public:
-    SlurmPolicy(Dispatcher& dispatcher, const Associations& associations)
+    SlurmPolicy(Dispatcher& dispatcher, const Associations& associations, bool interactive)
         : dispatcher_(dispatcher),
-          settings_(dispatcher.machine().scheduling),
-          priorities_(dispatcher.machine(), associations, dispatcher.now()),
-          backfill_(dispatcher),
+          machine_(dispatcher.machine()),
+          settings_(machine_.scheduling),
+          interactive_(interactive),
+          priorities_(machine_, associations, dispatcher.now(), interactive),
+          lines_(dispatcher, priorities_),
+          preemptor_(dispatcher, priorities_),
+          backfill_(dispatcher, preemptor_),
+          quota_(settings_, associations),
           next_backfill_(dispatcher.now()) {
-        queues_.reserve(dispatcher.machine().partitions.size());
-        while (queues_.size() < dispatcher.machine().partitions.size())
-            queues_.emplace_back(priorities_, dispatcher.ledger());
+        dispatcher.select_as_slurm();
     }
 
     void enqueue(Job& job) override {
-        for (const Route& route : job.routes) {
-            if (!route.barred.empty()) continue;
-            queues_[route.terms->partition].push(job, route);
-            ++waiting_;
-        }
+        lines_.add(job);
+        for (const Route& route : job.routes) quota_.expect(*route.terms);
+        if (job.switches_at(dispatcher_.now()) > 0) wakes_.insert(job.eligible + job.switch_wait);
         note_change();
     }
 
     void withdraw(Job& job) override {
-        remove(job);
+        lines_.remove(job);
         note_change();
     }
 
-    void ended(const Job& job) override {
-        priorities_.charge(*job.taken->terms, job.run, -1, dispatcher_.now());
-        limits_loosened_ = true;
+    void ended(Job& job) override {
+        if (job.suspended == never) priorities_.charge(*job.taken->terms, job.run, -1, dispatcher_.now());
+        preemptor_.ended(job);
+        loosened();
+    }
+
+    void loosened() override {
+        loosened_ = true;
         note_change();
     }
 
     void advanced() override {
-        if (priorities_.advance(dispatcher_.now())) reorder();
+        const Instant now = dispatcher_.now();
+        for (; !wakes_.empty() && *wakes_.begin() <= now; wakes_.erase(wakes_.begin())) note_change();
+        if (now < priorities_.next_period()) return;
+        if (machine_.priority.increase_only) lines_.for_each_queue(&PriorityQueue::keep_priorities);
+        priorities_.advance(now);
+        reorder();
     }
 
     void recall(const Terms& terms, const Run& run, Instant end) override {
@@ -52,39 +65,64 @@ public:
         recalled_ = true;
     }
 
+    void adopt(Job& job, const Route& route) override {
+        dispatcher_.occupy(job, route);
+        if (job.suspended == never) return note_start(job);
+        priorities_.charge(*route.terms, job.run, -1, dispatcher_.now());
+        loosened();
+    }
+
     void run() override {
         if (std::exchange(recalled_, false)) {
             priorities_.settle(dispatcher_.now());
             reorder();
         }
-        if (waiting_ == 0 || (!changed_ && !backfill_due())) return;
+        if (loosened_ && !dispatcher_.suspended().empty()) preemptor_.resume();
+        if (lines_.empty() || (!changed_ && !backfill_due())) return;
         changed_ = false;
-        if (std::exchange(limits_loosened_, false)) {
-            for (PriorityQueue& queue : queues_) queue.limits_loosened();
-        }
+        if (std::exchange(loosened_, false)) lines_.for_each_queue(&PriorityQueue::limits_loosened);
         start_in_order();
-        if (backfill_due()) backfill();
+        // What preempted jobs leave is for the main pass first.
+        if (backfill_due() && dispatcher_.interruptions().empty()) backfill();
     }
 
-    [[nodiscard]] bool is_first(const Job& job) const override { return std::ranges::count(heads_, job.run.id) > 0; }
+    [[nodiscard]] bool is_first(const Job& job) const override {
+        return std::ranges::count(heads_, job.run.id, &Head::job) > 0;
+    }
+
+    [[nodiscard]] std::vector<JobId> heads() const override {
+        std::vector<JobId> jobs;
+        for (const Head& head : heads_) jobs.push_back(head.job);
+        return jobs;
+    }
+
+    [[nodiscard]] bool is_shut_out(const Job& job) const override {
+        const auto own = std::ranges::find(heads_, job.run.id, &Head::job);
+        if (own == heads_.end()) return false;
+        NodeSet left = machine_.partitions[own->partition].nodes;
+        for (const Head& earlier : std::span(heads_.begin(), own)) {
+            if (earlier.closes) left.remove_all(machine_.partitions[earlier.partition].nodes);
+        }
+        return left.size() < job.routes.front().shape->asked.tres[Tres::node];
+    }
 
     [[nodiscard]] Instant next_wake() const override {
         if (!contended()) return never;
-        return std::min(priorities_.next_period(),
-                        settings_.backfill && changed_since_backfill_ ? next_backfill_ : never);
+        return std::min(
+            {dispatcher_.running() > 0 ? priorities_.next_period() : never, wakes_.empty() ? never : *wakes_.begin(),
+             settings_.backfill && changed_since_backfill_ ? std::max(next_backfill_, dispatcher_.now()) : never});
     }
 
     [[nodiscard]] std::int64_t priority(const Job& job) override {
-        const Route& route = job.taken != nullptr ? *job.taken : job.routes.front();
-        const double points = priorities_.fixed_points(job, route) + priorities_.share_points(route.terms->association);
-        return priorities_.priority(points, job.is_eligible() ? job.eligible : dispatcher_.now());
+        if (job.start_priority > 0 && !machine_.priority.calculate_running) return job.start_priority;
+        return priorities_.priority(job, job.taken != nullptr ? *job.taken : job.routes.front());
     }
 
     [[nodiscard]] std::vector<Forecast> forecast() override {
         dispatcher_.begin_pass();
         std::vector<Forecast> all;
         std::int64_t tests_left = settings_.backfill_depth;
-        walk([&](const Entry& entry, DomainId /*domain*/) {
+        lines_.walk([&](const Entry& entry, DomainId /*domain*/) {
             const JobId id = entry.job->run.id;
             if (std::ranges::count(all, id, &Forecast::job) > 0) return Step::next_job;
             const Route& route = *entry.route;
@@ -98,113 +136,122 @@ public:
     [[nodiscard]] Multifactor* multifactor() override { return &priorities_; }
 
 private:
-    using Entry = PriorityQueue::Entry;
+    using Entry = WaitingLines::Entry;
+    using Step = WaitingLines::Step;
 
-    /// A partition's next job in a walk.
-    struct Walker {
-        PriorityQueue* queue = nullptr;
-        const Entry* entry = nullptr;
-        std::size_t position = 0;
-        DomainId domain{};
+    /// A job that the main pass found no room for.
+    struct Head {
+        JobId job{};
+        PartitionId partition{};
+        bool closes = false;  ///< Its partition's nodes, to later jobs.
     };
-
-    enum class Step : std::uint8_t { next_job, next_partition, stop };
 
     void note_change() { changed_ = changed_since_backfill_ = true; }
 
+    void note_start(Job& job) {
+        if (interactive_) job.start_priority = priorities_.priority(job, *job.taken);
+        if (const Instant exposed = preemptor_.started(job); exposed != never) wakes_.insert(exposed);
+    }
+
     void reorder() {
-        for (PriorityQueue& queue : queues_) queue.reorder();
+        lines_.for_each_queue(&PriorityQueue::reorder);
         note_change();
     }
 
-    /// On an idle machine, a job that waits is held by a limit, and no order or backfill helps it.
-    [[nodiscard]] bool contended() const { return waiting_ > 0 && dispatcher_.running() > 0 && !dispatcher_.full(); }
+    /// On an idle machine, no order or backfill helps a job that a limit holds back.
+    [[nodiscard]] bool contended() const {
+        return !lines_.empty() && (dispatcher_.running() > 0 || !heads_.empty()) && !dispatcher_.full();
+    }
 
     [[nodiscard]] bool backfill_due() const {
         return settings_.backfill && changed_since_backfill_ && dispatcher_.now() >= next_backfill_ && contended();
     }
 
-    void remove(const Job& job) {
-        for (const Route& route : job.routes) {
-            if (!route.barred.empty()) continue;
-            queues_[route.terms->partition].remove(job, route);
-            --waiting_;
-        }
+    /// Whether the job is important and old enough to keep others from nodes.
+    [[nodiscard]] bool stands_in_line(const Entry& entry) const {
+        return entry.priority() >= entry.route->terms->min_priority_to_reserve &&
+               (settings_.backfill_min_age == Seconds(0) ||
+                dispatcher_.now() >= entry.job->eligible + settings_.backfill_min_age);
     }
 
-    /// Visits the jobs of all partitions that no limit holds back, best first. Returns whether any started.
+    /// Returns whether any job started.
     template <class Visit>
-    bool walk(Visit visit) {
-        walkers_.clear();
-        for (PriorityQueue& queue : queues_) {
-            const Entry* first = queue.empty() ? nullptr : queue.at(0);
-            if (first != nullptr) walkers_.push_back({&queue, first, 0, dispatcher_.domain(*first->route)});
-        }
+    bool pass(Visit visit) {
         const std::vector<Job*>& started = dispatcher_.started();
-        const std::size_t started_before = started.size();
-        while (!walkers_.empty() && !dispatcher_.full()) {
-            // Only the routes of one job can tie. The last is the partition that its user named first.
-            const auto best = std::ranges::max_element(
-                walkers_, {}, [](const Walker& walker) { return std::pair(walker.entry->rank, walker.entry->route); });
-            const Entry& entry = *best->entry;
-            // A job for several partitions may have started in another.
-            const bool gone = started.size() > started_before && entry.job->phase != Job::Phase::queued;
-            const Step step = gone || best->queue->held_back(entry) ? Step::next_job : visit(entry, best->domain);
-            if (step == Step::stop) break;
-            best->entry = step == Step::next_job ? best->queue->at(++best->position) : nullptr;
-            if (best->entry == nullptr) walkers_.erase(best);
-        }
-        for (const Job* job : std::span(started).subspan(started_before)) {
-            if (!job->follows_leader()) remove(*job);
+        const std::size_t before = started.size();
+        lines_.walk(visit);
+        for (Job* job : std::span(started).subspan(before)) {
+            if (!job->follows_leader()) lines_.remove(*job);
             priorities_.charge(*job->taken->terms, job->run, 1, dispatcher_.now());
+            note_start(*job);
         }
-        return started.size() > started_before;
+        return started.size() > before;
+    }
+
+    bool finds_room(Job& job, const Route& route) {
+        const auto attempt = [&] { return dispatcher_.try_start(job, route) != Dispatcher::Attempt::no_room; };
+        return attempt() || (preemptor_.may_preempt(route) && preemptor_.make_room(job, route) && attempt());
     }
 
     void start_in_order() {
         dispatcher_.begin_pass();
         heads_.clear();
-        walk([this](const Entry& entry, DomainId /*domain*/) {
+        pass([this](const Entry& entry, DomainId /*domain*/) {
             const Route& route = *entry.route;
-            if (dispatcher_.try_start(*entry.job, route) != Dispatcher::Attempt::no_room) return Step::next_job;
-            heads_.push_back(entry.job->run.id);
-            // A job that names all its nodes keeps only those; any other keeps its partition's.
-            const bool pinned = route.shape->required.size() >= route.shape->least[Tres::node];
-            dispatcher_.plan().close(pinned ? route.shape->required
-                                            : dispatcher_.machine().partitions[route.terms->partition].nodes);
-            return pinned ? Step::next_job : Step::next_partition;
+            if (finds_room(*entry.job, route)) return Step::next_job;
+            // A job that names all its nodes keeps only those, and one in a reservation only its nodes.
+            const Shape& shape = *route.shape;
+            const bool pinned = shape.required.size() >= shape.least[Tres::node];
+            const bool closes = !pinned && !route.reserved_until && stands_in_line(entry);
+            const PartitionId partition = route.terms->partition;
+            if (!route.reserved_until || !overlap(shape.eligible, dispatcher_.plan().closed()))
+                heads_.push_back({entry.job->run.id, partition, closes});
+            if (pinned || route.reserved_until) dispatcher_.plan().close(pinned ? shape.required : shape.eligible);
+            if (!closes) return Step::next_job;
+            dispatcher_.plan().close(machine_.partitions[partition].nodes);
+            return Step::next_partition;
         });
     }
 
     void backfill() {
         next_backfill_ = dispatcher_.now() + settings_.backfill_interval;
-        backfill_.begin(dispatcher_.now() + settings_.backfill_window);
+        backfill_.begin();
+        quota_.begin();
         std::int64_t tests_left = settings_.backfill_depth;
-        changed_since_backfill_ = walk([&](const Entry& entry, DomainId domain) {
-            backfill_.consider(*entry.job, *entry.route, domain, entry.idle_nodes_needed);
-            return --tests_left > 0 ? Step::next_job : Step::stop;
+        const std::vector<Job*>& started = dispatcher_.started();
+        const std::size_t most_started =
+            settings_.backfill_starts > 0 ? started.size() + settings_.backfill_starts : SIZE_MAX;
+        changed_since_backfill_ = pass([&](const Entry& entry, DomainId domain) {
+            if (!quota_.admits(entry.terms)) return Step::next_job;
+            const bool reserves =
+                entry.plain || (!machine_.qos[entry.route->terms->qos].no_reserve && stands_in_line(entry));
+            backfill_.consider(entry, domain, reserves);
+            return --tests_left > 0 && started.size() < most_started ? Step::next_job : Step::stop;
         });
     }
 
     Dispatcher& dispatcher_;
+    const Machine& machine_;
     const Scheduling& settings_;
+    bool interactive_;
     Multifactor priorities_;
-    IdVector<PartitionId, PriorityQueue> queues_;
+    WaitingLines lines_;
+    Preemptor preemptor_;
     Backfill backfill_;
-    std::int64_t waiting_ = 0;
+    BackfillQuota quota_;
     bool changed_ = false;
     bool changed_since_backfill_ = false;
-    bool limits_loosened_ = false;
+    bool loosened_ = false;
     bool recalled_ = false;
     Instant next_backfill_;
-    std::vector<Walker> walkers_;
-    std::vector<JobId> heads_;
+    std::set<Instant> wakes_;  ///< When a job stops waiting for its switches, or can first be preempted.
+    std::vector<Head> heads_;
 };
 
 }  // namespace
 
-std::unique_ptr<Policy> make_slurm_policy(Dispatcher& dispatcher, const Associations& associations) {
-    return std::make_unique<SlurmPolicy>(dispatcher, associations);
+std::unique_ptr<Policy> make_slurm_policy(Dispatcher& dispatcher, const Associations& associations, bool interactive) {
+    return std::make_unique<SlurmPolicy>(dispatcher, associations, interactive);
 }
 
 }  // namespace gemello

@@ -17,8 +17,13 @@ struct ShareRow {
     double usage = 0;         ///< Billed seconds, as they have decayed by now.
     double ranked_usage = 0;  ///< What `factor` comes from: usage when the priority period began, to some scale.
     double factor = 0;
+    std::string partition;   ///< Of a membership that is for one partition.
+    double norm_shares = 0;  ///< These three are as `sshare` has them under the machine's algorithm.
+    double effective_usage = 0;
+    double level = 0;  ///< LevelFS, which may be infinite.
 
-    GEMELLO_FIELDS(account, user, parent, shares, usage, ranked_usage, factor)
+    GEMELLO_FIELDS(account, user, parent, shares, usage, ranked_usage, factor, partition, norm_shares, effective_usage,
+                   level)
 };
 
 /// What a job's priority in one partition is made of: a line of `sprio`. The controller fills in the first three.
@@ -31,8 +36,10 @@ struct PriorityFactors {
     double job_size = 0;
     double partition_rank = 0;
     double qos = 0;
+    double association = 0;
+    std::vector<double> tres;  ///< One for each of `Priority::weight_tres`, likewise.
 
-    GEMELLO_FIELDS(job, partition, priority, age, fair_share, job_size, partition_rank, qos)
+    GEMELLO_FIELDS(job, partition, priority, age, fair_share, job_size, partition_rank, qos, association, tres)
 };
 
 }  // namespace gemello

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/search.h"
+#include "sched/decay.h"
 
 namespace gemello {
 namespace {
@@ -43,22 +44,28 @@ auto at_least(NodeCount nodes) {
 
 }  // namespace
 
-void Timeline::reset(Instant now, NodeCount idle, std::span<const Release> releases) {
+void Timeline::reset(Instant now, NodeCount idle, std::span<const Release> releases, Seconds resolution) {
     const Instant soon = now + Seconds(1);
-    NodeCount overdue = 0;
-    for (; releases.size() > 1 && releases[1].at <= soon; releases = releases.subspan(1)) overdue += releases[0].nodes;
     at_.resize(releases.size() + 2);
     idle_.resize(releases.size() + 1);
     at_[0] = now;
     idle_[0] = idle;
-    idle += overdue;
-    for (std::size_t i = 0; i < releases.size(); ++i) {
-        at_[i + 1] = releases[i].at;
-        idle_[i + 1] = idle += releases[i].nodes;
+    std::size_t last = 0;
+    Instant next_slot = Instant::min();
+    for (const Release& release : releases) {
+        if (release.at >= next_slot) {
+            const Instant at = std::max(release.at, soon);
+            const Instant slot = resolution == Seconds(1) ? at : round_down(at, resolution);
+            at_[++last] = std::max(slot, soon);
+            next_slot = slot + resolution;
+        }
+        idle_[last] = idle += release.nodes;
     }
+    at_.resize(last + 2);
+    idle_.resize(last + 1);
     at_.back() = never;
+    falls_.clear();
     last_fit_ = {};
-    at_[1] = std::max(at_[1], soon);
 }
 
 std::size_t Timeline::step_at(Instant when) const {
@@ -66,28 +73,41 @@ std::size_t Timeline::step_at(Instant when) const {
     return partition_index(at_, [when](Instant at) { return at <= when; }) - 1;
 }
 
-Timeline::Low Timeline::lowest(Interval when) const {
+NodeCount Timeline::lowest(Interval when) const {
     const std::size_t end = step_at(when.end - Seconds(1)) + 1;
-    std::size_t low = step_at(when.start);
-    while (idle_[low] > 0) {
-        const std::size_t lower = find_step(idle_, low + 1, end, below(idle_[low]));
-        if (lower >= end) break;
-        low = lower;
+    std::size_t step = step_at(when.start);
+    NodeCount low = idle_[step];
+    while (low > 0 && (step = find_step(idle_, step + 1, end, below(low))) < end) low = idle_[step];
+    return std::max(low, 0);
+}
+
+NodeCount Timeline::lowest_until(Instant end) const {
+    if (falls_.empty()) {
+        for (std::size_t step = 0; step < idle_.size();
+             step = find_step(idle_, step + 1, idle_.size(), below(idle_[step]))) {
+            falls_.push_back({at_[step], std::max(idle_[step], 0)});
+            if (idle_[step] <= 0) break;
+        }
     }
-    return {std::max(idle_[low], 0), at_[low + 1]};
+    const std::size_t before = partition_index(falls_, [end](const Release& fall) { return fall.at < end; });
+    return falls_[std::max<std::size_t>(before, 1) - 1].nodes;
 }
 
 Instant Timeline::earliest_fit(Seconds length, NodeCount nodes, Instant latest) {
     // Like jobs come in bursts, and none starts before the last.
     const bool resumes = nodes >= last_fit_.nodes && length >= last_fit_.length;
+    const Instant start = next_fit(resumes ? last_fit_.start : Instant::min(), length, nodes, latest);
+    if (start != never) last_fit_ = {nodes, length, start};
+    return start;
+}
+
+Instant Timeline::next_fit(Instant from, Seconds length, NodeCount nodes, Instant latest) const {
     const std::size_t steps = idle_.size();
-    std::size_t step = resumes ? step_at(last_fit_.start) : 0;
+    std::size_t step = step_at(from);
     while ((step = find_step(idle_, step, steps, at_least(nodes))) < steps && at_[step] <= latest) {
-        const Instant start = at_[step];
+        const Instant start = std::max(at_[step], from);
         step = find_step(idle_, step + 1, steps, below(nodes));
-        if (at_[step] < start + length) continue;
-        last_fit_ = {nodes, length, start};
-        return start;
+        if (at_[step] >= start + length) return start;
     }
     return never;
 }
@@ -112,6 +132,7 @@ void Timeline::reserve(Interval when, NodeCount nodes) {
     const std::size_t first = begin_step(when.start);
     const std::size_t last = begin_step(when.end);
     if (nodes < 0) last_fit_ = {};
+    falls_.clear();
     NodeCount* step = &idle_[first];
     std::size_t left = last - first;
     for (; left >= block; left -= block, step += block) {

@@ -41,6 +41,12 @@ protected:
         return ids;
     }
 
+    Ids start_at(std::int64_t second) {
+        controller().advance(at(second));
+        return start();
+    }
+
+    std::string nodes_of(JobId id) { return machine.nodes.hostlist(runs.at(id).allocation.nodes()); }
     void finish(JobId id, JobState outcome = JobState::completed) { controller().finish(id, outcome); }
     std::string reason(JobId id) { return controller().pending_reason(id); }
 

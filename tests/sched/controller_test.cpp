@@ -42,10 +42,11 @@ TEST_F(ControllerTest, AJobAtItsLimitIsReportedOnceAndKeepsItsNodes) {
 }
 
 TEST_F(ControllerTest, OnlyAJobThatEndsInTimeIsBackfilled) {
+    machine.scheduling.backfill_resolution = 1s;
     const JobId running = submit_wide(4);
     const JobId head = submit_wide(6);
-    const JobId too_long = submit_wide(2, 101s);
-    const JobId short_enough = submit_wide(2, 100s);
+    const JobId too_long = submit_wide(2, 100s);
+    const JobId short_enough = submit_wide(2, 99s);
     EXPECT_EQ(start(), (Ids{running, short_enough}));
     EXPECT_EQ(reason(head), "Resources");
     EXPECT_EQ(reason(too_long), "Priority");
@@ -189,7 +190,8 @@ protected:
 
     Machine machine = small_machine();
     Associations associations{machine, false};
-    FairShare fair_share{associations, 100s, at(0)};
+    Priority settings{.decay_half_life = 100s};
+    FairShare fair_share{associations, settings, at(0)};
 };
 
 TEST_F(FairShareTest, EveryUserOfABetterServedAccountRanksLower) {

@@ -13,7 +13,7 @@ bool counts_towards(const Job& job, const Bound& bound) {
 
 }  // namespace
 
-PlainCluster::PlainCluster(const Machine& machine) : machine_(machine) {
+PlainCluster::PlainCluster(const Machine& machine) : machine_(machine), selector_(machine) {
     for (const NodeType& type : machine.node_types) cuts_.insert(type.nodes.end);
 }
 
@@ -29,8 +29,10 @@ NodeRange PlainCluster::pool(std::size_t index) const {
     return {*first, *std::next(first)};
 }
 
-void PlainCluster::begin_pass(Instant now) {
+void PlainCluster::begin_pass(Instant now, Seconds resolution) {
     now_ = now;
+    resolution_ = resolution;
+    bookings_.clear();
     closed_ = {};
     planned_.clear();
     promises_.clear();
@@ -52,11 +54,11 @@ void PlainCluster::drop(const std::vector<Promise>& promises) {
         promises_.push_back({promise.pool, -promise.nodes, promise.start, promise.end});
 }
 
-PlainCluster::NodeState PlainCluster::state(NodeIndex node) const {
+PlainCluster::NodeState PlainCluster::state(NodeIndex node, Instant at) const {
     NodeState state{machine_.type_of(node).slurm.tres};
     for (const Job* job : running) {
         for (const Share& share : job->run.allocation.shares) {
-            if (share.nodes.first != node) continue;
+            if (share.nodes.first != node || job->deadline() <= at) continue;
             state.free -= job->taken->shape->gres;
             state.free[Tres::cpu] -= share.cpus;
             state.free[Tres::memory] -= share.memory_mib;
@@ -76,7 +78,7 @@ std::vector<NodeCount> PlainCluster::idle_by_second(std::size_t index) const {
         changes[second] += nodes;
     };
     for (NodeIndex node = pool(index).first; node < pool(index).end; ++node)
-        change(state(node).release.value_or(now_), 1);
+        change(state(node).release ? rounded_end(*state(node).release) : now_, 1);
     for (const Promise& promise : promises_) {
         if (promise.pool != index) continue;
         change(promise.start, -promise.nodes);
@@ -119,7 +121,8 @@ std::vector<PlainCluster::Promise> PlainCluster::reserve(const Route& route, Ins
         if (!choose(*route.shape, offers)) continue;
         std::vector<Promise> made;
         for (const Offer& offer : offers) {
-            if (offer.taken > 0) made.push_back({offer.source, offer.taken, start, end});
+            if (offer.taken > 0)
+                made.push_back({offer.source, offer.taken, start, rounded_end(end) > start ? rounded_end(end) : end});
         }
         keep(made);
         return made;
@@ -127,7 +130,7 @@ std::vector<PlainCluster::Promise> PlainCluster::reserve(const Route& route, Ins
     return {};
 }
 
-std::optional<Allocation> PlainCluster::find_room(const Route& route) const {
+std::optional<Allocation> PlainCluster::find_room(const Route& route, bool as_slurm) {
     const Shape& shape = *route.shape;
     const Instant end = now_ + route.time_limit;
     std::vector<Offer> offers;
@@ -140,15 +143,17 @@ std::optional<Allocation> PlainCluster::find_room(const Route& route) const {
         for (NodeIndex node = nodes.first; node < nodes.end; ++node) {
             const NodeState used = state(node);
             if (!used.release) continue;
-            const bool breaks_promise = planned_.contains(index) && *used.release < end &&
-                                        fewest(idle, *used.release, end) < std::min(shape.max_nodes, nodes.size());
+            const bool breaks_promise =
+                planned_.contains(index) && *used.release < end &&
+                fewest(idle, std::min(*used.release, end - Seconds(1)), end) < std::min(shape.max_nodes, nodes.size());
             const Room room = shape.room(machine_.type_of(node).slurm, used.free);
-            if (room.tasks > 0 && !breaks_promise) offers.push_back({0, node, 1, room, shape.required.contains(node)});
+            if (room.tasks > 0 && !breaks_promise)
+                offers.push_back({static_cast<std::uint32_t>(index), node, 1, room, shape.required.contains(node)});
         }
     }
     offers.insert(offers.end(), idle_offers.begin(), idle_offers.end());
     if (!choose(shape, offers)) return std::nullopt;
-    return allocate(shape, offers);
+    return as_slurm ? select_in(route, offers) : allocate(shape, offers);
 }
 
 std::vector<NodeIndex> PlainCluster::idle_nodes(std::size_t index, NodeCount count) const {
@@ -164,22 +169,25 @@ std::vector<NodeIndex> PlainCluster::idle_nodes(std::size_t index, NodeCount cou
 
 Allocation PlainCluster::allocate(const Shape& shape, const std::vector<Offer>& offers) const {
     std::map<NodeIndex, Room> room;
+    std::vector<NodeIndex> chosen;
     for (const Offer& offer : offers) {
         if (offer.taken == 0) continue;
         for (const NodeIndex node :
              offer.node == Offer::any_idle ? idle_nodes(offer.source, offer.taken) : std::vector{offer.node}) {
             room[node] = offer.each;
+            chosen.push_back(node);
         }
     }
+    if (shape.spread) std::ranges::sort(chosen);
     Allocation allocation;
     const int nodes = static_cast<int>(room.size());
     int tasks_left = shape.tasks - nodes * shape.min_tasks_per_node;
     int gpus_left = shape.gpus - nodes * shape.gpus_per_node;
     std::map<NodeIndex, int> dealt;
     while (tasks_left > 0) {
-        for (const auto [node, most] : room) {
+        for (const NodeIndex node : chosen) {
             const int more = std::min(
-                {most.tasks - shape.min_tasks_per_node - dealt[node], tasks_left, shape.spread ? 1 : tasks_left});
+                {room[node].tasks - shape.min_tasks_per_node - dealt[node], tasks_left, shape.spread ? 1 : tasks_left});
             dealt[node] += more;
             tasks_left -= more;
         }

@@ -67,7 +67,7 @@ private:
         if (admission_.admit(workload_[index].request, job.routes)) return;
         job.phase = Job::Phase::queued;
         job.nice = workload_[index].request.nice;
-        job.eligible = now_;
+        job.eligible = job.accrued = now_;
         job.run.tag = static_cast<std::uint32_t>(index);
         changed_ = unexplored_ = true;
         const std::size_t pools = cluster_.pool_count();
@@ -106,7 +106,7 @@ private:
 
     Attempt try_start(const Entry& entry) {
         if (!considered(entry)) return Attempt::passed_over;
-        const auto allocation = cluster_.find_room(*entry.route);
+        const auto allocation = cluster_.find_room(*entry.route, settings_.policy == PolicyKind::slurm);
         if (!allocation) return Attempt::no_room;
         if (cluster_.over_limit(*entry.route, &*allocation)) return Attempt::passed_over;
         Job& job = *entry.job;
@@ -158,10 +158,9 @@ private:
         };
         if (!changed_ && !backfill_due()) return;
         std::ranges::sort(queue_, {}, [&](const Entry& entry) {
-            const double points = priorities_.fixed_points(*entry.job, *entry.route) +
-                                  priorities_.share_points(entry.route->terms->association);
-            return std::tuple(-std::int64_t{priorities_.priority(points, entry.job->eligible)}, entry.job->run.tag,
-                              entry.job->routes.data() - entry.route);
+            const Partition& partition = machine_.partitions[entry.route->terms->partition];
+            return std::tuple(-partition.priority_tier, -std::int64_t{priorities_.priority(*entry.job, *entry.route)},
+                              entry.job->run.tag, entry.job->routes.data() - entry.route);
         });
 
         cluster_.begin_pass(now_);
@@ -176,15 +175,34 @@ private:
         }
         if (!backfill_due()) return;
 
-        cluster_.begin_pass(now_);
+        cluster_.begin_pass(now_, machine_.scheduling.backfill_resolution);
         next_backfill_ = now_ + machine_.scheduling.backfill_interval;
         unexplored_ = false;
-        std::int64_t tests_left = machine_.scheduling.backfill_depth;
+        backfill();
+    }
+
+    void backfill() {
+        const Scheduling& settings = machine_.scheduling;
+        const Instant latest = now_ + settings.backfill_window;
+        std::int64_t tests_left = settings.backfill_depth;
+        std::map<std::string, std::int64_t> tested;
+        std::map<bool, std::vector<const Route*>> uncounted;
+        std::map<bool, std::int64_t> behind;
         for (const Entry& entry : queue_) {
-            if (!considered(entry) || tests_left-- <= 0) continue;
+            if (!considered(entry)) continue;
+            const std::string& user = workload_[entry.job->run.tag].request.user;
+            if ((settings.backfill_per_user > 0 && tested[user]++ >= settings.backfill_per_user) || tests_left-- <= 0)
+                continue;
+            const bool far = domain(*entry.route);
+            const std::int64_t named = settings.backfill_named.value();
+            if (behind[far] > named) {
+                for (const Route* earlier : std::exchange(uncounted[far], {})) cluster_.reserve(*earlier, latest);
+            }
             const Attempt attempt = try_start(entry);
             if (attempt == Attempt::started) unexplored_ = true;
-            if (attempt == Attempt::no_room) cluster_.reserve(*entry.route, now_ + machine_.scheduling.backfill_window);
+            if (attempt != Attempt::no_room) continue;
+            uncounted[far].push_back(entry.route);
+            if (behind[far]++ < named) cluster_.reserve_by_name(*entry.route, latest);
         }
     }
 

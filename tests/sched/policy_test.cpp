@@ -25,6 +25,19 @@ Machine random_machine() {
     machine.scheduling.backfill_interval = Seconds(pick(1, 8));
     machine.scheduling.backfill_window = Seconds(pick(5, 200));
     machine.scheduling.backfill_depth = one_in(2) ? pick(2, 12) : 100;
+    machine.scheduling.backfill_resolution = Seconds(one_in(2) ? 1 : pick(2, 6));
+    machine.scheduling.backfill_named = one_in(3) ? 100 : pick(0, 3);
+    machine.scheduling.backfill_per_user = one_in(4) ? pick(1, 3) : 0;
+    machine.partitions[gpu_partition].priority_tier = pick(0, 2);
+    machine.priority.fair_share = static_cast<ShareAlgorithm>(pick(0, 2));
+    machine.node_types.front().slurm.weight = pick(0, 2);
+    machine.scheduling.topology = one_in(2);
+    machine.switches = {{"a", NodeSet({0, 3})},
+                        {"b", NodeSet({3, 10})},
+                        {"c", NodeSet({10, 14})},
+                        {"d", NodeSet({14, 18})},
+                        {"ab", NodeSet({0, 10}), {0, 1}, 1},
+                        {"top", NodeSet({0, 18}), {4, 2, 3}, 2}};
     Limits& high = machine.qos[high_qos].limits;
     if (one_in(2)) high.per_user.tres[Tres::node] = pick(1, 4);
     if (one_in(2)) high.per_user.running_jobs = pick(1, 2);
@@ -152,7 +165,10 @@ TEST(Policy, WithoutLimitsEveryAdmittedJobRuns) {
 // With limits that are exact and jobs that come at once, the first job that must wait starts when it would under FCFS.
 TEST(Policy, BackfillNeverDelaysTheHeadJob) {
     EXPECT_TRUE(rc::check([] {
-        const Machine machine = parse_machine(flat_machine(64));
+        Machine machine = parse_machine(flat_machine(64));
+        // Named reservations are Slurm's, which lets jobs that end at about one time end together.
+        machine.scheduling.backfill_named = 0;
+        machine.scheduling.backfill_resolution = Seconds(1);
         Workload jobs(pick(2, 80));
         for (WorkloadJob& job : jobs) {
             job.run = Seconds(pick(1, 250));
@@ -186,7 +202,8 @@ TEST(Policy, EasyMatchesThePlainVersionOnALongQueue) {
 // A wide machine has long timelines, which are searched in blocks.
 TEST(Policy, EachPolicyMatchesThePlainVersionOnAFlatMachine) {
     EXPECT_TRUE(rc::check([] {
-        const Machine machine = parse_machine(flat_machine(40));
+        Machine machine = parse_machine(flat_machine(40));
+        machine.scheduling.backfill_named = pick(0, 2);
         Workload jobs(pick(20, 45));
         Instant now = at(0);
         for (WorkloadJob& job : jobs) {
