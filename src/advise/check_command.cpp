@@ -42,9 +42,7 @@ void rewrite(const std::string& path, std::string_view text) {
     const fs::path target = fs::canonical(path);
     const fs::perms mode = fs::status(target).permissions();
     if (access(target.c_str(), W_OK) != 0) throw system_error("cannot write " + path);
-    OutputFile file(target);
-    file.write(text);
-    file.commit();
+    write_whole(target, text);
     fs::permissions(target, mode);
 }
 

@@ -80,9 +80,10 @@ private:
             case Code::nodes_not_in_partition:
                 return plain(Fault::no_such_node, {"nodelist", "nodefile"},
                              "the job names a node outside its partition");
-            case Code::invalid_license: return no_such_name(machine_, "licenses", "licence", request_.licenses, {});
+            case Code::invalid_license: return of_licenses();
             case Code::invalid_reservation:
-                return no_such_name(machine_, "reservation", "reservation", request_.reservation, {});
+                return no_such_name(machine_, "reservation", "reservation", request_.reservation,
+                                    names_of(machine_.reservations));
             case Code::invalid_nice:
                 return plain(Fault::not_allowed, {"nice"}, "only an administrator may raise a priority");
             case Code::invalid_time_min:
@@ -152,6 +153,24 @@ private:
         const auto& usable = machine_.accounting.qos;
         return no_such_name(machine_, "qos", "QOS", request_.qos,
                             usable.empty() ? names_of(machine_.qos) : names_of(usable, machine_.qos));
+    }
+
+    [[nodiscard]] Obstacle of_licenses() const {
+        for (const std::string_view item : split(request_.licenses, ',')) {
+            const std::string_view name = item.substr(0, item.find_first_of(":="));
+            const auto known = std::ranges::find(machine_.licenses, name, &License::name);
+            if (known == machine_.licenses.end())
+                return no_such_name(machine_, "licenses", "licence", name, names_of(machine_.licenses));
+            const auto count = parse_number<std::int64_t>(item.substr(std::min(name.size() + 1, item.size())));
+            if (count <= known->count) continue;
+            return {.fault = Fault::over_limit,
+                    .message = fmt::format("the job asks for {} of {}, but {} has {}",
+                                           counted(count.value_or(0), "licence"), name, machine_.name, known->count),
+                    .options = {"licenses"},
+                    .key = fmt::format("licenses.{}", name),
+                    .hint = fmt::format("ask for at most {}:{}", name, known->count)};
+        }
+        return plain(Fault::bad_value, {"licenses"}, "the list of licences is malformed; write it as NAME:COUNT,NAME");
     }
 
     [[nodiscard]] Obstacle of_gres() const {

@@ -47,11 +47,7 @@ int run_port(const MachineChoice& choice, const PortOptions& options) {
 
     const ScriptFile ported(options.out.empty() ? "ported " + script.name() : options.out, script.edited(port.edits));
     Assessment now = assess(to, ported);
-    if (!options.out.empty()) {
-        OutputFile file(options.out);
-        file.write(ported.bytes());
-        file.commit();
-    }
+    if (!options.out.empty()) write_whole(options.out, ported.bytes());
     if (options.json) {
         print_json({{"from", from.machine().name},
                     {"to", to.machine().name},

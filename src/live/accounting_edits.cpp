@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "live/accounting_limits.h"
+#include "live/qos_settings.h"
 
 namespace gemello {
 namespace {
@@ -15,43 +15,19 @@ namespace {
 using EditVerb = AccountingEdit::Verb;
 using ListChange = AccountingSetting::Change;
 
-constexpr std::array<std::pair<std::string_view, bool Qos::*>, 4> qos_flag_names{{
-    {"DenyOnLimit", &Qos::deny_on_limit},
-    {"PartitionMaxNodes", &Qos::over_partition_max_nodes},
-    {"OverPartQOS", &Qos::over_partition_qos},
-    {"PartitionTimeLimit", &Qos::over_partition_time},
-}};
-
-void set_flags(Qos& qos, const AccountingSetting& setting) {
-    if (setting.change == ListChange::assign) {
-        for (const auto& [name, flag] : qos_flag_names) qos.*flag = false;
-    }
-    if (setting.value == "-1") return;
-    for (const std::string_view word : split(setting.value, ',')) {
-        const auto* known = std::ranges::find(qos_flag_names, word, [](const auto& entry) { return entry.first; });
-        if (known != qos_flag_names.end()) {
-            qos.*known->second = setting.change != ListChange::reduce;
-        } else if (setting.change != ListChange::reduce) {
-            throw Error(fmt::format("the twin does not support the QOS flag {}", word));
-        }
-    }
-}
-
 /// Applies edits to one machine.
 class AccountingEditor {
 public:
     explicit AccountingEditor(Machine& machine) : machine_(machine), accounting_(machine.accounting) {}
 
     void edit_qos(const AccountingEdit& edit) {
-        auto id = find_qos(edit.name);
+        auto id = find_qos(machine_, edit.name);
         if (!id && edit.verb == EditVerb::add) id = machine_.qos.add({.name = edit.name});
         if (!id) return;
         if (edit.verb == EditVerb::remove) return remove_qos(*id);
-        Qos& qos = machine_.qos[*id];
         for (const AccountingSetting& setting : edit.settings) {
-            set_limit(qos.limits, setting.key, setting.value, machine_);
-            if (setting.key == "Priority") qos.priority = setting_number(setting.key, setting.value, 0);
-            if (setting.key == "Flags") set_flags(qos, setting);
+            set_limit(machine_.qos[*id].limits, setting.key, setting.value, machine_);
+            set_qos(machine_, *id, setting);
         }
     }
 
@@ -75,20 +51,24 @@ public:
     void edit_user(const AccountingEdit& edit) {
         auto& memberships = accounting_.memberships;
         const auto is_of_user = [&](const Membership& membership) { return membership.user == edit.name; };
-        const auto is_in = [&](std::string_view account) {
-            return [&, account](const Membership& membership) {
-                return is_of_user(membership) && (account.empty() || equal_ignoring_case(membership.account, account));
-            };
+        const auto is_in = [&](const Membership& membership, std::string_view account) {
+            return is_of_user(membership) && equal_ignoring_case(membership.account, account);
         };
-        if (edit.verb == EditVerb::remove) return remove_memberships(is_in(edit.account));
-        if (edit.verb != EditVerb::modify && std::ranges::none_of(memberships, is_in(edit.account))) {
+        const auto is_meant = [&](const Membership& membership) {
+            return edit.account.empty() ? is_of_user(membership)
+                                        : is_in(membership, edit.account) && membership.partition == edit.partition;
+        };
+        if (edit.verb == EditVerb::remove) return remove_memberships(is_meant);
+        if (edit.verb != EditVerb::modify && std::ranges::none_of(memberships, is_meant)) {
             require_account(edit.account);
-            memberships.push_back({edit.name, edit.account});
+            memberships.push_back({.user = edit.name, .account = edit.account, .partition = edit.partition});
             std::erase(accounting_.removed_users, edit.name);
         }
         for (const AccountingSetting& setting : edit.settings) {
             const bool moves = setting.key == "DefaultAccount";
-            const auto found = std::ranges::find_if(memberships, is_in(moves ? setting.value : edit.account));
+            const auto found = std::ranges::find_if(memberships, [&](const Membership& membership) {
+                return moves ? is_in(membership, setting.value) : is_meant(membership);
+            });
             if (found == memberships.end()) continue;
             set(*found, found->account, setting);
             if (moves) std::rotate(std::ranges::find_if(memberships, is_of_user), found, found + 1);
@@ -96,20 +76,6 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<QosId> find_qos(std::string_view name) const {
-        for (const Qos& qos : machine_.qos) {
-            if (equal_ignoring_case(qos.name, name)) return machine_.qos.id_of(qos);
-        }
-        return std::nullopt;
-    }
-
-    [[nodiscard]] QosId qos_named(std::string_view name) const {
-        if (const auto id = find_qos(name)) return *id;
-        std::vector<std::string> names;
-        for (const Qos& qos : machine_.qos) names.push_back(qos.name);
-        throw Error(fmt::format("You gave a bad qos '{}'. Valid QOS's are {}", name, join(names, ",")));
-    }
-
     /// Null for the root too.
     [[nodiscard]] Account* find_account(std::string_view name) const {
         const auto found = std::ranges::find_if(
@@ -147,8 +113,8 @@ private:
             list = qos_of_account(above);
         }
         for (const std::string_view name : split(setting.value == "-1" ? "" : std::string_view(setting.value), ',')) {
-            std::erase(list, qos_named(name));
-            if (setting.change != ListChange::reduce) list.push_back(qos_named(name));
+            std::erase(list, qos_named(machine_, name));
+            if (setting.change != ListChange::reduce) list.push_back(qos_named(machine_, name));
         }
         if (list.empty() && setting.change == ListChange::reduce)
             throw Error("the twin does not support an association without any QOS");
@@ -158,9 +124,11 @@ private:
     void set(Holder& holder, std::string_view above, const AccountingSetting& setting) const {
         const auto& [key, value, change] = setting;
         set_limit(holder.limits, key, value, machine_);
-        if (key == "Fairshare") holder.shares = setting_number(key, value, 1);
+        if (key == "Fairshare") holder.shares = value == "parent" ? parents_shares : setting_number(key, value, 1);
+        if (key == "Priority") holder.priority = setting_number(key, value, 0);
         if (key == "QOS") change_qos_list(holder.qos, above, setting);
-        if (key == "DefaultQOS") holder.default_qos = value == "-1" ? std::nullopt : std::optional(qos_named(value));
+        if (key == "DefaultQOS")
+            holder.default_qos = value == "-1" ? std::nullopt : std::optional(qos_named(machine_, value));
     }
 
     /// A QOS that is given to an account, or taken from it, also reaches those below it that have lists of their own.
@@ -177,14 +145,15 @@ private:
     void edit_root(const AccountingEdit& edit) {
         Account root{.limits = accounting_.limits, .qos = accounting_.qos, .default_qos = accounting_.default_qos};
         for (const AccountingSetting& setting : edit.settings) {
-            if (setting.key.starts_with("Grp") || setting.key == "Parent")
+            if (setting.key.starts_with("Grp") || setting.key == "Parent" || setting.key == "Priority")
                 throw Error(fmt::format("the twin does not support {} on the root account", setting.key));
             set(root, "", setting);
             pass_down(edit.name, setting);
         }
         accounting_.limits = root.limits;
         accounting_.qos = root.qos;
-        accounting_.default_qos = root.default_qos.value_or(find_qos("normal").value_or(accounting_.default_qos));
+        accounting_.default_qos =
+            root.default_qos.value_or(find_qos(machine_, "normal").value_or(accounting_.default_qos));
     }
 
     void move_account(const std::string& name, const std::string& parent) {
@@ -244,6 +213,12 @@ private:
             renumber_all(member.qos, member.default_qos, "the user " + member.user);
         for (Partition& partition : machine_.partitions)
             renumber_all(partition.allow_qos, partition.qos, "the partition " + partition.name);
+        const auto drop_from = [&](std::vector<QosId>& list) {
+            std::erase(list, gone);
+            renumber_all(list, none, "");
+        };
+        for (Partition& partition : machine_.partitions) drop_from(partition.deny_qos);
+        for (Qos& qos : machine_.qos) drop_from(qos.preempts);
         machine_.qos.erase(machine_.qos.begin() + static_cast<std::ptrdiff_t>(gone));
     }
 
@@ -262,14 +237,6 @@ void apply_edits(std::span<const AccountingEdit> edits, Machine& machine) {
             case AccountingEdit::Entity::qos: editor.edit_qos(edit); break;
         }
     }
-}
-
-std::string qos_flags(const Qos& qos) {
-    std::vector<std::string> names;
-    for (const auto& [name, flag] : qos_flag_names) {
-        if (qos.*flag) names.emplace_back(name);
-    }
-    return join(names, ",");
 }
 
 }  // namespace gemello

@@ -32,16 +32,14 @@ struct AccountingEdit {
     std::string name;
     std::string account;  ///< Of a user's association; empty for the user as a whole.
     std::vector<AccountingSetting> settings;
+    std::string partition;  ///< Of an association that is for one alone.
 
-    GEMELLO_FIELDS(verb, entity, name, account, settings)
+    GEMELLO_FIELDS(verb, entity, name, account, settings, partition)
 };
 
 /// Beside limits, it knows the keys `Fairshare`, `QOS`, `DefaultQOS`, `Parent`, `DefaultAccount`, `Priority` and
-/// `Flags`; others, such as `Description`, do not bear on jobs. Adding what exists, or changing what does not, does
-/// nothing. Throws `Error` for a setting that does not fit the machine.
+/// those of `qos_settings.h`; others, such as `Description`, do not bear on jobs. Adding what exists, or changing what
+/// does not, does nothing. Throws `Error` for a setting that does not fit the machine.
 void apply_edits(std::span<const AccountingEdit> edits, Machine& machine);
-
-/// As `sacctmgr` shows them: `DenyOnLimit,OverPartQOS`.
-[[nodiscard]] std::string qos_flags(const Qos& qos);
 
 }  // namespace gemello

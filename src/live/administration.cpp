@@ -55,13 +55,18 @@ std::string partition_override(const std::string& text) {
     if (word.is("DefMemPerCPU", 10)) return entry("default_memory_per_cpu", word.value + "M");
     if (word.is("MaxMemPerCPU", 10)) return entry("max_memory_per_cpu", word.value + "M");
     if (word.is("PriorityJobFactor", 9)) return entry("priority_factor", word.value);
+    if (word.is("PriorityTier", 9)) return entry("priority_tier", word.value);
+    if (word.is("PreemptMode", 3)) return entry("preempt_mode", to_lower(word.value));
+    if (word.is("GraceTime", 5)) return entry("grace_time", word.value + "s");
+    if (word.is("DenyAccounts", 5)) return entry("deny_accounts", word.value);
+    if (word.is("DenyQos", 5)) return entry("deny_qos", word.value);
     if (word.is("AllowAccounts", 6)) return entry("allow_accounts", word.value);
     if (word.is("AllowQos", 6)) return entry("allow_qos", word.value);
     if (word.is("QoS", 3)) return entry("qos", word.value);
     throw unknown_parameter(text);
 }
 
-NodeSet known_nodes(const Machine& machine, const std::vector<std::string>& names) {
+NodeSet nodes_still_there(const Machine& machine, const std::vector<std::string>& names) {
     NodeSet nodes;
     for (const std::string& name : names) {
         if (const auto node = machine.nodes.find(name)) nodes.add({*node, *node + 1});
@@ -87,11 +92,11 @@ void administer_nodes(const Administer& request, const AdminContext& context, Op
     if (request.settings.empty()) throw bare_error("No changes specified");
     if ((order == NodeOrder::down || order == NodeOrder::drain) && reason.value_or("").empty())
         throw bare_error("You must specify a reason when DOWNING or DRAINING a node. Request denied");
-    const NodeSet scheduled = scheduled_nodes(context.machine);
+    const NodeSet known = known_nodes(context.machine);
     const bool all = equal_ignoring_case(request.name, "ALL");
-    for (const std::string& name : expand_hostlist(all ? context.machine.nodes.hostlist(scheduled) : request.name)) {
+    for (const std::string& name : expand_hostlist(all ? context.machine.nodes.hostlist(known) : request.name)) {
         const auto node = context.machine.nodes.find(name);
-        if (!node || !scheduled.contains(*node)) throw SlurmError("Invalid node name specified");
+        if (!node || !known.contains(*node)) throw SlurmError("Invalid node name specified");
         NodeNote& note = operations.nodes[name];
         if (order == NodeOrder::resume && !note.down && !note.drain && !all)
             throw SlurmError("Invalid node state specified");
@@ -105,12 +110,13 @@ void administer_nodes(const Administer& request, const AdminContext& context, Op
 
 void administer_partition(const Administer& request, const AdminContext& context, Operations& operations) {
     if (request.settings.empty()) throw bare_error("scontrol: error: No changes specified");
-    if (!context.machine.partitions.find(request.name)) throw SlurmError("Invalid partition name specified");
+    const auto partition = context.machine.partitions.find(request.name);
+    if (!partition) throw SlurmError("Invalid partition name specified");
     for (const std::string& text : request.settings) {
         if (const KeyValue word(text); word.is("State", 2)) {
             const KeyValue given(word.value);
-            constexpr std::array states{"UP", "DOWN", "DRAIN", "INACTIVE"};
-            const auto* state = std::ranges::find_if(states, [&](const char* name) { return given.is(name, 2); });
+            const auto& states = partition_state_words;
+            const auto* state = std::ranges::find_if(states, [&](std::string_view name) { return given.is(name, 2); });
             if (state == states.end()) {
                 throw bare_error(
                     fmt::format("scontrol: error: Invalid input: {}\nscontrol: error: Acceptable State values "
@@ -118,7 +124,8 @@ void administer_partition(const Administer& request, const AdminContext& context
                                 text));
             }
             operations.partition_states[request.name] = *state;
-            if (state == states.begin()) operations.partition_states.erase(request.name);
+            if (*state == states[index(context.machine.partitions[*partition].state)])
+                operations.partition_states.erase(request.name);
             continue;
         }
         const std::string setting = fmt::format("partitions.{}.{}", request.name, partition_override(text));
@@ -130,20 +137,30 @@ void administer_partition(const Administer& request, const AdminContext& context
     }
 }
 
+void adopt_lasting_outages(const Machine& machine, Instant now, Operations& operations) {
+    for (const Outage& outage : machine.failures.outages) {
+        if (outage.start.from(now) > now || outage.duration < forever) continue;
+        for (const std::string& node : expand_hostlist(machine.nodes.hostlist(outage.nodes))) {
+            operations.nodes[node] = {!outage.drain, outage.drain, outage.reason, "root", now};
+        }
+    }
+}
+
 Availability availability_of(const Machine& machine, const Operations& operations) {
     std::vector<std::string> out_of_service;
     out_of_service.reserve(operations.nodes.size());
     for (const auto& [name, note] : operations.nodes) out_of_service.push_back(name);
-    Availability availability{.unavailable = known_nodes(machine, out_of_service)};
+    Availability availability{.unavailable = nodes_still_there(machine, out_of_service)};
     for (const Reservation& reserved : operations.reservations) {
-        availability.reservations.push_back({reserved.name, known_nodes(machine, expand_hostlist(reserved.nodes)),
+        availability.reservations.push_back({reserved.name, nodes_still_there(machine, expand_hostlist(reserved.nodes)),
                                              reserved.start, reserved.end, reserved.flags.starts_with("MAINT"),
-                                             list_items(reserved.users), list_items(reserved.accounts)});
+                                             list_items(reserved.users), list_items(reserved.accounts),
+                                             reserved.every});
     }
-    for (const auto& [name, state] : operations.partition_states) {
-        const auto partition = machine.partitions.find(name);
-        if (partition && state != "DRAIN") availability.stopped.push_back(*partition);
-        if (partition && state != "DOWN") availability.closed.push_back(*partition);
+    for (const Partition& partition : machine.partitions) {
+        const std::string state = partition_state(partition, operations);
+        if (state == "DOWN" || state == "INACTIVE") availability.stopped.push_back(machine.partitions.id_of(partition));
+        if (state == "DRAIN" || state == "INACTIVE") availability.closed.push_back(machine.partitions.id_of(partition));
     }
     return availability;
 }

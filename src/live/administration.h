@@ -20,6 +20,10 @@ void administer_partition(const Administer& request, const AdminContext& context
 /// Returns the reservation's name.
 std::string administer_reservation(const Administer& request, const AdminContext& context, Operations& operations);
 
+/// Gives a new twin the machine file's reservations, and the nodes that are down from the start for good.
+void adopt_planned_reservations(const Machine& machine, Instant now, Operations& operations);
+void adopt_lasting_outages(const Machine& machine, Instant now, Operations& operations);
+
 /// It passes over what the machine no longer has.
 [[nodiscard]] Availability availability_of(const Machine& machine, const Operations& operations);
 

@@ -135,12 +135,6 @@ std::string variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-std::string shell_word(std::string_view text) {
-    std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + '\'';
-}
-
 const std::string& group_name() {
     return ids_of(user_name()).group;
 }

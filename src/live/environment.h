@@ -15,9 +15,6 @@ namespace gemello {
 /// This process's variable; empty if it is not set.
 [[nodiscard]] std::string variable(const char* name);
 
-/// Quoted, so that a shell reads it as this one word.
-[[nodiscard]] std::string shell_word(std::string_view text);
-
 /// That of `user_name`.
 [[nodiscard]] const std::string& group_name();
 

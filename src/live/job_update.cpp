@@ -119,6 +119,12 @@ void change_memory(const JobSetting& to, MemoryPer per) {
     to.geometry.memory_per = per;
 }
 
+void change_switches(const JobSetting& to) {
+    const JobRequest asked = to.as_option("switches").request;
+    to.request.switches = asked.switches;
+    if (asked.switch_wait) to.request.switch_wait = asked.switch_wait;
+}
+
 void change_nice(const JobSetting& to) {
     constexpr std::int32_t usual = 100;
     const auto nice = to.word.has_value ? parse_number<std::int32_t>(to.value) : usual;
@@ -157,7 +163,7 @@ constexpr JobSettingRule job_setting_rules[] = {
     {"Features", 1, pending, [](To to) { to.geometry.constraint = to.value; }},
     {"Gres", 2, pending, change_gres},
     {"JobName", 4, always, [](To to) { to.request.name = to.value; }},
-    {"Licenses", 1, always, [](To to) { to.request.licenses = to.value; }},
+    {"Licenses", 1, pending, [](To to) { to.request.licenses = to.value; }},
     {"MailType", 5, always, [](To to) { to.launch.mail_type = to.as_option("mail-type").launch.mail_type; }},
     {"MailUser", 5, always, [](To to) { to.launch.mail_user = to.value; }},
     {"MinCPUsNode", 4, pending, [](To to) { to.geometry.min_cpus_per_node = to.count(); }},
@@ -181,14 +187,14 @@ constexpr JobSettingRule job_setting_rules[] = {
     {"ReqProcs", 8, pending, [](To to) { to.geometry.tasks = to.count(); }},
     {"ReqSockets", 4, pending, [](To to) { to.geometry.sockets_per_node = to.count(); }},
     {"ReqThreads", 4, pending, [](To to) { to.geometry.threads_per_core = to.count(); }},
-    {"Requeue", 4, always, [](To to) { to.launch.requeue = to.count() > 0; }},
+    {"Requeue", 4, always, [](To to) { to.request.requeue = to.count() > 0; }},
     {"ReservationName", 3, pending, [](To to) { to.request.reservation = to.value; }},
     {"Shared", 2, pending_administrator, [](To to) { to.launch.oversubscribe = to.yes(); }},
     {"StartTime", 2, pending, [](To to) { to.request.begin = to.instant(); }},
     {"StdErr", 6, pending, [](To to) { to.launch.error = to.value; }},
     {"StdIn", 5, pending, [](To to) { to.launch.input = to.value; }},
     {"StdOut", 6, pending, [](To to) { to.launch.output = to.value; }},
-    {"Switches", 5, always, [](To to) { to.launch.switches = to.as_option("switches").launch.switches; }},
+    {"Switches", 5, always, change_switches},
     {"TasksPerNode", 2, pending_administrator, [](To to) { to.geometry.tasks_per_node = to.count(); }},
     {"TimeLimit", 5, always, change_time_limit},
     {"TimeMin", 5, pending, [](To to) { to.request.min_time_limit = to.minutes(to.value); }},

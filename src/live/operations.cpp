@@ -10,4 +10,10 @@ Machine machine_of(const TwinSettings& settings, const Operations& operations) {
     return machine;
 }
 
+std::string partition_state(const Partition& partition, const Operations& operations) {
+    const auto set = operations.partition_states.find(partition.name);
+    return set != operations.partition_states.end() ? set->second
+                                                    : std::string(partition_state_words[index(partition.state)]);
+}
+
 }  // namespace gemello

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -43,8 +44,9 @@ struct Reservation {
     std::string accounts;
     std::string partition;
     std::string flags;  ///< As Slurm prints them: `MAINT,SPEC_NODES`.
+    Seconds every{0};   ///< It comes again after so long; 0 for once.
 
-    GEMELLO_FIELDS(name, nodes, start, end, users, accounts, partition, flags)
+    GEMELLO_FIELDS(name, nodes, start, end, users, accounts, partition, flags, every)
 };
 
 /// The trace whose jobs keep the machine busy.
@@ -63,7 +65,7 @@ struct Operations {
     TwinClock clock;
     std::map<std::string, NodeNote> nodes;
     std::vector<Reservation> reservations;                ///< Those that have not ended.
-    std::map<std::string, std::string> partition_states;  ///< `DOWN`, `DRAIN` or `INACTIVE`; others are `UP`.
+    std::map<std::string, std::string> partition_states;  ///< Those that differ from the machine file's.
     std::vector<std::string> overrides;                   ///< From `scontrol update`, in the form of `--set`.
     std::vector<AccountingEdit> edits;
     BackgroundLoad load;
@@ -75,5 +77,11 @@ struct Operations {
 
 /// The machine as it is now. Throws `Error`.
 [[nodiscard]] Machine machine_of(const TwinSettings& settings, const Operations& operations);
+
+/// In the order of `PartitionMode`.
+inline constexpr std::array<std::string_view, 4> partition_state_words{"UP", "DOWN", "DRAIN", "INACTIVE"};
+
+/// One of those words.
+[[nodiscard]] std::string partition_state(const Partition& partition, const Operations& operations);
 
 }  // namespace gemello

@@ -123,8 +123,9 @@ struct SetScene {
     std::optional<Instant> advance_to;
     std::optional<double> speed;
     std::string trace;
+    bool hurry = false;  ///< The jump does not pause for jobs that have just started.
 
-    GEMELLO_FIELDS(advance_to, speed, trace)
+    GEMELLO_FIELDS(advance_to, speed, trace, hurry)
 };
 
 /// Answered by `Script`, without its environment, or by `Refused`.

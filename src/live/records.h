@@ -68,6 +68,7 @@ struct Submission {
 
     /// The id of the first component; the job's own if it is not heterogeneous.
     [[nodiscard]] JobId het_leader() const { return JobId{static_cast<std::uint32_t>(id) - het_offset}; }
+    [[nodiscard]] bool may_requeue() const { return batch && request.requeue.value_or(true); }
     GEMELLO_FIELDS(id, token, batch, owned, request, launch, terms, time, command, command_line, directory, host,
                    variables, shared_tmp, het_size, het_offset, simulated_run, simulated_state)
 };
@@ -134,6 +135,9 @@ struct JobRecord {
     bool out_of_memory = false;  ///< One of its steps was killed for that.
     /// While it is being requeued, what it will be submitted as.
     std::shared_ptr<const Submission> next_run;
+    std::optional<Instant> eviction;  ///< The end of its grace time, once it is preempted.
+    bool eviction_requeues = false;
+    bool displaced = false;  ///< It is suspended by preemption, and others may have its CPUs.
 
     [[nodiscard]] bool is_active() const { return state == JobState::running || state == JobState::suspended; }
     [[nodiscard]] bool holds_nodes() const { return is_active() || completing; }
@@ -145,7 +149,8 @@ struct JobRecord {
     GEMELLO_FIELDS(id, submission, task, state, completing, held, warned, start, end, status, partition, qos,
                    time_limit, nodelist, holdings, tres, steps, reason, priority, dependencies, revised, eligible,
                    expected_start, expected_nodes, restarts, worst_step_status, hold_reason, cancelled_by, suspend_time,
-                   suspended_for, preempt_time, failed_node, admin_comment, out_of_memory, next_run)
+                   suspended_for, preempt_time, failed_node, admin_comment, out_of_memory, next_run, eviction,
+                   eviction_requeues, displaced)
 };
 
 /// What `sbatch --wait` exits with: the script's own status, or 1 if a signal ended it.

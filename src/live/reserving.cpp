@@ -13,8 +13,19 @@ namespace gemello {
 namespace {
 
 /// The flags that the twin honours, in the order in which Slurm prints them.
-constexpr std::array<std::string_view, 5> reservation_flags{"MAINT", "OVERLAP", "IGNORE_JOBS", "SPEC_NODES",
-                                                            "ALL_NODES"};
+constexpr auto reservation_flags =
+    std::to_array<std::string_view>({"MAINT", "OVERLAP", "IGNORE_JOBS", "DAILY", "WEEKLY", "SPEC_NODES", "ALL_NODES"});
+
+constexpr std::array<std::pair<const char*, Seconds>, 2> recurrences{
+    {{"DAILY", std::chrono::days(1)}, {"WEEKLY", std::chrono::weeks(1)}}};
+
+std::string flag_list(const std::set<std::string>& flags) {
+    std::vector<std::string> ordered;
+    for (const std::string_view flag : reservation_flags) {
+        if (flags.contains(std::string(flag))) ordered.emplace_back(flag);
+    }
+    return join(ordered, ",");
+}
 
 /// What the words of `scontrol` ask of a reservation.
 struct ReservationOrder {
@@ -151,6 +162,19 @@ NodeSet choose_reserved_nodes(ReservationOrder& order, const AdminContext& conte
 
 }  // namespace
 
+void adopt_planned_reservations(const Machine& machine, Instant now, Operations& operations) {
+    for (const ReservedNodes& planned : planned_availability(machine, now).reservations) {
+        std::set<std::string> flags{"SPEC_NODES"};
+        if (planned.maintenance) flags.emplace("MAINT");
+        for (const auto& [flag, period] : recurrences) {
+            if (planned.every == period) flags.emplace(flag);
+        }
+        operations.reservations.push_back({planned.name, machine.nodes.hostlist(planned.nodes), planned.start,
+                                           planned.end, join(planned.users, ","), join(planned.accounts, ","), "",
+                                           flag_list(flags), planned.every});
+    }
+}
+
 std::string administer_reservation(const Administer& request, const AdminContext& context, Operations& operations) {
     std::vector<Reservation>& all = operations.reservations;
     const bool creates = request.verb == Administer::Verb::create;
@@ -173,11 +197,11 @@ std::string administer_reservation(const Administer& request, const AdminContext
         throw SlurmError("Invalid time specified");
     if (creates || order.nodes || order.node_count > 0)
         wanted.nodes = context.machine.nodes.hostlist(choose_reserved_nodes(order, context, operations));
-    std::vector<std::string> flags;
-    for (const std::string_view flag : reservation_flags) {
-        if (order.flags.contains(std::string(flag))) flags.emplace_back(flag);
+    for (const auto& [flag, period] : recurrences) {
+        if (order.flags.contains(flag) || wanted.every == period)
+            wanted.every = order.flags.contains(flag) ? period : Seconds(0);
     }
-    wanted.flags = join(flags, ",");
+    wanted.flags = flag_list(order.flags);
     if (creates) ++operations.reservations_made;
     if (wanted.name.empty()) {
         const std::string& holders = wanted.accounts.empty() ? wanted.users : wanted.accounts;

@@ -55,12 +55,13 @@ std::vector<JobRecord> fail_nodes(Client& client, const std::string& hostlist, c
 
 }  // namespace
 
-int advance_twin(const TwinChoice& twin, const std::string& duration, bool json) {
+int advance_twin(const TwinChoice& twin, const std::string& duration, bool hurry, bool json) {
     const auto by = parse_duration(duration);
     if (!by) throw Error(fmt::format("'{}' is no duration; give one with units, such as 90s, 2h or 1d12h", duration));
     if (*by > std::chrono::days(3653)) throw Error("the clock advances by at most ten years at a time");
     Client client = running_twin(twin);
-    const auto status = client.ask<Status>(SetScene{.advance_to = client.ask<Status>(Describe{}).time + *by});
+    const auto status =
+        client.ask<Status>(SetScene{.advance_to = client.ask<Status>(Describe{}).time + *by, .hurry = hurry});
     if (json) {
         const nlohmann::ordered_json result{
             {"time", status.time.time_since_epoch().count()}, {"pending", status.pending}, {"running", status.running}};

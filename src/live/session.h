@@ -41,7 +41,7 @@ StateFolder start_twin(const TwinChoice& twin, const ShellOptions& options = {})
 /// Starts or joins the twin, and runs the command with the twin's commands first on `PATH`.
 int run_shell(const TwinChoice& twin, const ShellOptions& options);
 int show_status(const TwinChoice& twin, bool json);
-int advance_twin(const TwinChoice& twin, const std::string& duration, bool json);
+int advance_twin(const TwinChoice& twin, const std::string& duration, bool hurry, bool json);
 /// `target` is a job's id, or a host list.
 int fail_in_twin(const TwinChoice& twin, const std::string& target, const FailOptions& options, bool json);
 int stop_twin(const TwinChoice& twin, bool json);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "live/environment.h"
 #include "live/mpi_settings.h"
 #include "live/process.h"

@@ -24,6 +24,7 @@ Submission TraceFeed::take(BackgroundLoad& load) {
     submission.launch.output = "/dev/null";
     if (next_->outcome == JobState::running || next_->outcome == JobState::pending)
         submission.simulated_state = JobState::completed;
+    if (next_->outcome == JobState::requeued) submission.simulated_state = JobState::preempted;
     ++load.jobs_read;
     next_ = trace_->next();
     return submission;

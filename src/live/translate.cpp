@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "request/rules.h"
 
 namespace gemello {
 namespace {
@@ -12,21 +13,31 @@ std::size_t tres_count(const Machine& machine) {
     return Tres::first_gres + machine.gres.size();
 }
 
-TresCounts counts_of(const Machine& machine, PartitionId partition, const Resources& resources) {
+TresCounts counts_of(const Machine& machine, PartitionId partition, const Resources& resources,
+                     const JobRequest& request) {
     TresCounts counts{
         {"billing", static_cast<std::int64_t>(billing(machine, machine.partitions[partition], resources))}};
     for (std::size_t tres = 0; tres < tres_count(machine); ++tres) counts[tres_name(machine, tres)] = resources[tres];
+    const auto licenses = parse_licenses(machine, request.licenses).value_or(std::vector<std::int64_t>());
+    for (std::size_t which = 0; which < licenses.size(); ++which)
+        counts["license/" + machine.licenses[which].name] = licenses[which];
     std::erase_if(counts, [](const auto& count) { return count.second == 0; });
     return counts;
 }
 
-/// Slurm keeps a list as it was given, repetitions too, and turns it round when it first tries to place the job.
+/// Slurm keeps a list as it was given, repetitions too, and turns it round when it first tries to place the job. The
+/// highest tier is then last.
 std::string partition_list(const Machine& machine, const Admitted& admitted, const JobRequest& request) {
     std::vector<std::string> names;
     for (const std::string_view name : split(request.partition, ',')) {
         if (const auto known = machine.partitions.find(name)) names.push_back(machine.partitions[*known].name);
     }
-    if (!request.held) std::ranges::reverse(names);
+    if (!request.held) {
+        std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
+            return machine.partitions[machine.partitions.find(name).value_or(PartitionId{})].priority_tier;
+        });
+        std::ranges::reverse(names);
+    }
     if (names.empty()) {
         for (const PartitionId partition : admitted.partitions) names.push_back(machine.partitions[partition].name);
     }
@@ -52,6 +63,13 @@ std::vector<Share> joined(const Machine& machine, const std::vector<Share>& shar
 
 }  // namespace
 
+void fill_in_defaults(const Machine& machine, JobRequest& request) {
+    const Scheduling& scheduling = machine.scheduling;
+    request.requeue = request.requeue.value_or(scheduling.requeue);
+    if (request.switches > 0)
+        request.switch_wait = std::min(request.switch_wait.value_or(forever), scheduling.max_switch_wait);
+}
+
 JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobRequest& request) {
     // Slurm keeps memory for each GPU apart, and shows the partition's default beside it.
     const bool per_gpu = admitted.memory_per == MemoryPer::gpu;
@@ -60,7 +78,7 @@ JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobReq
             .qos = machine.qos[admitted.qos].name,
             .partitions = partition_list(machine, admitted, request),
             .time_limit = admitted.time_limit,
-            .tres = counts_of(machine, admitted.partitions.back(), admitted.requested),
+            .tres = counts_of(machine, admitted.partitions.back(), admitted.requested, request),
             .tasks = admitted.tasks,
             .cpus_per_task = admitted.cpus_per_task,
             .min_cpus_per_node = admitted.min_cpus_per_node,
@@ -72,14 +90,14 @@ JobTerms terms_of(const Machine& machine, const Admitted& admitted, const JobReq
             .cpus = admitted.cpus};
 }
 
-void note_run(const Machine& machine, const Run& run, JobRecord& job) {
+void note_run(const Machine& machine, const Run& run, const JobRequest& request, JobRecord& job) {
     job.state = JobState::running;
     job.start = run.start;
     job.partition = machine.partitions[run.partition].name;
     job.qos = machine.qos[run.qos].name;
     job.time_limit = run.time_limit;
     job.nodelist = machine.nodes.hostlist(run.allocation.nodes());
-    job.tres = counts_of(machine, run.partition, run.allocation.total);
+    job.tres = counts_of(machine, run.partition, run.allocation.total, request);
     for (const Share& share : joined(machine, run.allocation.shares)) {
         job.holdings.push_back({machine.nodes.hostlist(NodeSet(share.nodes)), share.tasks, share.cpus, share.memory_mib,
                                 share.gpu_devices});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "live/administration.h"
 #include "live/codec.h"
 #include "live/complaints.h"
 #include "live/job_space.h"
@@ -33,6 +34,8 @@ Twin::Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall
       machine_(machine_of(settings_, operations_)) {
     if (operations_.first_day == Instant()) {
         operations_.first_day = now_;
+        adopt_planned_reservations(machine_, now_, operations_);
+        adopt_lasting_outages(machine_, now_, operations_);
         store_.put(operations_);
     }
     operations_.clock.publish(folder_);
@@ -47,7 +50,13 @@ void Twin::handle(PeerId peer, Envelope envelope) {
 void Twin::schedule() {
     end_doomed();
     if (stopping_) return;
-    for (const Run* run : controller_->schedule()) start(*run);
+    for (bool again = true; again;) {
+        const auto runs = controller_->schedule();
+        const auto orders = controller_->interruptions();
+        for (const Interruption& order : orders) interrupt(order);
+        for (const Run* run : runs) start(*run);
+        again = !orders.empty();
+    }
 }
 
 Twin::Outbox Twin::settle() {

@@ -60,6 +60,9 @@ private:
         std::vector<Step> steps;  ///< Those that run.
         std::vector<std::pair<PeerId, StartStep>> waiting_steps;
         Fd orders;  ///< To the shepherd of its batch script.
+        /// How long the present controller has kept this run suspended, before `displaced_since`.
+        Seconds displaced_for{0};
+        Instant displaced_since;
 
         [[nodiscard]] const Submission& submission() const { return job.revised ? *job.revised : family->submission; }
         /// A job that is being requeued counts as pending already.
@@ -72,8 +75,19 @@ private:
         bool listening = false;
     };
 
-    /// The first three ring by the twin's clock, and the others by the wall.
-    enum class AlarmKind : std::uint8_t { warn, kill, end_simulation, abandon_steps, check_owners };
+    /// Processes that a jump of the clock waits for.
+    struct Reaction {
+        WallTime until;
+        bool to_start = false;
+    };
+
+    struct Jump {
+        PeerId peer{};
+        bool hurried = false;
+    };
+
+    /// The first four ring by the twin's clock, and the others by the wall.
+    enum class AlarmKind : std::uint8_t { warn, kill, end_simulation, evict, abandon_steps, check_owners };
 
     struct Alarm {
         AlarmKind kind{};
@@ -104,6 +118,7 @@ private:
     void jump();
     /// Keeps the clock from jumping until the job has ended, or its processes have had this long to react.
     void wait_for(const LiveJob& live, std::chrono::milliseconds patience);
+    [[nodiscard]] bool jump_may_go_on() const;
     void set_alarm(const LiveJob& live, AlarmKind kind, Instant when);
     void set_wall_alarm(const LiveJob& live, AlarmKind kind, Seconds after);
     void set_run_alarms(const LiveJob& live);
@@ -125,6 +140,15 @@ private:
     [[nodiscard]] bool begin_next_run(LiveJob& live);
     void signal(LiveJob& live, const Signal& request);
     void end_doomed();
+
+    // twin_preemption.cpp: what the controller does to running jobs.
+    void interrupt(const Interruption& order);
+    /// Begins the job's grace time.
+    void give_notice(LiveJob& live, Instant deadline, bool requeues);
+    void evict_if_due(LiveJob& live);
+    void set_displaced(LiveJob& live, bool displaced);
+    /// Stops or continues the job's processes and its clock.
+    void note_suspension(LiveJob& live, bool suspended);
 
     // twin_submit.cpp
     void serve(PeerId peer, Submit& request);
@@ -183,6 +207,7 @@ private:
     /// Throws `Error` if the machine cannot be so, and then changes nothing.
     void adopt(Operations operations);
     void evict_from_down_nodes(bool at_once);
+    /// Those that recur move on to their next time.
     void drop_ended_reservations();
 
     // twin_steps.cpp
@@ -199,6 +224,8 @@ private:
     void throw_out(JobRecord& job, const Refusal& refusal);
     void remember(const std::shared_ptr<Family>& family, JobRecord job);
     void rejoin(LiveJob& live);
+    /// A new controller knows nothing of how long a job has been suspended.
+    void renew_in_new_controller(LiveJob& live);
 
     StateFolder folder_;
     TwinSettings settings_;
@@ -226,8 +253,8 @@ private:
     std::optional<std::string> node_view_fault_;
     bool stopping_ = false;
     std::vector<PeerId> stoppers_;
-    std::multimap<Instant, PeerId> jumps_;  ///< Who waits for the clock to get where.
-    std::map<JobId, WallTime> reacting_;
+    std::multimap<Instant, Jump> jumps_;  ///< Who waits for the clock to get where.
+    std::map<JobId, Reaction> reacting_;
     std::optional<TraceFeed> feed_;
     Charges charges_;
     std::set<JobId> spenders_;                                  ///< The jobs that hold nodes, but for those of a trace.

@@ -134,7 +134,7 @@ Twin::Complaint Twin::set_held(LiveJob& live, bool held, bool by_administrator) 
 Twin::Complaint Twin::requeue_on_request(LiveJob& live, bool held) {
     const Submission& submission = live.submission();
     if (!submission.batch) return complaint::batch_only;
-    if (!submission.launch.requeue) return complaint::disabled;
+    if (!submission.may_requeue()) return complaint::disabled;
     if (live.waits()) return complaint::pending;
     for (LiveJob* component : components(live)) {
         if (!held) break;
@@ -150,13 +150,8 @@ Twin::Complaint Twin::set_suspended(LiveJob& live, bool suspended) {
     if (job.state == JobState::pending) return complaint::pending;
     if (!job.is_active()) return complaint::already_done;
     if (suspended == (job.state == JobState::suspended)) return suspended ? "" : "Job is not suspended";
-    job.suspended_for = job.time_suspended(now_);
-    job.suspend_time = now_;
-    job.state = suspended ? JobState::suspended : JobState::running;
-    job.priority = suspended ? 0 : controller_->priority(job.id);
-    renew_limit(live);
-    signal(live, {.number = suspended ? SIGSTOP : SIGCONT, .target = Signal::Target::everything});
-    changed_.insert(job.id);
+    if (job.displaced) return complaint::disabled;
+    note_suspension(live, suspended);
     return {};
 }
 

@@ -74,7 +74,7 @@ void Twin::adopt(Operations operations) {
         changed_.insert(id);
     }
     for (auto& [id, live] : jobs_) {
-        if (live.job.is_active() && live.job.suspend_time) renew_limit(live);
+        if (live.job.is_active() && live.job.suspend_time) renew_in_new_controller(live);
     }
 }
 
@@ -92,7 +92,7 @@ void Twin::evict_from_down_nodes(bool at_once) {
         const std::string& node = machine_.nodes[lost.ranges().front().first];
         if (submission.launch.no_kill && node != node_parts(live.job).front().name) continue;
         live.job.failed_node = node;
-        if (submission.batch && submission.launch.requeue) {
+        if (submission.may_requeue()) {
             requeue(live, JobState::node_fail, at_once ? now_ : now_ + requeue_delay);
         } else {
             terminate(*components(live).front(), JobState::node_fail, machine_.scheduling.kill_wait);
@@ -101,19 +101,26 @@ void Twin::evict_from_down_nodes(bool at_once) {
 }
 
 void Twin::drop_ended_reservations() {
-    std::erase_if(operations_.reservations, [&](const Reservation& reservation) {
-        if (reservation.end > now_) return false;
+    for (Reservation& reservation : operations_.reservations) {
+        if (reservation.end > now_) continue;
+        const bool recurs = reservation.every > Seconds(0);
         for (auto& [id, live] : jobs_) {
             if (live.submission().request.reservation != reservation.name) continue;
             if (live.job.is_active()) terminate(live, JobState::timeout, machine_.scheduling.kill_wait);
-            if (live.job.state != JobState::pending) continue;
+            if (live.job.state != JobState::pending || recurs) continue;
             live.job.held = true;
             live.job.hold_reason = "ReservationDeleted";
             controller_->set_held(id, true);
             changed_.insert(id);
         }
-        return operations_changed_ = true;
-    });
+        if (recurs) {
+            const Seconds later = ((now_ - reservation.end) / reservation.every + 1) * reservation.every;
+            reservation.start += later;
+            reservation.end += later;
+        }
+        operations_changed_ = true;
+    }
+    std::erase_if(operations_.reservations, [&](const Reservation& reservation) { return reservation.end <= now_; });
 }
 
 }  // namespace gemello

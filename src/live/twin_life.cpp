@@ -27,7 +27,7 @@ std::string reason_for_end(const JobRecord& job) {
 
 void Twin::start(const Run& run) {
     LiveJob& live = jobs_.at(run.id);
-    note_run(machine_, run, live.job);
+    note_run(machine_, run, live.submission().request, live.job);
     cores_.assign(machine_, live.submission(), live.job);
     live.job.reason.clear();
     live.job.dependencies.clear();
@@ -43,7 +43,7 @@ void Twin::start(const Run& run) {
     spenders_.insert(run.id);
     to_make_space_.push_back(run.id);
     if (submission.het_offset > 0) return;
-    wait_for(live, start_patience);
+    reacting_[run.id] = {wall_ + start_patience, true};
     if (!submission.batch) return;
     NodePart node = node_parts(live.job).front();
     node.tasks = 1;
@@ -178,6 +178,7 @@ bool Twin::begin_next_run(LiveJob& live) {
     next.request.held = job.held;
     if (controller_->requeue(job.id, next.request, {next.het_offset, next.het_size})) return false;
     store_.archive(job);
+    live.displaced_for = Seconds(0);
     job = {.id = job.id,
            .submission = job.submission,
            .task = job.task,

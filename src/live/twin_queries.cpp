@@ -82,7 +82,9 @@ void Twin::serve(PeerId peer, const GetScript& request) {
 }
 
 void Twin::serve(PeerId peer, const ListShares& /*request*/) {
-    outbox_.emplace_back(peer, Shares{controller_->shares(caller_.user)});
+    // The administrator joins no account by looking.
+    const bool joins = caller_.role != Caller::Role::administrator;
+    outbox_.emplace_back(peer, Shares{controller_->shares(joins ? caller_.user : "")});
 }
 
 void Twin::serve(PeerId peer, const ListPriorities& /*request*/) {

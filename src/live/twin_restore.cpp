@@ -80,7 +80,8 @@ std::map<JobId, Refusal> Twin::make_controller(const Listing& stored) {
                                 run_of(machine_, *job),
                                 job->holds_nodes() ? JobState::running : job->state,
                                 job->end.value_or(now_),
-                                {submission.het_offset, submission.het_size}};
+                                {submission.het_offset, submission.het_size},
+                                job->displaced};
         JobRequest request = submission.request;
         request.held = job->held;
         // Defaults may have changed since.
@@ -121,7 +122,7 @@ void Twin::remember(const std::shared_ptr<Family>& family, JobRecord job) {
         ended_.emplace_back(end, job.id);
     } else {
         ++family->unfinished;
-        cores_.restore(machine_, job);
+        if (!job.displaced) cores_.restore(machine_, job);
         ++(job.holds_nodes() ? running_ : pending_);
         if (submission.launch.kill_on_invalid_dependency) watched_dependents_.insert(job.id);
     }
@@ -132,6 +133,18 @@ void Twin::remember(const std::shared_ptr<Family>& family, JobRecord job) {
     jobs_.emplace(id, LiveJob{std::move(job), family});
 }
 
+void Twin::renew_in_new_controller(LiveJob& live) {
+    JobRecord& job = live.job;
+    if (job.displaced) {
+        job.suspended_for = job.time_suspended(now_);
+        job.suspend_time = now_;
+        changed_.insert(job.id);
+    }
+    live.displaced_for = Seconds(0);
+    live.displaced_since = now_;
+    renew_limit(live);
+}
+
 void Twin::rejoin(LiveJob& live) {
     const JobId id = live.job.id;
     if (live.submission().owned || live.job.steps > 0) {
@@ -139,7 +152,7 @@ void Twin::rejoin(LiveJob& live) {
     }
     if (!live.job.holds_nodes()) return;
     if (!live.submission().request.simulated) spenders_.insert(id);
-    if (live.job.is_active()) renew_limit(live);
+    if (live.job.is_active()) renew_in_new_controller(live);
     const bool script_runs = !live.steps.empty() && live.steps.front().id == batch_step;
     if (script_runs) live.orders = rejoin_batch(folder_, id);
     if (live.job.completing) order_end(live, machine_.scheduling.kill_wait);

@@ -71,6 +71,7 @@ Reply Twin::admit(Submit& request) {
 }
 
 std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& script) {
+    fill_in_defaults(machine_, submission.request);
     const auto result = controller_->submit(submission.request, 0, {submission.het_offset, submission.het_size});
     if (const auto* refusal = std::get_if<Refusal>(&result)) return *refusal;
     const auto submitted = std::get<Submitted>(result);
@@ -119,7 +120,7 @@ Reply Twin::rehearse(JobRequest request) {
     const Run& run = std::get<Run>(result);
     // As in Slurm, the trial uses up an id.
     JobRecord job{.id = use_up_id()};
-    note_run(machine_, run, job);
+    note_run(machine_, run, request, job);
     return acceptance(job, request, std::get<Admitted>(admitted).account);
 }
 

@@ -30,7 +30,7 @@ void Twin::advance(WallTime wall) {
     pass_to(std::max(now_, operations_.clock.at(wall)));
     while (!wall_alarms_.empty() && wall_alarms_.begin()->first <= wall)
         ring(wall_alarms_.extract(wall_alarms_.begin()).mapped());
-    std::erase_if(reacting_, [&](const auto& entry) { return entry.second <= wall; });
+    std::erase_if(reacting_, [&](const auto& entry) { return entry.second.until <= wall; });
 }
 
 void Twin::pass_to(Instant now) {
@@ -51,20 +51,20 @@ Instant Twin::next_event() const {
 }
 
 std::optional<WallTime> Twin::next_wake() const {
-    if (!changed_.empty() || (!jumps_.empty() && reacting_.empty())) return wall_;
+    if (!changed_.empty() || jump_may_go_on()) return wall_;
     WallTime wake = wall_alarms_.empty() ? WallTime::max() : wall_alarms_.begin()->first;
     if (const Instant event = next_event(); event != never)
         wake = std::min(wake, operations_.clock.reaches(event, wall_));
     if (!jumps_.empty()) {
-        for (const auto& [id, until] : reacting_) wake = std::min(wake, until);
+        for (const auto& [id, reaction] : reacting_) wake = std::min(wake, reaction.until);
     }
     return wake == WallTime::max() ? std::nullopt : std::optional(wake);
 }
 
 void Twin::jump() {
-    for (int events = 0; !jumps_.empty() && reacting_.empty() && events < events_in_a_batch; ++events) {
+    for (int events = 0; jump_may_go_on() && events < events_in_a_batch; ++events) {
         if (jumps_.begin()->first <= now_) {
-            outbox_.emplace_back(jumps_.extract(jumps_.begin()).mapped(), status(false));
+            outbox_.emplace_back(jumps_.extract(jumps_.begin()).mapped().peer, status(false));
             continue;
         }
         const Instant next = std::clamp(next_event(), now_, jumps_.begin()->first);
@@ -76,7 +76,13 @@ void Twin::jump() {
 }
 
 void Twin::wait_for(const LiveJob& live, std::chrono::milliseconds patience) {
-    if (!live.submission().request.simulated) reacting_[live.job.id] = wall_ + patience;
+    if (!live.submission().request.simulated) reacting_[live.job.id] = {wall_ + patience};
+}
+
+bool Twin::jump_may_go_on() const {
+    return !jumps_.empty() && std::ranges::all_of(reacting_, [&](const auto& entry) {
+        return entry.second.to_start && jumps_.begin()->second.hurried;
+    });
 }
 
 void Twin::set_alarm(const LiveJob& live, AlarmKind kind, Instant when) {
@@ -90,6 +96,7 @@ void Twin::set_wall_alarm(const LiveJob& live, AlarmKind kind, Seconds after) {
 void Twin::set_run_alarms(const LiveJob& live) {
     set_alarm(live, AlarmKind::warn, warning_time(live.job, live.submission().launch.warning));
     set_alarm(live, AlarmKind::end_simulation, simulation_end(live.job, live.submission()));
+    set_alarm(live, AlarmKind::evict, live.job.eviction.value_or(never));
 }
 
 void Twin::ring(const Alarm& alarm) {
@@ -126,6 +133,7 @@ void Twin::ring(const Alarm& alarm) {
                 terminate(live, in_time ? live.submission().simulated_state : JobState::timeout, Seconds(0));
             }
             break;
+        case AlarmKind::evict: evict_if_due(live); break;
         case AlarmKind::abandon_steps: abandon_steps(live, [](const Step&) { return true; }); break;
         case AlarmKind::check_owners:
             abandon_steps(live, [&](const Step& step) {
@@ -185,7 +193,7 @@ void Twin::serve(PeerId peer, const SetScene& request) {
     }
     operations_changed_ = true;
     if (request.advance_to) {
-        jumps_.emplace(*request.advance_to, peer);
+        jumps_.emplace(*request.advance_to, Jump{peer, request.hurry});
     } else {
         schedule();
         outbox_.emplace_back(peer, status(false));

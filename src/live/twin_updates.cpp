@@ -67,6 +67,7 @@ Twin::Complaint Twin::update(LiveJob& live, std::span<const std::string> setting
 Twin::Complaint Twin::revise_waiting(LiveJob& live, Submission revised) {
     JobRecord& job = live.job;
     revised.request.held = job.held;
+    fill_in_defaults(machine_, revised.request);
     const JobRequest& before = live.submission().request;
     if (revised.request.account != before.account || revised.request.partition != before.partition) {
         if (const auto refusal = check_budget(revised.request)) return std::string(refusal->message());
@@ -119,8 +120,9 @@ Twin::Complaint Twin::move_to_top(LiveJob& live) {
 
 void Twin::renew_limit(LiveJob& live) {
     const JobRecord& job = live.job;
-    controller_->set_time_limit(job.id,
-                                job.state == JobState::suspended ? forever : job.time_limit + job.suspended_for);
+    // The controller adds the time for which it has itself suspended the job.
+    const bool stopped = job.state == JobState::suspended && !job.displaced;
+    controller_->set_time_limit(job.id, stopped ? forever : job.time_limit + job.suspended_for - live.displaced_for);
     set_run_alarms(live);
 }
 

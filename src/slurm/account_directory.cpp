@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "base/text.h"
 #include "live/accounting_limits.h"
+#include "live/qos_settings.h"
 #include "request/associations.h"
 
 namespace gemello {
@@ -17,8 +19,8 @@ using EditedKind = AccountingEdit::Entity;
 /// Each association, followed by those below it.
 std::vector<AssociationId> down_the_tree(const Associations& tree) {
     const auto order = [&](AssociationId id) {
-        return std::pair<bool, std::string_view>(!tree[id].user,
-                                                 tree[id].user ? tree.name_of(*tree[id].user) : tree[id].account);
+        return std::tuple<bool, std::string_view, std::string_view>(
+            !tree[id].user, tree[id].user ? tree.name_of(*tree[id].user) : tree[id].account, tree[id].partition);
     };
     IdVector<AssociationId, std::vector<AssociationId>> below(tree.size());
     for (std::size_t position = 1; position < tree.size(); ++position) {
@@ -39,6 +41,27 @@ std::vector<AssociationId> down_the_tree(const Associations& tree) {
 std::string association_number(const Associations& tree, AssociationId id) {
     if (tree[id].account == "root" && tree[id].user && tree.name_of(*tree[id].user) == "root") return "2";
     return std::to_string(id == Associations::root ? 1 : index(id) + 2);
+}
+
+/// The tree leaves the allowances for each job, and the priority that earns a reservation, where they were set.
+Limits limits_with_inherited(const Associations& tree, AssociationId id) {
+    using Kind = Allowance::Kind;
+    Limits limits = tree[id].limits;
+    while (id != Associations::root) {
+        id = tree[id].parent;
+        const Limits& above = tree[id].limits;
+        if (limits.min_priority_to_reserve == 0) limits.min_priority_to_reserve = above.min_priority_to_reserve;
+        for (const Allowance& allowance : above.allowances) {
+            const auto overrides = [&](const Allowance& own) {
+                return own.kind == allowance.kind && own.tres == allowance.tres;
+            };
+            const bool for_each_job = allowance.kind == Kind::max_per_job || allowance.kind == Kind::max_per_node ||
+                                      allowance.kind == Kind::max_minutes_per_job;
+            if (for_each_job && std::ranges::none_of(limits.allowances, overrides))
+                limits.allowances.push_back(allowance);
+        }
+    }
+    return limits;
 }
 
 DirectoryEntries sorted_by(DirectoryEntries entries, std::string_view key) {
@@ -152,19 +175,21 @@ DirectoryEntries AccountDirectory::associations(bool inherited_limits) const {
         const bool has_default =
             association.default_qos || (association.user && association.account != "root" &&
                                         !noted(EditedKind::user, user, {}).contains("Added " + association.account));
-        DirectoryEntry& entry = entries.emplace_back(
-            DirectoryEntry{{"Cluster", machine.name},
-                           {"Account", association.account},
-                           {"User", user},
-                           {"ID", association_number(tree, id)},
-                           {"ParentID", is_root ? "0" : association_number(tree, association.parent)},
-                           {"Parent", is_root || association.user ? "" : tree[association.parent].account},
-                           {"Fairshare", std::to_string(association.shares)},
-                           {"QOS", qos_list(association.qos)},
-                           {"DefaultQOS", has_default ? machine.qos[tree.default_qos(id)].name : root_default}});
+        DirectoryEntry& entry = entries.emplace_back(DirectoryEntry{
+            {"Cluster", machine.name},
+            {"Account", association.account},
+            {"User", user},
+            {"ID", association_number(tree, id)},
+            {"ParentID", is_root ? "0" : association_number(tree, association.parent)},
+            {"Parent", is_root || association.user ? "" : tree[association.parent].account},
+            {"Partition", association.partition},
+            {"Fairshare", association.shares == parents_shares ? "parent" : std::to_string(association.shares)},
+            {"Priority", association.priority == 0 ? "" : std::to_string(association.priority)},
+            {"QOS", qos_list(association.qos)},
+            {"DefaultQOS", has_default ? machine.qos[tree.default_qos(id)].name : root_default}});
         // The tree has the root, the accounts and the memberships, in that order.
         const std::size_t accounts = accounting.accounts.size();
-        add_limits(entry, inherited_limits || is_root ? association.limits
+        add_limits(entry, inherited_limits || is_root ? limits_with_inherited(tree, id)
                           : association.user          ? accounting.memberships[index(id) - 1 - accounts].limits
                                                       : accounting.accounts[index(id) - 1].limits);
     }
@@ -204,12 +229,8 @@ DirectoryEntries AccountDirectory::qos() const {
         entries.push_back(noted(EditedKind::qos, one.name,
                                 {{"Name", one.name},
                                  {"ID", std::to_string(entries.size() + 1)},
-                                 {"Description", one.name == "normal" ? "Normal QOS default" : one.name},
-                                 {"Priority", std::to_string(one.priority)},
-                                 {"Flags", qos_flags(one)},
-                                 {"GraceTime", "00:00:00"},
-                                 {"PreemptMode", "cluster"},
-                                 {"UsageFactor", "1.000000"}}));
+                                 {"Description", one.name == "normal" ? "Normal QOS default" : one.name}}));
+        for (auto& [key, text] : qos_texts(machine, one)) entries.back()[key] = std::move(text);
         add_limits(entries.back(), one.limits);
     }
     return entries;
@@ -221,6 +242,7 @@ std::vector<std::string> AccountDirectory::tres_names() const {
     for (std::size_t tres = Tres::gpu; tres < Tres::first_gres + machine.gres.size(); ++tres) {
         if (all[tres] > 0) names.push_back(tres_name(machine, tres));
     }
+    for (const License& license : machine.licenses) names.push_back("license/" + license.name);
     return names;
 }
 

@@ -103,14 +103,7 @@ void ClusterView::note_operations() {
 }
 
 std::string ClusterView::gres(NodeIndex node) const {
-    const Resources& has = parts(node).tres;
-    std::vector<std::string> items;
-    if (has[Tres::gpu] > 0) items.push_back(fmt::format("{}:{}", typed_gpu(parts(node)), has[Tres::gpu]));
-    for (std::size_t kind = 0; kind < machine.gres.size(); ++kind) {
-        const std::int64_t count = has[Tres::first_gres + kind];
-        if (count > 0) items.push_back(machine.gres[kind] + ':' + format_count(count));
-    }
-    return join(items, ",");
+    return machine.type_of(node).declared.gres;
 }
 
 std::string ClusterView::gres_used(NodeIndex node) const {
@@ -140,8 +133,7 @@ const NodeNote* ClusterView::note(NodeIndex node) const {
 }
 
 std::string ClusterView::state_of(const Partition& partition) const {
-    const auto found = status.operations.partition_states.find(partition.name);
-    return found == status.operations.partition_states.end() ? "UP" : found->second;
+    return partition_state(partition, status.operations);
 }
 
 std::vector<NodeIndex> ClusterView::by_name(const NodeSet& nodes) const {
@@ -149,28 +141,23 @@ std::vector<NodeIndex> ClusterView::by_name(const NodeSet& nodes) const {
     for (const NodeRange range : nodes.ranges()) {
         for (NodeIndex node = range.first; node < range.end; ++node) list.push_back(node);
     }
-    sort_by_name(list);
+    const auto name = [&](NodeIndex node) { return std::string_view(machine.nodes[node]); };
+    if (!std::ranges::is_sorted(list, in_natural_order, name)) std::ranges::sort(list, in_natural_order, name);
     return list;
 }
 
-void ClusterView::sort_by_name(std::vector<NodeIndex>& nodes) const {
-    sort_by(nodes, false, [&](NodeIndex node) {
-        const HostName name(machine.nodes[node]);
-        return std::pair(name.prefix, name.number);
-    });
-}
-
-std::string ClusterView::hostlist(std::vector<NodeIndex> nodes) const {
-    sort_by_name(nodes);
+std::string ClusterView::hostlist(std::span<const NodeIndex> nodes) const {
     std::vector<std::string> names;
     names.reserve(nodes.size());
     for (const NodeIndex node : nodes) names.push_back(machine.nodes[node]);
+    if (!std::ranges::is_sorted(names, in_hostlist_order)) std::ranges::sort(names, in_hostlist_order);
     return compress_hostlist(names);
 }
 
 TresCounts ClusterView::configured_tres(NodeIndex node) const {
     TresCounts counts = counts_of(machine, parts(node).tres);
     counts.erase("node");
+    counts["mem"] = machine.type_of(node).declared.memory_mib;
     for (const Partition& partition : machine.partitions) {
         if (!partition.nodes.contains(node)) continue;
         counts["billing"] =

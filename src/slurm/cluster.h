@@ -49,8 +49,8 @@ struct ClusterView {
     [[nodiscard]] bool is_active(const Reservation& reservation) const { return reservation.start <= status.time; }
     /// In Slurm's order, which is by name.
     [[nodiscard]] std::vector<NodeIndex> by_name(const NodeSet& nodes) const;
-    /// In that order too.
-    [[nodiscard]] std::string hostlist(std::vector<NodeIndex> nodes) const;
+    /// Sorted as Slurm sorts a host list.
+    [[nodiscard]] std::string hostlist(std::span<const NodeIndex> nodes) const;
     [[nodiscard]] TresCounts configured_tres(NodeIndex node) const;
 
     Status status;
@@ -62,7 +62,6 @@ struct ClusterView {
 private:
     void book(const JobRecord& job);
     void note_operations();
-    void sort_by_name(std::vector<NodeIndex>& nodes) const;
 };
 
 [[nodiscard]] TresCounts counts_of(const Machine& machine, const Resources& resources);

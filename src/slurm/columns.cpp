@@ -7,8 +7,10 @@
 #include <ctime>
 
 #include "base/error.h"
+#include "base/hostlist.h"
 #include "base/text.h"
 #include "live/clock.h"
+#include "machine/node_names.h"
 
 namespace gemello {
 namespace {
@@ -97,6 +99,13 @@ std::vector<SortKey> parse_sort(std::string_view keys) {
     }
     std::ranges::reverse(order);
     return order;
+}
+
+bool in_hostlist_order(std::string_view a, std::string_view b) {
+    const HostName one(a);
+    const HostName other(b);
+    if (one.prefix != other.prefix) return in_natural_order(one.prefix, other.prefix);
+    return std::pair(one.digits.size(), one.number) < std::pair(other.digits.size(), other.number);
 }
 
 std::string host_order(std::string_view hostlist) {

@@ -79,6 +79,9 @@ void sort_by(std::vector<Row>& rows, bool descending, KeyOf key_of) {
 /// Text that sorts a host list by its first name, with `n9` before `n10`, and an empty list last.
 [[nodiscard]] std::string host_order(std::string_view hostlist);
 
+/// The order of names in a sorted host list: by what precedes the closing digits, then by their count and value.
+[[nodiscard]] bool in_hostlist_order(std::string_view a, std::string_view b);
+
 template <class Row>
 [[nodiscard]] std::vector<FieldName> names_of(std::span<const Field<Row>> fields) {
     std::vector<FieldName> names;

@@ -31,7 +31,7 @@ News news_of_run(const Machine& machine, const JobOptions& options, const Admitt
                              .variables = option_variables(options)},
               .job = {.id = run.id, .submission = run.id},
               .cluster = machine.name};
-    note_run(machine, run, news.job);
+    note_run(machine, run, options.request, news.job);
     CoreBook().assign(machine, news.submission, news.job);
     news.site.binds_tasks = machine.site.binds_tasks;
     news.topologies = topologies_of(machine, news.job);

@@ -84,7 +84,7 @@ std::string format_memory(std::int64_t mib) {
 
 std::string tidy_hostlist(std::string_view hostlist) {
     auto names = expand_hostlist(hostlist);
-    sort_by(names, false, host_order);
+    std::ranges::sort(names, in_hostlist_order);
     names.erase(std::unique(names.begin(), names.end()), names.end());
     return compress_hostlist(names);
 }

@@ -92,6 +92,7 @@ std::optional<Instant> JobView::expected_start() const {
 
 std::optional<Instant> JobView::expected_end() const {
     const auto from = expected_start();
+    if (!end() && job->eviction) return job->eviction;
     if (end() || !from || time_limit() >= forever) return end();
     return *from + time_limit() + job->suspended_for;
 }
@@ -118,9 +119,7 @@ Seconds JobView::run_before_suspension() const {
 }
 
 Seconds JobView::switch_wait() const {
-    constexpr Seconds longest = std::chrono::minutes(5);
-    return submission->launch.switches > 0 ? std::min(submission->launch.switch_wait.value_or(longest), longest)
-                                           : Seconds(0);
+    return request().switches > 0 ? request().switch_wait.value_or(Seconds(0)) : Seconds(0);
 }
 
 std::string JobView::het_ids() const {

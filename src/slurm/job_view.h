@@ -60,7 +60,9 @@ struct JobView {
     /// How long it had run when it was last suspended.
     [[nodiscard]] Seconds run_before_suspension() const;
     [[nodiscard]] Instant last_considered() const { return job->start.value_or(job->end.value_or(submission->time)); }
-    [[nodiscard]] std::int64_t priority() const { return job->state == JobState::suspended ? 0 : job->priority; }
+    [[nodiscard]] std::int64_t priority() const {
+        return job->state == JobState::suspended && !job->displaced ? 0 : job->priority;
+    }
     /// How long it waits for the switches that it asks for.
     [[nodiscard]] Seconds switch_wait() const;
     [[nodiscard]] const UserIds& ids() const { return ids_of(request().user); }

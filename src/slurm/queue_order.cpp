@@ -45,8 +45,6 @@ std::optional<std::int64_t> queue_rank(const QueueRow& row, char letter) {
         case 'L': return time_left(row).count();
         case 'm': return row.min_memory_mib();
         case 'M': return row.elapsed().count();
-        case 'p':
-        case 'Q': return row.priority();
         case 'U': return row.ids().uid;
         case 'V': return row.submission->time.time_since_epoch().count();
         default: return std::nullopt;
@@ -65,6 +63,8 @@ void apply_queue_key(QueueRows& rows, std::span<const Field<QueueRow>> fields, c
             return std::tuple(row.job->submission, row.tasks.empty() ? row.job->task : INT32_MAX,
                               row.step != nullptr ? static_cast<std::uint32_t>(row.step->id) : 0);
         });
+    } else if (key.letter == 'p' || key.letter == 'Q') {
+        sort_by(rows, key.descending, [](const QueueRow& row) { return std::pair(row.tier, row.priority()); });
     } else if (key.letter == 'N') {
         sort_by(rows, key.descending, [](const QueueRow& row) { return host_order(row.nodelist()); });
     } else if (queue_rank(rows.front(), key.letter)) {

@@ -113,7 +113,7 @@ RestJson job_json(const JobView& view, const Machine& machine) {
         {"minimum_cpus_per_node", terms.min_cpus_per_node}, {"minimum_tmp_disk_per_node", geometry.tmp_mib},
         {"preempt_time", epoch_seconds(job.preempt_time)}, {"pre_sus_time", view.run_before_suspension().count()},
         {"priority", view.priority()}, {"profile", none}, {"qos", view.qos()}, {"reboot", launch.reboot},
-        {"required_nodes", tidy_hostlist(geometry.nodelist)}, {"requeue", launch.requeue}, {"resize_time", 0},
+        {"required_nodes", tidy_hostlist(geometry.nodelist)}, {"requeue", request.requeue.value_or(true)}, {"resize_time", 0},
         {"restart_cnt", job.restarts}, {"resv_name", request.reservation},
         {"shared", sharing == "OK" ? none : RestJson(sharing == "NO" ? "none" : sharing == "YES" ? "shared" : to_lower(sharing))},
         {"show_flags", RestJson::array({"SHOW_ALL", "SHOW_DETAIL", "SHOW_LOCAL"})}, {"sockets_per_board", 0},

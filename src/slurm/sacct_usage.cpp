@@ -15,7 +15,7 @@ using Used = const Usage&;
 using In = const Units&;
 
 /// Which figure of a measure a field shows.
-enum class Figure : std::uint8_t { average, most, least, total, most_node, least_node, most_task, least_task };
+enum class Statistic : std::uint8_t { average, most, least, total, most_node, least_node, most_task, least_task };
 
 std::string kib_text(std::int64_t kib, In units) {
     return units.size(static_cast<double>(kib), Units::Prefix::kibi);
@@ -35,42 +35,43 @@ std::string plain_text(std::int64_t count, In /*units*/) {
     return std::to_string(count);
 }
 
-template <Measure Usage::*Which, auto Write, Figure Shown>
+template <Measure Usage::*Which, auto Write, Statistic Shown>
 std::string figure(Used usage, In units) {
     const Measure& measure = usage.*Which;
     switch (Shown) {
-        case Figure::average: return Write(usage.average(measure), units);
-        case Figure::most: return Write(measure.most, units);
-        case Figure::least: return Write(measure.least, units);
-        case Figure::total: return Write(measure.total, units);
-        case Figure::most_node: return measure.most_node;
-        case Figure::least_node: return measure.least_node;
-        case Figure::most_task: return std::to_string(measure.most_task);
-        case Figure::least_task: return std::to_string(measure.least_task);
+        case Statistic::average: return Write(usage.average(measure), units);
+        case Statistic::most: return Write(measure.most, units);
+        case Statistic::least: return Write(measure.least, units);
+        case Statistic::total: return Write(measure.total, units);
+        case Statistic::most_node: return measure.most_node;
+        case Statistic::least_node: return measure.least_node;
+        case Statistic::most_task: return std::to_string(measure.most_task);
+        case Statistic::least_task: return std::to_string(measure.least_task);
     }
     return "";
 }
 
-template <Figure Shown>
+template <Statistic Shown>
 constexpr auto cpu_figure = figure<&Usage::cpu_ms, cpu_text, Shown>;
-template <Figure Shown>
+template <Statistic Shown>
 constexpr auto rss_figure = figure<&Usage::rss_kib, kib_text, Shown>;
-template <Figure Shown>
+template <Statistic Shown>
 constexpr auto vm_figure = figure<&Usage::vm_kib, kib_text, Shown>;
-template <Figure Shown>
+template <Statistic Shown>
 constexpr auto pages_figure = figure<&Usage::pages, plain_text, Shown>;
-template <Figure Shown>
+template <Statistic Shown>
 constexpr auto read_figure = figure<&Usage::read_bytes, disk_text, Shown>;
-template <Figure Shown>
+template <Statistic Shown>
 constexpr auto write_figure = figure<&Usage::written_bytes, disk_text, Shown>;
 
-template <Figure Shown>
+template <Statistic Shown>
 std::string energy_figure(Used usage) {
-    if (Shown == Figure::most_node || Shown == Figure::least_node) return "energy=" + usage.cpu_ms.most_node + ',';
-    return Shown == Figure::most_task || Shown == Figure::least_task ? "" : "energy=0,";
+    if (Shown == Statistic::most_node || Shown == Statistic::least_node)
+        return "energy=" + usage.cpu_ms.most_node + ',';
+    return Shown == Statistic::most_task || Shown == Statistic::least_task ? "" : "energy=0,";
 }
 
-template <Figure Shown>
+template <Statistic Shown>
 std::string usage_in(Used usage, In units) {
     return fmt::format("cpu={},{}fs/disk={},mem={},pages={},vmem={}", cpu_figure<Shown>(usage, units),
                        energy_figure<Shown>(usage), figure<&Usage::read_bytes, plain_text, Shown>(usage, units),
@@ -78,52 +79,52 @@ std::string usage_in(Used usage, In units) {
                        vm_figure<Shown>(usage, units));
 }
 
-template <Figure Shown>
+template <Statistic Shown>
 std::string usage_out(Used usage, In units) {
     return energy_figure<Shown>(usage) + "fs/disk=" + figure<&Usage::written_bytes, plain_text, Shown>(usage, units);
 }
 
 constexpr UsageField usage_table[] = {
-    {"AveCPU", 10, cpu_figure<Figure::average>},
-    {"AveDiskRead", 14, read_figure<Figure::average>},
-    {"AveDiskWrite", 14, write_figure<Figure::average>},
-    {"AvePages", 10, pages_figure<Figure::average>},
-    {"AveRSS", 10, rss_figure<Figure::average>},
-    {"AveVMSize", 10, vm_figure<Figure::average>},
-    {"MaxDiskRead", 12, read_figure<Figure::most>},
-    {"MaxDiskReadNode", 15, read_figure<Figure::most_node>},
-    {"MaxDiskReadTask", 15, read_figure<Figure::most_task>},
-    {"MaxDiskWrite", 12, write_figure<Figure::most>},
-    {"MaxDiskWriteNode", 16, write_figure<Figure::most_node>},
-    {"MaxDiskWriteTask", 16, write_figure<Figure::most_task>},
-    {"MaxPages", 8, pages_figure<Figure::most>},
-    {"MaxPagesNode", 12, pages_figure<Figure::most_node>},
-    {"MaxPagesTask", 14, pages_figure<Figure::most_task>},
-    {"MaxRSS", 10, rss_figure<Figure::most>},
-    {"MaxRSSNode", 10, rss_figure<Figure::most_node>},
-    {"MaxRSSTask", 10, rss_figure<Figure::most_task>},
-    {"MaxVMSize", 10, vm_figure<Figure::most>},
-    {"MaxVMSizeNode", 14, vm_figure<Figure::most_node>},
-    {"MaxVMSizeTask", 14, vm_figure<Figure::most_task>},
-    {"MinCPU", 10, cpu_figure<Figure::least>},
-    {"MinCPUNode", 10, cpu_figure<Figure::least_node>},
-    {"MinCPUTask", 10, cpu_figure<Figure::least_task>},
-    {"TRESUsageInAve", 14, usage_in<Figure::average>},
-    {"TRESUsageInMax", 14, usage_in<Figure::most>},
-    {"TRESUsageInMaxNode", 18, usage_in<Figure::most_node>},
-    {"TRESUsageInMaxTask", 18, usage_in<Figure::most_task>},
-    {"TRESUsageInMin", 14, usage_in<Figure::least>},
-    {"TRESUsageInMinNode", 18, usage_in<Figure::least_node>},
-    {"TRESUsageInMinTask", 18, usage_in<Figure::least_task>},
-    {"TRESUsageInTot", 14, usage_in<Figure::total>},
-    {"TRESUsageOutAve", 15, usage_out<Figure::average>},
-    {"TRESUsageOutMax", 15, usage_out<Figure::most>},
-    {"TRESUsageOutMaxNode", 19, usage_out<Figure::most_node>},
-    {"TRESUsageOutMaxTask", 19, usage_out<Figure::most_task>},
-    {"TRESUsageOutMin", 15, usage_out<Figure::least>},
-    {"TRESUsageOutMinNode", 19, usage_out<Figure::least_node>},
-    {"TRESUsageOutMinTask", 19, usage_out<Figure::least_task>},
-    {"TRESUsageOutTot", 15, usage_out<Figure::total>},
+    {"AveCPU", 10, cpu_figure<Statistic::average>},
+    {"AveDiskRead", 14, read_figure<Statistic::average>},
+    {"AveDiskWrite", 14, write_figure<Statistic::average>},
+    {"AvePages", 10, pages_figure<Statistic::average>},
+    {"AveRSS", 10, rss_figure<Statistic::average>},
+    {"AveVMSize", 10, vm_figure<Statistic::average>},
+    {"MaxDiskRead", 12, read_figure<Statistic::most>},
+    {"MaxDiskReadNode", 15, read_figure<Statistic::most_node>},
+    {"MaxDiskReadTask", 15, read_figure<Statistic::most_task>},
+    {"MaxDiskWrite", 12, write_figure<Statistic::most>},
+    {"MaxDiskWriteNode", 16, write_figure<Statistic::most_node>},
+    {"MaxDiskWriteTask", 16, write_figure<Statistic::most_task>},
+    {"MaxPages", 8, pages_figure<Statistic::most>},
+    {"MaxPagesNode", 12, pages_figure<Statistic::most_node>},
+    {"MaxPagesTask", 14, pages_figure<Statistic::most_task>},
+    {"MaxRSS", 10, rss_figure<Statistic::most>},
+    {"MaxRSSNode", 10, rss_figure<Statistic::most_node>},
+    {"MaxRSSTask", 10, rss_figure<Statistic::most_task>},
+    {"MaxVMSize", 10, vm_figure<Statistic::most>},
+    {"MaxVMSizeNode", 14, vm_figure<Statistic::most_node>},
+    {"MaxVMSizeTask", 14, vm_figure<Statistic::most_task>},
+    {"MinCPU", 10, cpu_figure<Statistic::least>},
+    {"MinCPUNode", 10, cpu_figure<Statistic::least_node>},
+    {"MinCPUTask", 10, cpu_figure<Statistic::least_task>},
+    {"TRESUsageInAve", 14, usage_in<Statistic::average>},
+    {"TRESUsageInMax", 14, usage_in<Statistic::most>},
+    {"TRESUsageInMaxNode", 18, usage_in<Statistic::most_node>},
+    {"TRESUsageInMaxTask", 18, usage_in<Statistic::most_task>},
+    {"TRESUsageInMin", 14, usage_in<Statistic::least>},
+    {"TRESUsageInMinNode", 18, usage_in<Statistic::least_node>},
+    {"TRESUsageInMinTask", 18, usage_in<Statistic::least_task>},
+    {"TRESUsageInTot", 14, usage_in<Statistic::total>},
+    {"TRESUsageOutAve", 15, usage_out<Statistic::average>},
+    {"TRESUsageOutMax", 15, usage_out<Statistic::most>},
+    {"TRESUsageOutMaxNode", 19, usage_out<Statistic::most_node>},
+    {"TRESUsageOutMaxTask", 19, usage_out<Statistic::most_task>},
+    {"TRESUsageOutMin", 15, usage_out<Statistic::least>},
+    {"TRESUsageOutMinNode", 19, usage_out<Statistic::least_node>},
+    {"TRESUsageOutMinTask", 19, usage_out<Statistic::least_task>},
+    {"TRESUsageOutTot", 15, usage_out<Statistic::total>},
 };
 
 }  // namespace

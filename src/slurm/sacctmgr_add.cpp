@@ -94,18 +94,26 @@ void propose_users(Proposal& proposal, const Phrase& phrase) {
     const std::string preferred = value_in(own, "DefaultAccount");
     const auto accounts = accounts_to_join(phrase, proposal.directory, preferred);
     const auto& memberships = machine.accounting.memberships;
+    std::vector<std::pair<std::string, std::string>> places;
+    const auto partitions = phrase.wanted("Partition");
+    for (const std::string& account : accounts) {
+        for (const std::string& partition : partitions) places.emplace_back(account, partition);
+        if (partitions.empty()) places.emplace_back(account, "");
+    }
     std::vector<std::string> newcomers;
     std::string lines;
     for (const std::string& name : names) {
         if (std::ranges::count(memberships, name, &Membership::user) == 0) newcomers.push_back(name);
         const std::size_t before = proposal.edits.size();
-        for (const std::string& account : accounts) {
+        for (const auto& place : places) {
             const auto is_it = [&](const Membership& member) {
-                return member.user == name && equal_ignoring_case(member.account, account);
+                return member.user == name && equal_ignoring_case(member.account, place.first) &&
+                       member.partition == place.second;
             };
             if (std::ranges::any_of(memberships, is_it)) continue;
-            proposal.edits.push_back({adding, AccountingEdit::Entity::user, name, account, settings});
-            lines += fmt::format("  U = {:<9.9} A = {:<10.10} C = {:<10.10}\n", name, account, machine.name);
+            proposal.edits.push_back({adding, AccountingEdit::Entity::user, name, place.first, settings, place.second});
+            lines += fmt::format("  U = {:<9.9} A = {:<10.10} C = {:<10.10}{}\n", name, place.first, machine.name,
+                                 place.second.empty() ? "" : fmt::format(" P = {:<10.10}", place.second));
         }
         if (proposal.edits.size() > before && !own.empty())
             proposal.edits.push_back({AccountingEdit::Verb::modify, AccountingEdit::Entity::user, name, "", own});

@@ -12,10 +12,11 @@ constexpr auto removing = AccountingEdit::Verb::remove;
 
 using AccountAndUser = std::pair<std::string, std::string>;
 
-std::set<AccountAndUser> pairs_in(const AccountDirectory& directory) {
-    std::set<AccountAndUser> pairs;
+/// Each with its partition, if it is for one alone.
+std::set<std::pair<AccountAndUser, std::string>> pairs_in(const AccountDirectory& directory) {
+    std::set<std::pair<AccountAndUser, std::string>> pairs;
     for (const DirectoryEntry& entry : directory.associations())
-        pairs.emplace(entry.text("Account"), entry.text("User"));
+        pairs.emplace(AccountAndUser(entry.text("Account"), entry.text("User")), entry.text("Partition"));
     return pairs;
 }
 
@@ -30,8 +31,11 @@ void delete_users(Proposal& proposal, const Phrase& phrase) {
     for (const DirectoryEntry& entry : phrase.associations(proposal.directory)) {
         const std::string& user = entry.text("User");
         if (user.empty()) continue;
-        proposal.edits.push_back({removing, AccountingEdit::Entity::user, user, entry.text("Account")});
-        lines += fmt::format("  {}\n", short_line(machine.name, {entry.text("Account"), user}));
+        proposal.edits.push_back(
+            {removing, AccountingEdit::Entity::user, user, entry.text("Account"), {}, entry.text("Partition")});
+        const std::string& partition = entry.text("Partition");
+        lines += fmt::format("  {}{}\n", short_line(machine.name, {entry.text("Account"), user}),
+                             partition.empty() ? "" : " P = " + partition);
         ++losses[user];
     }
     std::string names;
@@ -105,7 +109,9 @@ void refuse_if_in_use(Proposal& proposal) {
         if (job.is_over()) continue;
         const Submission& submission = listing.submission_of(job);
         const AccountAndUser pair(submission.terms.account, submission.request.user);
-        if (kept.contains(pair) && after.machine.qos.find(submission.terms.qos)) continue;
+        const auto is_kept_in = [&](const std::string& partition) { return kept.contains({pair, partition}); };
+        const bool stays = is_kept_in("") || std::ranges::any_of(list_items(submission.terms.partitions), is_kept_in);
+        if (stays && after.machine.qos.find(submission.terms.qos)) continue;
         lines += fmt::format("\n  JobID = {:<10} {}", index(job.id), short_line(after.machine.name, pair));
     }
     if (!lines.empty()) throw bare_error(" Error with request: Job(s) active, cancel job(s) before remove" + lines);

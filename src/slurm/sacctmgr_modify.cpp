@@ -62,7 +62,8 @@ void modify_associations(Proposal& proposal, const Phrase& phrase, const Account
         const std::string& account = entry.text("Account");
         if (user.empty() == users || (phrase.subject == Subject::cluster && account != "root")) continue;
         proposal.edits.push_back(
-            users ? AccountingEdit{modifying, AccountingEdit::Entity::user, user, account, settings}
+            users ? AccountingEdit{modifying, AccountingEdit::Entity::user, user, account, settings,
+                                   entry.text("Partition")}
                   : AccountingEdit{modifying, AccountingEdit::Entity::account, account, "", settings});
         lines += association_line(entry);
     }

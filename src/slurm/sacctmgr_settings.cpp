@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "live/accounting_limits.h"
+#include "live/qos_settings.h"
 
 namespace gemello {
 namespace {
@@ -17,31 +19,35 @@ constexpr std::string_view known_qos_flags =
 constexpr std::pair<std::string_view, std::string_view> association_labels[] = {
     {"Fairshare", "Fairshare"},
     {"GrpJobs", "GrpJobs"},
+    {"GrpJobsAccrue", "GrpJobsAccrue            "},
     {"GrpSubmitJobs", "GrpSubmitJobs"},
     {"GrpTRES", "GrpTRES"},
+    {"GrpTRESMins", "GrpTRESMins"},
+    {"GrpTRESRunMins", "GrpTRESRunMins"},
+    {"GrpWall", "GrpWall"},
     {"MaxJobsPerUser", "MaxJobs"},
+    {"MaxJobsAccruePerUser", "MaxJobsPrioAcc"},
     {"MaxSubmitJobsPerUser", "MaxSubmitJobs"},
     {"MaxTRESPerJob", "MaxTRES"},
     {"MaxTRESPerNode", "MaxTRESPerNode"},
+    {"MaxTRESMins", "MaxTRESMins"},
     {"MaxWall", "MaxWall"},
+    {"MinPrioThresh", "MinPrioThresh"},
     {"Parent", "Parent"},
+    {"Priority", "Priority"},
     {"QOS", "QOS"},
     {"DefaultQOS", "DefQOS"},
 };
 
 /// Slurm has these, and the scheduler's model does not.
-constexpr std::string_view unenforced_keys[] = {
-    "DefaultWCKey",  "GraceTime",   "GrpJobsAccrue",    "GrpTRESMins", "GrpTRESRunMins", "GrpWall", "LimitFactor",
-    "MaxJobsAccrue", "MaxTRESMins", "MinPrioThreshold", "NewName",     "Partition",      "Preempt", "PreemptExemptTime",
-    "PreemptMode",   "Priority",    "RawUsage",         "UsageFactor", "UsageThreshold", "WCKey"};
+constexpr std::string_view unenforced_keys[] = {"DefaultWCKey", "NewName", "RawUsage", "UsageThreshold", "WCKey"};
 
 bool is_limit_key(std::string_view key) {
     return std::ranges::count(limit_keys(), key) > 0;
 }
 
 bool is_own_key(Subject subject, std::string_view key) {
-    if (subject == Subject::qos)
-        return is_limit_key(key) || key == "Description" || key == "Priority" || key == "Flags";
+    if (subject == Subject::qos) return is_limit_key(key) || is_qos_key(key) || key == "Description";
     if (subject == Subject::account) return key == "Description" || key == "Organization";
     return subject == Subject::user && (key == "DefaultAccount" || key == "AdminLevel");
 }
@@ -77,12 +83,11 @@ std::string spelled_level(const Clause& clause) {
 AccountingSetting spelled_out(const Clause& clause) {
     AccountingSetting setting = clause.setting;
     auto& [key, value, change] = setting;
-    if (change != AccountingSetting::Change::assign && key != "QOS" && key != "Flags")
+    if (change != AccountingSetting::Change::assign && key != "QOS" && key != "Preempt" && key != "Flags")
         throw unknown_setting(clause.word);
     value = key == "Flags" ? spelled_flags(value) : key == "AdminLevel" ? spelled_level(clause) : to_lower(value);
     if (!clause.attribute->tres.empty()) value = fmt::format("{}={}", clause.attribute->tres, value);
-    if (key == "Fairshare" && value == "parent") throw unsupported("Fairshare=parent");
-    if (key == "QOS" && (value.starts_with('+') || (value.starts_with('-') && value != "-1"))) {
+    if ((key == "QOS" || key == "Preempt") && (value.starts_with('+') || (value.starts_with('-') && value != "-1"))) {
         change = value.starts_with('+') ? AccountingSetting::Change::extend : AccountingSetting::Change::reduce;
         value.erase(0, 1);
     }
@@ -94,7 +99,8 @@ void check_limit(const Clause& clause, const AccountingSetting& setting, const M
         Limits limits;
         set_limit(limits, setting.key, setting.value, machine);
     } catch (const Error& error) {
-        if (setting.key == "MaxWall") throw bare_error(" Bad MaxWall time format: " + clause.word);
+        if (setting.key.ends_with("Wall"))
+            throw bare_error(fmt::format(" Bad {} time format: {}", setting.key, clause.word));
         if (setting.key.find("TRES") != std::string::npos) throw SlurmError(error.what());
         say(fmt::format("sacctmgr: error: Invalid value for {} ({})", clause.attribute->name, setting.value));
         throw unknown_setting(clause.word);
@@ -151,16 +157,28 @@ std::string echo_qos(const AccountingSettings& settings, const Machine& machine)
     auto in_order = list_items(known_qos_flags);
     std::erase_if(in_order, [&](const std::string& flag) { return !lists(flags, flag); });
     echo("Flags", join(in_order, ","));
+    echo("GraceTime", value_in(settings, "GraceTime"));
     for (const std::string_view key : limit_keys()) echo(key, echoed_value(settings, key, machine));
+    echo("Preempt", echoed_value(settings, "Preempt", machine));
+    if (const std::string mode = value_in(settings, "PreemptMode"); mode != "cluster")
+        echo("PreemptMode", to_upper(mode));
+    if (const auto time = parse_slurm_duration(value_in(settings, "PreemptExemptTime")); time && *time < forever)
+        echo("PreemptExemptTime", format_duration(*time));
     echo("Priority", value_in(settings, "Priority"));
+    for (const char* key : {"UsageFactor", "LimitFactor"}) {
+        if (const auto factor = parse_number<double>(value_in(settings, key)))
+            echo(key, fmt::format("{:.4f}", *factor));
+    }
     return text;
 }
 
 std::string association_line(const DirectoryEntry& association) {
     const std::string start = fmt::format("  C = {:<10} A = ", association.text("Cluster"));
     const std::string& account = association.text("Account");
+    const std::string& partition = association.text("Partition");
     if (!association.text("User").empty())
-        return fmt::format("{}{:<20} U = {:<9}\n", start, account, association.text("User"));
+        return fmt::format("{}{:<20} U = {:<9}{}\n", start, account, association.text("User"),
+                           partition.empty() ? "" : " P = " + partition);
     return start + account + (account == "root" ? "" : " of " + association.text("Parent")) + '\n';
 }
 

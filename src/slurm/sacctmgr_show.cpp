@@ -81,13 +81,14 @@ DirectoryEntry cluster_entry(const AccountDirectory& directory) {
 
 DirectoryEntries tres_entries(const AccountDirectory& directory) {
     DirectoryEntries entries;
-    int last_gres = 1000;
+    int last_added = 1000;
     for (const std::string& name : directory.tres_names()) {
         const std::size_t slash = name.find('/');
         entries.push_back(
             {{"Type", name.substr(0, slash)},
              {"Name", slash == name.npos ? "" : name.substr(slash + 1)},
-             {"ID", name.starts_with("gres/") ? std::to_string(++last_gres) : std::to_string(entries.size() + 1)}});
+             {"ID", name.starts_with("gres/") || name.starts_with("license/") ? std::to_string(++last_added)
+                                                                              : std::to_string(entries.size() + 1)}});
     }
     return entries;
 }

@@ -48,7 +48,11 @@ constexpr Attribute attributes[] = {
     {"MaxCPUsPU", "MaxTRESPerUser", "MaxCPUsPU", 9, "cpu"},
     {"MaxCPUMinsPerJob", "MaxTRESMins", "MaxCPUMins", 11, "cpu"},
     {"MaxJobs", "MaxJobsPerUser", "MaxJobs", 7},
-    {"MaxJobsAccrue", "MaxJobsAccrue", "MaxJobsAccrue", 13},
+    {"MaxJobsAccrue", "MaxJobsAccruePerUser", "MaxJobsAccrue", 13},
+    {"MaxJobsAccruePerAccount", "MaxJobsAccruePerAccount", "MaxJobsAccruePA", 15},
+    {"MaxJobsAccruePA", "MaxJobsAccruePerAccount", "MaxJobsAccruePA", 15},
+    {"MaxJobsAccruePerUser", "MaxJobsAccruePerUser", "MaxJobsAccruePU", 15},
+    {"MaxJobsAccruePU", "MaxJobsAccruePerUser", "MaxJobsAccruePU", 15},
     {"MaxJobsPerAccount", "MaxJobsPerAccount", "MaxJobsPA", 9},
     {"MaxJobsPA", "MaxJobsPerAccount", "MaxJobsPA", 9},
     {"MaxJobsPerUser", "MaxJobsPerUser", "MaxJobsPU", 9},
@@ -72,10 +76,14 @@ constexpr Attribute attributes[] = {
     {"MaxTRESPerUser", "MaxTRESPerUser", "MaxTRESPU", 13},
     {"MaxTRESPU", "MaxTRESPerUser", "MaxTRESPU", 13},
     {"MaxTRESMinsPerJob", "MaxTRESMins", "MaxTRESMins", 13},
+    {"MaxTRESRunMinsPerAccount", "MaxTRESRunMinsPerAccount", "MaxTRESRunMinsPA", 15},
+    {"MaxTRESRunMinsPA", "MaxTRESRunMinsPerAccount", "MaxTRESRunMinsPA", 15},
+    {"MaxTRESRunMinsPerUser", "MaxTRESRunMinsPerUser", "MaxTRESRunMinsPU", 15},
+    {"MaxTRESRunMinsPU", "MaxTRESRunMinsPerUser", "MaxTRESRunMinsPU", 15},
     {"MaxWallDurationPerJob", "MaxWall", "MaxWall", 11},
     {"MinCPUsPerJob", "MinTRESPerJob", "MinCPUs", 8, "cpu"},
     {"MinTRESPerJob", "MinTRESPerJob", "MinTRES", 13},
-    {"MinPrioThreshold", "MinPrioThreshold", "MinPrioThres", 12},
+    {"MinPrioThreshold", "MinPrioThresh", "MinPrioThres", 12},
     {"Names", "Name", "Name"},
     {"NewName", "NewName", "NewName"},
     {"NodeCount", "NodeCount", "NodeCount", 9},
@@ -182,7 +190,8 @@ Phrase::Phrase(Subject about, Words words, bool setting) : subject(about) {
         const bool names = subject != Subject::tres &&
                            (attribute->key == "Name" || (subject == Subject::qos && attribute->key == "QOS"));
         const std::string_view stored = names ? name_key(subject) : attribute->key;
-        const bool selects_only = stored == name_key(subject) || stored == "Account" || stored == "Cluster";
+        const bool selects_only = stored == name_key(subject) || stored == "Account" || stored == "Cluster" ||
+                                  (subject == Subject::user && stored == "Partition");
         (setting && !selects_only ? settings : conditions)
             .push_back({word, attribute, {std::string(stored), value, change}});
     }

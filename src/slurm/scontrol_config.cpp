@@ -3,15 +3,16 @@
 #include <map>
 
 #include "base/text.h"
+#include "site/slurm_export.h"
 #include "slurm/scontrol_records.h"
 
 namespace gemello {
 namespace {
 
-/// The keys that Slurm prints, in its order, with the values that are the same in every twin. The others are the
-/// machine's, or else `(null)`.
+/// The keys that Slurm prints, in its order, with the values that they have unless the machine gives others. One
+/// with no value is `(null)`.
 constexpr std::string_view configuration_keys =
-    "AccountingStorageBackupHost;AccountingStorageEnforce=associations,limits,qos;AccountingStorageHost=localhost;"
+    "AccountingStorageBackupHost;AccountingStorageEnforce;AccountingStorageHost=localhost;"
     "AccountingStorageExternalHost;AccountingStorageParameters;AccountingStoragePort=6819;AccountingStorageTRES;"
     "AccountingStorageType=accounting_storage/slurmdbd;AccountingStorageUser=N/A;AccountingStoreFlags;"
     "AcctGatherEnergyType=acct_gather_energy/none;AcctGatherFilesystemType=acct_gather_filesystem/none;"
@@ -21,7 +22,7 @@ constexpr std::string_view configuration_keys =
     "BcastParameters;BOOT_TIME;BurstBufferType;CliFilterPlugins;ClusterName;CommunicationParameters;"
     "CompleteWait=0 sec;CoreSpecPlugin=core_spec/none;CpuFreqDef=Unknown;"
     "CpuFreqGovernors=OnDemand,Performance,UserSpace;CredType=cred/munge;DebugFlags;DefMemPerNode=UNLIMITED;"
-    "DependencyParameters;DisableRootJobs=No;EioTimeout=60;EnforcePartLimits=ALL;Epilog;EpilogMsgTime=2000 usec;"
+    "DependencyParameters;DisableRootJobs=No;EioTimeout=60;EnforcePartLimits;Epilog;EpilogMsgTime=2000 usec;"
     "EpilogSlurmctld;ExtSensorsType=ext_sensors/none;ExtSensorsFreq=0 sec;FairShareDampeningFactor=1;"
     "FederationParameters;FirstJobId;GetEnvTimeout=2 sec;GresTypes;GpuFreqDef=high,memory=high;GroupUpdateForce=1;"
     "GroupUpdateTime=600 sec;HASH_VAL=Match;HealthCheckInterval=0 sec;HealthCheckNodeState=ANY;HealthCheckProgram;"
@@ -36,22 +37,22 @@ constexpr std::string_view configuration_keys =
     "NodeFeaturesPlugins;OverTimeLimit=0 min;PluginDir;PlugStackConfig;PowerParameters;PowerPlugin=;"
     "PreemptMode=OFF;PreemptType=preempt/none;PreemptExemptTime=00:00:00;PrEpParameters;PrEpPlugins=prep/script;"
     "PriorityParameters;PrioritySiteFactorParameters;PrioritySiteFactorPlugin;PriorityDecayHalfLife;"
-    "PriorityCalcPeriod;PriorityFavorSmall=No;PriorityFlags;PriorityMaxAge;PriorityUsageResetPeriod=NONE;"
-    "PriorityType=priority/multifactor;PriorityWeightAge;PriorityWeightAssoc=0;PriorityWeightFairShare;"
-    "PriorityWeightJobSize;PriorityWeightPartition;PriorityWeightQOS;PriorityWeightTRES;PrivateData=none;"
+    "PriorityCalcPeriod;PriorityFavorSmall=No;PriorityFlags;PriorityMaxAge;PriorityUsageResetPeriod;"
+    "PriorityType;PriorityWeightAge=0;PriorityWeightAssoc=0;PriorityWeightFairShare=0;"
+    "PriorityWeightJobSize=0;PriorityWeightPartition=0;PriorityWeightQOS=0;PriorityWeightTRES;PrivateData=none;"
     "ProctrackType=proctrack/linuxproc;Prolog;PrologEpilogTimeout=65534;PrologSlurmctld;PrologFlags;"
     "PropagatePrioProcess=0;PropagateResourceLimits=ALL;PropagateResourceLimitsExcept;RebootProgram;ReconfigFlags;"
     "RequeueExit;RequeueExitHold;ResumeFailProgram;ResumeProgram;ResumeRate=300 nodes/min;ResumeTimeout=60 sec;"
     "ResvEpilog;ResvOverRun=0 min;ResvProlog;ReturnToService=0;RoutePlugin=route/default;SchedulerParameters;"
-    "SchedulerTimeSlice=30 sec;SchedulerType;ScronParameters;SelectType=select/cons_tres;"
-    "SelectTypeParameters=CR_CORE_MEMORY;SlurmUser=root(0);SlurmctldAddr;SlurmctldDebug=info;SlurmctldHost[0];"
+    "SchedulerTimeSlice=30 sec;SchedulerType;ScronParameters;SelectType;"
+    "SelectTypeParameters=NONE;SlurmUser=root(0);SlurmctldAddr;SlurmctldDebug=info;SlurmctldHost[0];"
     "SlurmctldLogFile;SlurmctldPort=6817;SlurmctldSyslogDebug;SlurmctldPrimaryOffProg;SlurmctldPrimaryOnProg;"
     "SlurmctldTimeout=120 sec;SlurmctldParameters;SlurmdDebug=info;SlurmdLogFile;SlurmdParameters;SlurmdPidFile;"
     "SlurmdPort=6818;SlurmdSpoolDir;SlurmdSyslogDebug;SlurmdTimeout=0 sec;SlurmdUser=root(0);SlurmSchedLogFile;"
     "SlurmSchedLogLevel=0;SlurmctldPidFile;SlurmctldPlugstack;SLURM_CONF;SLURM_VERSION;SrunEpilog;"
     "SrunPortRange=0-0;SrunProlog;StateSaveLocation;SuspendExcNodes;SuspendExcParts;SuspendProgram;"
     "SuspendRate=60 nodes/min;SuspendTime=INFINITE;SuspendTimeout=30 sec;SwitchParameters;SwitchType=switch/none;"
-    "TaskEpilog;TaskPlugin=task/none;TaskPluginParam=(null type);TaskProlog;TCPTimeout=2 sec;TmpFS=/tmp;"
+    "TaskEpilog;TaskPlugin;TaskPluginParam=(null type);TaskProlog;TCPTimeout=2 sec;TmpFS=/tmp;"
     "TopologyParam;TopologyPlugin;TrackWCKey=No;TreeWidth=65533;UsePam=No;UnkillableStepProgram;"
     "UnkillableStepTimeout=60 sec;VSizeFactor=0 percent;WaitTime=0 sec;X11Parameters";
 
@@ -60,38 +61,24 @@ std::map<std::string_view, std::string> machine_settings(const ClusterView& clus
     const Machine& machine = cluster.machine;
     const Priority& priority = machine.priority;
     const Scheduling& scheduling = machine.scheduling;
-    std::vector<std::string> gres = machine.gres;
-    if (totals(machine).allocatable_gpus > 0) gres.insert(gres.begin(), "gpu");
-    std::vector<std::string> tres{"cpu,mem,energy,node,billing,fs/disk,vmem,pages"};
-    for (const std::string& name : gres) tres.push_back("gres/" + name);
-    std::map<std::string_view, std::string> settings;
+    std::map<std::string_view, std::string> settings{{"PriorityFlags", ""}};
+    for (const auto& [key, value] : conf_settings(machine)) settings[key] = value;
     const auto set = [&](std::string_view key, const auto& value) { settings[key] = format("{}", value); };
-    set("AccountingStorageTRES", join(tres, ","));
+    const std::string tracked = settings["AccountingStorageTRES"];
+    set("AccountingStorageTRES",
+        "cpu,mem,energy,node,billing,fs/disk,vmem,pages" + (tracked.empty() ? "" : ',' + tracked));
     set("BOOT_TIME", format_time(cluster.status.started, ""));
-    set("ClusterName", machine.name);
     set("FirstJobId", scheduling.first_job_id);
-    set("GresTypes", or_else(join(gres, ",")));
     set("KillWait", format("{} sec", scheduling.kill_wait.count()));
     set("MaxArraySize", scheduling.max_array_size);
-    set("MaxNodeCount", scheduled_nodes(machine).size());
+    set("MaxNodeCount", known_nodes(machine).size());
     set("MinJobAge", format("{} sec", scheduling.min_job_age.count()));
-    set("MpiDefault", machine.site.mpi_default.empty() ? "none" : machine.site.mpi_default.front());
     set("PriorityDecayHalfLife", format_duration(priority.decay_half_life));
     set("PriorityCalcPeriod", format_duration(priority.period));
-    set("PriorityFlags", priority.bill_largest_tres ? "MAX_TRES" : "");
+    set("PriorityFavorSmall", priority.favor_small ? "Yes" : "No");
     set("PriorityMaxAge", format_duration(priority.max_age));
-    set("PriorityWeightAge", priority.weight_age);
-    set("PriorityWeightFairShare", priority.weight_fair_share);
-    set("PriorityWeightJobSize", priority.weight_job_size);
-    set("PriorityWeightPartition", priority.weight_partition);
-    set("PriorityWeightQOS", priority.weight_qos);
-    set("SchedulerParameters",
-        format("bf_interval={},bf_max_job_test={},bf_window={}", scheduling.backfill_interval.count(),
-               scheduling.backfill_depth, scheduling.backfill_window.count() / 60));
-    set("SchedulerType", scheduling.backfill ? "sched/backfill" : "sched/builtin");
     set("SlurmctldHost[0]", controller_host);
     set("SLURM_VERSION", slurm_version);
-    set("TopologyPlugin", machine.fabric.leaves.empty() ? "topology/none" : "topology/tree");
     return settings;
 }
 

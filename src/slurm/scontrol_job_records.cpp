@@ -44,8 +44,9 @@ void add_identity(const JobView& view, Record& record) {
                    format("Priority={} Nice={} Account={} QOS={}", view.priority(), request.nice, view.terms().account,
                           view.qos()),
                    format("JobState={} Reason={} Dependency={}", view.state(), reason, or_else(view.job->dependencies)),
-                   format("Requeue={:d} Restarts={} BatchFlag={:d} Reboot={:d} ExitCode={}", submission.launch.requeue,
-                          view.job->restarts, submission.batch, submission.launch.reboot,
+                   format("Requeue={:d} Restarts={} BatchFlag={:d} Reboot={:d} ExitCode={}",
+                          submission.request.requeue.value_or(true), view.job->restarts, submission.batch,
+                          submission.launch.reboot,
                           view.job->state == JobState::out_of_memory ? "0:125" : format_status(view.job->status))});
 }
 
@@ -163,8 +164,8 @@ void add_launch(const JobView& view, Record& record) {
         const BatchFiles files = batch_files(*view.submission, job);
         record.insert(record.end(), {"StdErr=" + files.error, "StdIn=" + files.input, "StdOut=" + files.output});
     }
-    if (launch.switches > 0)
-        record.push_back(format("Switches={}@{}", launch.switches, format_duration(view.switch_wait())));
+    if (view.request().switches > 0)
+        record.push_back(format("Switches={}@{}", view.request().switches, format_duration(view.switch_wait())));
     if (parse_number(launch.cpu_freq)) add_if_set(record, "CPU_max_freq", launch.cpu_freq, " ");
     record.push_back("Power=" + launch.power);
     if (std::string flags = job_flags(view); !flags.empty()) record.push_back(std::move(flags));

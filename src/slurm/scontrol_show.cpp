@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
-#include <map>
 
 #include "base/hostlist.h"
 #include "base/ids.h"
@@ -94,7 +93,7 @@ ClusterView enclosing_cluster() {
 
 int show_nodes(const Showing& show) {
     const ClusterView cluster = enclosing_cluster();
-    const NodeSet known = scheduled_nodes(cluster.machine);
+    const NodeSet known = known_nodes(cluster.machine);
     if (show.which.empty()) {
         for (const NodeIndex node : cluster.by_name(known)) show.record(node_record(cluster, node, show.style.details));
     }
@@ -127,41 +126,31 @@ int show_reservations(const Showing& show) {
     return reservations.empty() ? show.absent("Reservation", show.which, "reservations") : 0;
 }
 
-/// A switch of Slurm's tree.
-struct TreeSwitch {
-    std::string name;
-    int level = 0;
-    NodeSet nodes;
-    std::vector<std::string> children;
-
-    void adopt(const TreeSwitch& child) {
-        nodes.add_all(child.nodes);
-        children.push_back(child.name);
+int show_licenses(const Showing& show) {
+    Client client = Client::enclosing();
+    const auto status = client.ask<Status>(Describe{});
+    std::vector<License> licenses = machine_of(status.settings, status.operations).licenses;
+    if (licenses.empty()) print("No licenses configured in Slurm.\n");
+    std::ranges::sort(licenses, {}, &License::name);
+    const auto running = client.ask<Listing>(ListJobs{.only_running = true});
+    for (const License& license : licenses) {
+        if (!show.which.empty() && show.which != license.name) continue;
+        std::int64_t used = 0;
+        for (const JobRecord& job : running.jobs) used += amount(job.tres, "license/" + license.name);
+        print(fmt::format("LicenseName={}{}Total={} Used={} Free={} Reserved=0 Remote=no\n", license.name,
+                          show.style.one_line ? " " : "\n    ", license.count, used, license.count - used));
     }
-};
-
-/// The fabric as a site would describe it to Slurm: leaves, one switch for the spines of each cell, and one above all.
-std::vector<TreeSwitch> switch_tree(const Machine& machine) {
-    const NodeSet known = scheduled_nodes(machine);
-    std::vector<TreeSwitch> tree;
-    std::map<CellId, TreeSwitch> cells;
-    for (const Leaf& leaf : machine.fabric.leaves) {
-        TreeSwitch one{leaf.name, 0, leaf.nodes.intersection(known)};
-        if (one.nodes.empty()) continue;
-        cells.try_emplace(leaf.cell, TreeSwitch{fmt::format("cell{}", index(leaf.cell) + 1), 1})
-            .first->second.adopt(one);
-        tree.push_back(std::move(one));
-    }
-    TreeSwitch top{"fabric", 2};
-    for (const auto& [id, cell] : cells) top.adopt(tree.emplace_back(cell));
-    if (cells.size() > 1) tree.push_back(std::move(top));
-    return tree;
+    return 0;
 }
 
 int show_topology(const Showing& show) {
     const ClusterView cluster = enclosing_cluster();
     const Machine& machine = cluster.machine;
-    auto tree = switch_tree(machine);
+    const std::vector<TreeSwitch> all = machine.switches.empty() ? switches_of(machine.fabric) : machine.switches;
+    const NodeSet known = known_nodes(machine);
+    auto tree = all;
+    for (TreeSwitch& one : tree) one.nodes = one.nodes.intersection(known);
+    std::erase_if(tree, [](const TreeSwitch& one) { return one.nodes.empty(); });
     const auto names = expand_hostlist(show.which);
     const bool names_switch = std::ranges::count(tree, show.which, &TreeSwitch::name) > 0;
     std::erase_if(tree, [&](const TreeSwitch& one) {
@@ -176,9 +165,13 @@ int show_topology(const Showing& show) {
                          0);
     }
     for (const TreeSwitch& one : tree) {
+        std::vector<std::string> children;
+        for (const std::size_t child : one.children) {
+            if (!all[child].nodes.intersection(known).empty()) children.push_back(all[child].name);
+        }
         print(fmt::format("SwitchName={} Level={} LinkSpeed=1 Nodes={}{}\n", one.name, one.level,
                           cluster.hostlist(cluster.by_name(one.nodes)),
-                          one.children.empty() ? "" : " Switches=" + compress_hostlist(one.children)));
+                          children.empty() ? "" : " Switches=" + compress_hostlist(children)));
     }
     return 0;
 }
@@ -211,7 +204,7 @@ int show_hostlist(const Showing& show) {
         list.assign(std::istreambuf_iterator<char>(file), {});
     }
     auto names = typed_hosts(list);
-    if (Sorted) sort_by(names, false, host_order);
+    if (Sorted) std::ranges::sort(names, in_hostlist_order);
     print(compress_hostlist(names) + '\n');
     return 0;
 }
@@ -250,7 +243,7 @@ constexpr ShownEntity shown_entities[] = {
     {"hostlistsorted", 9, show_hostlist<true>},
     {"jobid", 1, show_jobs},
     {"jobs", 1, show_jobs},
-    {"licenses", 1, show_none<"No licenses configured in Slurm.\n">},
+    {"licenses", 1, show_licenses},
     {"nodename", 1, show_nodes},
     {"nodes", 1, show_nodes},
     {"partitionname", 1, show_partitions},

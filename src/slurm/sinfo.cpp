@@ -17,13 +17,13 @@ namespace gemello {
 namespace {
 
 constexpr QueryOption sinfo_options[] = {
-    {{"all", 'a', "", "no effect: no partition is hidden"}},
+    {{"all", 'a', "", "also hidden partitions, and those of other groups"}, "SINFO_ALL"},
     {{"dead", 'd', "", "only nodes that do not respond"}},
     {{"exact", 'e', "", "put only nodes that are alike on one line"}},
     {{"federation", 0, "", "no effect: the twin is in no federation"}},
     {{"Format", 'O', "FIELDS", "fields by name, such as Partition,CPUsState"}},
     {{"format", 'o', "FORMAT", "fields by letter, such as '%P %D'"}, "SINFO_FORMAT"},
-    {{"hide", 0, "", "no effect: no partition is hidden"}},
+    {{"hide", 0, "", "leave those out, as by default"}},
     {{"iterate", 'i', "SECONDS", "report again and again"}},
     {{"json", 0, "", "all nodes, as JSON"}},
     {{"list-reasons", 'R', "", "why nodes are down or drained"}},
@@ -44,7 +44,7 @@ constexpr QueryOption sinfo_options[] = {
 
 /// Fields that add up the nodes of a line, and those that give their least value unless `--exact` is given.
 constexpr std::string_view summing = "ACDFN";
-constexpr std::string_view ranging = "cemzXYZ";
+constexpr std::string_view ranging = "cdemwzXYZ";
 
 bool is_among(char letter, std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
@@ -90,8 +90,7 @@ void fit_names(Layout& layout, const std::vector<NodeGroup>& groups) {
     for (Column& column : layout.columns) {
         if (column.width == 0 || !is_among(letter_of(column), "NP")) continue;
         for (const NodeGroup& group : groups) {
-            const std::size_t size = node_fields()[column.field].text(group).size();
-            column.width = std::max(column.width, size + (letter_of(column) == 'N' ? 1 : 0));
+            column.width = std::max(column.width, node_fields()[column.field].text(group).size());
         }
     }
 }
@@ -112,8 +111,10 @@ std::vector<NodeGroup> group_nodes(const ClusterView& cluster, const Layout& lay
     const auto wanted = options.list("partition");
     const bool by_node = options.has("Node");
     const bool exact = options.has("exact");
+    const bool all = (options.has("all") && options.later_of("all", "hide") == "all") || options.has("partition");
     std::vector<const Partition*> partitions;
     for (const Partition& partition : cluster.machine.partitions) {
+        if (!all && !is_visible(partition)) continue;
         if (!options.has("partition") || std::ranges::count(wanted, partition.name) > 0)
             partitions.push_back(&partition);
     }
@@ -140,6 +141,13 @@ std::vector<NodeGroup> group_nodes(const ClusterView& cluster, const Layout& lay
     return groups;
 }
 
+/// By their first nodes. A line without nodes comes last.
+bool has_earlier_nodes(const NodeGroup& a, const NodeGroup& b) {
+    if (a.nodes.empty() || b.nodes.empty()) return b.nodes.empty() && !a.nodes.empty();
+    const NodeNames& names = a.cluster->machine.nodes;
+    return in_hostlist_order(names[a.nodes.front()], names[b.nodes.front()]);
+}
+
 void apply_sinfo_key(std::vector<NodeGroup>& groups, const SortKey& key) {
     const auto fields = node_fields();
     const auto field = std::ranges::find(fields, key.letter, [](const auto& one) { return one.name.letter; });
@@ -159,7 +167,9 @@ void apply_sinfo_key(std::vector<NodeGroup>& groups, const SortKey& key) {
     } else if (is_among(key.letter, "cdemswACDFIXYZz")) {
         sort([&](const NodeGroup& group) { return std::strtoll(field->text(group).c_str(), nullptr, 10); });
     } else if (is_among(key.letter, "Nno")) {
-        sort([&](const NodeGroup& group) { return host_order(field->text(group)); });
+        std::ranges::stable_sort(groups, [&](const NodeGroup& a, const NodeGroup& b) {
+            return key.descending ? has_earlier_nodes(b, a) : has_earlier_nodes(a, b);
+        });
     } else {
         sort([&](const NodeGroup& group) {
             const bool blank = key.letter == 'E' && (group.nodes.empty() || !group.state().is_closed());

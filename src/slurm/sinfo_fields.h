@@ -17,6 +17,11 @@ struct NodeGroup {
     [[nodiscard]] NodeState state() const { return cluster->states[nodes.front()]; }
 };
 
+/// Whether Slurm lists the partition without `--all`: it is not hidden, and the caller is in one of its groups.
+[[nodiscard]] bool is_visible(const Partition& partition);
+/// `NO`, `EXCLUSIVE`, `FORCE:2`.
+[[nodiscard]] std::string oversubscribe_text(const Partition& partition);
+
 [[nodiscard]] std::span<const Field<NodeGroup>> node_fields();
 
 }  // namespace gemello

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -53,12 +54,39 @@ std::string of_job(Ranked r, const std::string& text, const char* for_weights = 
     return r.request != nullptr ? text : for_weights;
 }
 
+/// Those that count, in the order of Slurm's resources.
+std::string tres_factors(Ranked r, bool with_weights) {
+    constexpr std::array<std::string_view, 4> first{"cpu", "mem", "node", "billing"};
+    std::multimap<std::ptrdiff_t, std::string> items;
+    for (std::size_t position = 0; position < r.factors.tres.size(); ++position) {
+        const auto& [name, weight] = r.weights->weight_tres[position];
+        const double factor = r.factors.tres[position];
+        if (factor * weight == 0) continue;
+        items.emplace(
+            std::ranges::find(first, name) - first.begin(),
+            with_weights ? fmt::format("{}={:.0f}", name, factor * weight) : fmt::format("{}={:.2f}", name, factor));
+    }
+    std::string text;
+    for (const auto& [rank, item] : items) text += (text.empty() ? "" : ",") + item;
+    return text;
+}
+
+/// Slurm repeats its configuration's text, so these are spelled as its manual spells them.
+std::string tres_weights(const Priority& weights) {
+    std::vector<std::string> items;
+    for (const auto& [name, weight] : weights.weight_tres) {
+        const std::size_t capitals = name == "cpu" ? 3 : name.starts_with("gres/") ? 4 : 1;
+        items.push_back(fmt::format("{}{}={}", to_upper(name.substr(0, capitals)), name.substr(capitals), weight));
+    }
+    return or_else(join(items, ","));
+}
+
 // clang-format off
 constexpr Field<PriorityLine> priority_fields[] = {
     {{'a', "", "AGE"}, normalized<&PriorityFactors::age, &Priority::weight_age>},
     {{'A', "", "AGE"}, weighted<&PriorityFactors::age, &Priority::weight_age>},
-    {{'b', "", "ASSOC"}, [](Ranked r) { return of_job(r, "0.0000000", "0"); }},
-    {{'B', "", "ASSOC"}, always<"0">},
+    {{'b', "", "ASSOC"}, normalized<&PriorityFactors::association, &Priority::weight_association>},
+    {{'B', "", "ASSOC"}, weighted<&PriorityFactors::association, &Priority::weight_association>},
     {{'c', "", "CLUSTER"}, always<"(null)">},
     {{'f', "", "FAIRSHARE"}, normalized<&PriorityFactors::fair_share, &Priority::weight_fair_share>},
     {{'F', "", "FAIRSHARE"}, weighted<&PriorityFactors::fair_share, &Priority::weight_fair_share>},
@@ -72,8 +100,8 @@ constexpr Field<PriorityLine> priority_fields[] = {
     {{'Q', "", "QOS"}, weighted<&PriorityFactors::qos, &Priority::weight_qos>},
     {{'r', "", "PARTITION"}, [](Ranked r) { return r.factors.partition; }},
     {{'S', "", "SITE"}, [](Ranked r) { return of_job(r, "0", "1"); }},
-    {{'t', "", "TRES"}, [](Ranked r) { return of_job(r, "", "(null)"); }},
-    {{'T', "", "TRES"}, [](Ranked r) { return of_job(r, "", "(null)"); }},
+    {{'t', "", "TRES"}, [](Ranked r) { return of_job(r, tres_factors(r, false)); }},
+    {{'T', "", "TRES"}, [](Ranked r) { return r.request != nullptr ? tres_factors(r, true) : tres_weights(*r.weights); }},
     {{'u', "", "USER"}, [](Ranked r) { return r.request != nullptr ? r.request->user : ""; }},
     {{'y', "", "PRIORITY"}, [](Ranked r) { return of_job(r, fmt::format("{:.14f}", std::ldexp(static_cast<double>(r.factors.priority), -32))); }},
     {{'Y', "", "PRIORITY"}, [](Ranked r) { return of_job(r, std::to_string(r.factors.priority)); }},
@@ -86,14 +114,15 @@ std::string sprio_format(const QueryOptions& options, const Priority& weights) {
     const bool plain = options.has("norm");
     std::string format =
         fmt::format("%.15i %9r {}{}", all || options.has("user") ? "%.8u " : "", plain ? "%10y" : "%.10Y %.10S");
-    const std::pair<char, std::int64_t> factors[] = {{'a', weights.weight_age},        {'b', 0},
-                                                     {'f', weights.weight_fair_share}, {'j', weights.weight_job_size},
-                                                     {'p', weights.weight_partition},  {'q', weights.weight_qos}};
+    const std::pair<char, std::int64_t> factors[] = {
+        {'a', weights.weight_age},      {'b', weights.weight_association}, {'f', weights.weight_fair_share},
+        {'j', weights.weight_job_size}, {'p', weights.weight_partition},   {'q', weights.weight_qos}};
     for (const auto& [letter, weight] : factors) {
         if (all || weight > 0)
             format += plain ? fmt::format(" %10{}", letter) : to_upper(fmt::format(" %.10{}", letter));
     }
-    return format + (!all ? "" : plain ? " %20t" : " %.11N %.20T");
+    if (all && !plain) format += " %.11N";
+    return format + (!all && weights.weight_tres.empty() ? "" : plain ? " %20t" : " %.20T");
 }
 
 std::set<JobId> sprio_job_ids(const QueryOptions& options) {
@@ -121,7 +150,10 @@ std::vector<PriorityLine> priority_lines(const Listing& listing, const Prioritie
         if (job->task && job->restarts == 0) factors.job = job->submission;
         if (seen.emplace(factors.job, factors.partition).second) lines.push_back({&weights, factors, &request});
     }
-    sort_by(lines, false, [](Ranked line) { return line.factors.job; });
+    sort_by(lines, false, [](Ranked line) {
+        const auto named = split(line.request->partition, ',');
+        return std::pair(line.factors.job, std::ranges::find(named, line.factors.partition) - named.begin());
+    });
     return lines;
 }
 

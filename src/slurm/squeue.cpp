@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/hostlist.h"
@@ -149,12 +150,13 @@ public:
           names_(named_jobs(options)),
           states_(wanted_states(options)),
           layout_(queue_layout(options, fields_)) {
-        if (!options.has("nodelist") && !shows("Cluster")) return;
+        if (!options.has("nodelist") && !options.has("priority") && !shows("Cluster")) return;
         const auto status = client_.ask<Status>(Describe{});
         cluster_ = status.settings.name;
         nodes_ = expand_hostlist(options.value("nodelist").value_or(""));
-        if (nodes_.empty()) return;
+        if (nodes_.empty() && !options.has("priority")) return;
         const Machine machine = machine_of(status.settings, status.operations);
+        for (const Partition& partition : machine.partitions) tiers_[partition.name] = partition.priority_tier;
         for (const std::string& node : nodes_) {
             if (!machine.nodes.find(node)) throw SlurmError("Invalid node name " + node);
         }
@@ -223,7 +225,9 @@ private:
                 continue;
             }
             for (const std::string_view one : split(partitions, ',')) {
-                if (options_.admits("partition", one)) rows.push_back({view, one, cluster_, convert});
+                const auto tier = tiers_.find(one);
+                if (options_.admits("partition", one))
+                    rows.push_back({view, one, cluster_, convert, tier != tiers_.end() ? tier->second : 1});
             }
         }
         return rows;
@@ -260,6 +264,7 @@ private:
     std::span<const Field<QueueRow>> fields_;
     std::vector<JobName> names_;
     std::optional<std::set<std::string>> states_;
+    std::map<std::string, std::int64_t, std::less<>> tiers_;
     Layout layout_;
     Client client_ = Client::enclosing();
     std::string cluster_;

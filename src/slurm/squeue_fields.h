@@ -13,6 +13,7 @@ struct QueueRow : JobView {
     std::string_view shown_partition;  ///< With `--priority`, one of the job's.
     std::string_view cluster;          ///< Only if a column needs it.
     bool convert_units = true;
+    std::int64_t tier = 0;  ///< Of `shown_partition`; only with `--priority`.
 };
 
 [[nodiscard]] std::span<const Field<QueueRow>> job_fields();

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "slurm/account_directory.h"
@@ -18,7 +20,7 @@ constexpr QueryOption sshare_options[] = {
     {{"noheader", 'n', "", "no line of titles"}},
     {{"parsable", 'p', "", "each field is followed by |"}},
     {{"parsable2", 'P', "", "fields are joined by |"}},
-    {{"partition", 'm', "", "a column for the partition, which is empty"}},
+    {{"partition", 'm', "", "a column for the partition of an association that is for one alone"}},
     {{"users", 'u', "NAMES", "only these users"}},
     {{"Users", 'U', "", "users without their accounts"}},
     {{"verbose", 'v', "", "no effect"}},
@@ -35,11 +37,12 @@ constexpr ShareField share_fields[] = {
     {"Partition", 12},  {"RawShares"}, {"RawUsage", 11},     {"TRESRunMins", 30}, {"User"},
 };
 
-using ShareHolder = std::pair<std::string, std::string>;
+/// An account, a user and a partition.
+using ShareHolder = std::array<std::string, 3>;
 using MinutesByTres = std::map<std::string, double>;
 
 ShareHolder holder_of(const DirectoryEntry& entry) {
-    return {entry.text("Account"), entry.text("User")};
+    return {entry.text("Account"), entry.text("User"), entry.text("Partition")};
 }
 
 std::string six_places(double number) {
@@ -50,34 +53,37 @@ double part_of(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
+/// The user `root` holds one share of the root account, and has used nothing unless the scheduler has met it.
+ShareRow idle_root(const std::vector<ShareRow>& rows) {
+    ShareRow root{.factor = 1, .norm_shares = 1, .level = std::numeric_limits<double>::infinity()};
+    for (const ShareRow& row : std::span(rows).subspan(1)) {
+        if (row.parent == 0 && row.shares > 0) root.norm_shares = row.norm_shares / static_cast<double>(row.shares);
+    }
+    return root;
+}
+
 /// Adds the fields that come from shares and usage.
-void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows) {
+void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows, bool fair_tree) {
     std::map<ShareHolder, ShareRow> known;
-    for (const ShareRow& row : rows) known[{row.account, row.user}] = row;
-    // Root has used nothing unless the scheduler has met it. Others that it has not met take no share yet.
-    known.try_emplace({"root", "root"}, ShareRow{.factor = 1});
+    for (const ShareRow& row : rows) known[{row.account, row.user, row.partition}] = row;
+    known.try_emplace({"root", "root", ""}, idle_root(rows));
+    // Those that the scheduler has not met take no share yet.
     std::erase_if(entries, [&](const DirectoryEntry& entry) { return !known.contains(holder_of(entry)); });
-    std::map<std::string, double> sibling_shares;
-    for (const DirectoryEntry& entry : entries)
-        sibling_shares[entry.text("ParentID")] += std::stod(entry.text("Fairshare"));
-    const double all_usage = known[{"root", ""}].usage;
     for (DirectoryEntry& entry : entries) {
         const ShareRow& row = known[holder_of(entry)];
-        entry["RawUsage"] = fmt::format("{:.0f}", std::floor(row.usage));
+        entry["RawUsage"] = fmt::format("{:.0f}", std::floor(row.usage + 1e-6));
         if (entry.text("ParentID") == "0") {
-            entry.insert({{"NormShares", six_places(0)}, {"EffectvUsage", six_places(1)}});
+            entry.insert({{"NormShares", six_places(fair_tree ? 0 : 1)},
+                          {"EffectvUsage", six_places(1)},
+                          {"FairShare", fair_tree ? "" : six_places(row.factor)}});
             continue;
         }
-        const bool is_user = !entry.text("User").empty();
-        const double shares = part_of(std::stod(entry.text("Fairshare")), sibling_shares[entry.text("ParentID")]);
-        const double usage =
-            part_of(row.ranked_usage, known[{entry.text(is_user ? "Account" : "Parent"), ""}].ranked_usage);
         entry.insert({{"RawShares", entry.text("Fairshare")},
-                      {"NormShares", six_places(shares)},
-                      {"NormUsage", six_places(part_of(row.usage, all_usage))},
-                      {"EffectvUsage", six_places(usage)},
-                      {"FairShare", is_user ? six_places(row.factor) : ""},
-                      {"LevelFS", six_places(shares == 0 ? 0 : shares / usage)}});
+                      {"NormShares", six_places(row.norm_shares)},
+                      {"NormUsage", six_places(part_of(row.usage, rows.front().usage))},
+                      {"EffectvUsage", six_places(row.effective_usage)},
+                      {"FairShare", fair_tree && entry.text("User").empty() ? "" : six_places(row.factor)},
+                      {"LevelFS", !fair_tree || row.shares == parents_shares ? "" : six_places(row.level)}});
     }
 }
 
@@ -86,18 +92,19 @@ template <class Minutes>
 void add_tres_minutes(DirectoryEntries& entries, const std::string& field, const AccountDirectory& directory,
                       const Listing& listing, Minutes minutes) {
     std::map<ShareHolder, MinutesByTres> sums;
+    for (const DirectoryEntry& entry : entries) sums.try_emplace(holder_of(entry));
     for (const JobRecord& job : listing.jobs) {
         if (!job.start) continue;
         const Submission& submission = listing.submission_of(job);
-        for (const auto& [name, count] : job.tres)
-            sums[{submission.terms.account, submission.request.user}][name] +=
-                static_cast<double>(count) * minutes(job);
+        ShareHolder holder{submission.terms.account, submission.request.user, job.partition};
+        if (!sums.contains(holder)) holder.back().clear();
+        for (const auto& [name, count] : job.tres) sums[holder][name] += static_cast<double>(count) * minutes(job);
     }
     const auto names = directory.tres_names();
     for (std::size_t left = entries.size(); left > 0; --left) {
         DirectoryEntry& entry = entries[left - 1];
         MinutesByTres& own = sums[holder_of(entry)];
-        MinutesByTres& above = sums[{entry.text(entry.text("User").empty() ? "Parent" : "Account"), ""}];
+        MinutesByTres& above = sums[{entry.text(entry.text("User").empty() ? "Parent" : "Account"), "", ""}];
         std::vector<std::string> items;
         for (const std::string& name : names) {
             above[name] += own[name];
@@ -115,17 +122,25 @@ double decayed_minutes(const JobRecord& job, Instant now, Seconds half_life) {
     return (weight(job.end.value_or(now)) - weight(job.start.value_or(now))) * minutes(half_life) / std::numbers::ln2;
 }
 
-std::string sshare_format(const QueryOptions& options) {
+std::string sshare_format(const QueryOptions& options, bool fair_tree) {
     if (options.has("format")) return options.joined("format");
     return fmt::format("Account,User,{}RawShares,NormShares,RawUsage,{}", options.has("partition") ? "Partition," : "",
-                       options.has("long") ? "NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
-                                           : "EffectvUsage,FairShare");
+                       !options.has("long") ? "EffectvUsage,FairShare"
+                       : fair_tree          ? "NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
+                                            : "NormUsage,EffectvUsage,FairShare,GrpTRESMins,TRESRunMins");
+}
+
+/// An imported machine has an account without shares for the users that it does not know. The site has no such account.
+bool is_stand_in(const DirectoryEntry& account, const Accounting& accounting) {
+    const std::string& name = accounting.default_account;
+    return account.text("Account") == name && account.text("Fairshare") == "0" &&
+           std::ranges::count(accounting.memberships, name, &Membership::account) == 0;
 }
 
 bool is_asked_of_sshare(const DirectoryEntry& entry, const QueryOptions& options, const AccountDirectory& directory) {
     if (!options.admits("accounts", entry.text("Account"))) return false;
     const std::string& user = entry.text("User");
-    if (user.empty()) return !options.has("Users");
+    if (user.empty()) return !options.has("Users") && !is_stand_in(entry, directory.machine.accounting);
     if (options.has("all") || options.value("users") == "-1") return true;
     if (directory.is_spare(entry)) return false;
     return options.has("users") ? options.admits("users", fmt::format("{},{}", user, ids_of(user).uid))
@@ -141,7 +156,10 @@ int run_sshare(Words words) {
         print_field_names(field_names_of(share_fields), 17);
         return 0;
     }
-    const std::string format = sshare_format(options);
+    Client client = Client::enclosing();
+    const AccountDirectory directory(client);
+    const bool fair_tree = directory.machine.priority.fair_share == ShareAlgorithm::fair_tree;
+    const std::string format = sshare_format(options, fair_tree);
     std::vector<std::string> fields;
     std::vector<Heading> headings;
     for (const FormatItem& item : format_items(format)) {
@@ -150,11 +168,9 @@ int run_sshare(Words words) {
         fields.emplace_back(field->name);
         headings.push_back(item.heading(field->name, field->width));
     }
-    Client client = Client::enclosing();
-    const AccountDirectory directory(client);
     const Instant now = directory.status.time;
     DirectoryEntries entries = directory.associations();
-    add_standings(entries, directory.shares);
+    add_standings(entries, directory.shares, fair_tree);
     if (lists(fields, "TRESRunMins")) {
         add_tres_minutes(
             entries, "TRESRunMins", directory, client.ask<Listing>(ListJobs{.only_running = true}),
