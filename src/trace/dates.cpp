@@ -1,6 +1,7 @@
 #include "trace/dates.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ctime>
 #include <string>
@@ -12,6 +13,12 @@ namespace gemello {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
+constexpr std::string_view needs_the_day =
+    "has no year; give the day on which sacct ran with --dumped, or run it with SLURM_TIME_FORMAT=standard";
+
+Seconds clock_of(const std::tm& parts) {
+    return std::chrono::hours(parts.tm_hour) + std::chrono::minutes(parts.tm_min) + Seconds(parts.tm_sec);
+}
 
 inline std::optional<Instant> midnight(int year, int month, int day) {
     const auto date = std::chrono::year(year) / month / day;
@@ -65,8 +72,7 @@ std::optional<Seconds> read_clock(std::string_view text) {
         !take(text, "%H:%M", parts)) {
         return std::nullopt;
     }
-    const Seconds clock =
-        std::chrono::hours(parts.tm_hour) + std::chrono::minutes(parts.tm_min) + Seconds(parts.tm_sec);
+    const Seconds clock = clock_of(parts);
     if (text.starts_with('.')) text.remove_prefix(std::min(text.find_first_not_of(digits, 1), text.size()));
     text = trim(text);
     if (text.empty() || text == "UTC" || text == "GMT") return clock;
@@ -77,13 +83,72 @@ std::optional<Seconds> read_clock(std::string_view text) {
 }  // namespace
 
 std::optional<Instant> DateReader::read(std::string_view text) {
+    if (style_.format.find('%') != std::string::npos) {
+        fault_ = "is not a date in the given --time-format";
+        return read_whole(text, style_.format.c_str());
+    }
     if (const auto standard = read_standard(text)) return standard;
-    fault_ = "is not a date; write it as 2025-01-31T23:59:59";
-    if (const auto number = parse_number<double>(text)) return read_number(*number);
-    const auto day = take_day(text);
-    const auto clock = day ? read_clock(text) : std::nullopt;
-    if (!day || !clock) return std::nullopt;
-    return *day + *clock;
+    fault_ = "is not a date; write it as 2025-01-31T23:59:59, or give its --time-format";
+    if (const auto number = parse_number<double>(text)) {
+        const auto compact = text.size() == 14 ? read_whole(text, "%Y%m%d%H%M%S") : std::nullopt;
+        return compact ? compact : read_number(*number);
+    }
+    std::string_view rest = text;
+    if (const auto day = take_day(rest)) {
+        if (const auto clock = read_clock(rest)) return *day + *clock;
+    }
+    for (const char* format : {"%a %b %d %T %Y", "%a %b %d %T UTC %Y", "%b %d %T %Y", "%Y%m%dT%H%M%S", "%Y%m%d-%H%M%S",
+                               "%Y%m%d_%H%M%S", "%Y%m%d %T", "%a %b %d %T", "%b %d %T", "%d %b %R"}) {
+        if (const auto when = read_whole(text, format)) return when;
+    }
+    return read_relative(text);
+}
+
+std::optional<Instant> DateReader::read_whole(std::string_view text, const char* format) {
+    if (std::string_view(format) == "%s") {
+        const auto number = parse_number<double>(text);
+        return number ? read_number(*number) : std::nullopt;
+    }
+    std::tm parts{};
+    if (!take(text, format, parts) || !text.empty()) return std::nullopt;
+    const Seconds clock = clock_of(parts) - Seconds(parts.tm_gmtoff);
+    if (parts.tm_mday == 0) {
+        fault_ = "has no day; run sacct with SLURM_TIME_FORMAT=standard";
+        return std::nullopt;
+    }
+    if (parts.tm_year != 0) {
+        const auto day = midnight(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
+        return day ? std::optional(*day + clock) : std::nullopt;
+    }
+    if (!style_.dumped) {
+        fault_ = needs_the_day;
+        return std::nullopt;
+    }
+    // The last such day. One more is allowed for, since the day given may be that of another time zone.
+    const auto latest = std::chrono::floor<std::chrono::days>(*style_.dumped) + std::chrono::days(1);
+    for (int year = int{std::chrono::year_month_day(latest).year()}, tries = 8; tries > 0; --year, --tries) {
+        const auto day = midnight(year, parts.tm_mon + 1, parts.tm_mday);
+        if (day && *day <= latest) return *day + clock;
+    }
+    return std::nullopt;
+}
+
+/// `SLURM_TIME_FORMAT=relative` has words for the days around the one on which sacct ran.
+std::optional<Instant> DateReader::read_relative(std::string_view text) {
+    using std::chrono::days;
+    const auto today = std::chrono::floor<days>(style_.dumped.value_or(Instant()));
+    constexpr std::array<std::pair<const char*, int>, 4> forms{
+        {{"%T", 0}, {"Ystday %R", -1}, {"Tomorr %R", 1}, {"%a %R", 2}}};
+    for (const auto& [format, ahead] : forms) {
+        std::string_view rest = text;
+        std::tm parts{};
+        if (!take(rest, format, parts) || !rest.empty()) continue;
+        fault_ = needs_the_day;
+        if (!style_.dumped) break;
+        const days day = ahead < 2 ? days(ahead) : std::chrono::weekday(parts.tm_wday) - std::chrono::weekday(today);
+        return today + day + clock_of(parts);
+    }
+    return std::nullopt;
 }
 
 std::optional<Instant> DateReader::read_number(double number) {
@@ -117,9 +182,15 @@ std::optional<Instant> DateReader::take_day_or_month_first(std::string_view& tex
         month_first = take_day_as(rest, slashes ? "%m/%d/%Y" : "%m-%d-%Y");
         if (month_first) text = rest;
     }
+    // With a year of two digits, any part may be the year. Only `%D` is usual.
+    if (!day_first && !month_first && order_ != Order::day_first) {
+        std::string_view rest = whole;
+        month_first = take_day_as(text, "%m/%d/%y");
+        if (month_first && order_ == Order::unknown) day_first = take_day_as(rest, "%d/%m/%y");
+    }
     if (day_first == month_first) return day_first;
     if (day_first && month_first) {
-        fault_ = "may have the day or the month first; write it as 2025-01-31T23:59:59";
+        fault_ = "may have the day or the month first; say which, as with --time-format '%d/%m/%Y %H:%M:%S'";
         return std::nullopt;
     }
     order_ = day_first ? Order::day_first : Order::month_first;

@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace gemello {
 
 std::string shown(std::string_view value) {
     constexpr std::size_t longest = 60;
-    std::string text(value.substr(0, longest));
-    std::ranges::replace_if(
-        text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-    return "'" + text + (value.size() > longest ? "...'" : "'");
+    return "'" + legible(value.substr(0, longest)) + (value.size() > longest ? "...'" : "'");
 }
 
 const TraceJob* FileTrace::next() {
     const TraceJob* job = next_in_file();
-    if (job != nullptr && job->submit < std::exchange(latest_, job->submit)) throw TraceOutOfOrder{};
+    const Instant before = latest_;
+    // Only the sort finds the jobs that two joined dumps both have.
+    if (job != nullptr && job->submit <= std::exchange(latest_, job->submit) && (job->submit < before || joined()))
+        throw TraceOutOfOrder{};
     return job;
 }
 
@@ -27,8 +29,9 @@ const TraceJob* FileTrace::next_in_file() {
     return nullptr;
 }
 
-void FileTrace::skip(const char* reason) {
-    ++skipped_[reason_ = reason];
+void FileTrace::skip(std::string_view id, const char* reason, std::int64_t jobs) {
+    skipped_[reason_ = reason] += jobs;
+    if (reading_.on_skip) reading_.on_skip(id, reason, lines_.line());
 }
 
 }  // namespace gemello

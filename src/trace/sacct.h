@@ -8,6 +8,6 @@
 namespace gemello {
 
 /// The jobs in the rows below `header`, which was the last line of `lines`.
-[[nodiscard]] std::unique_ptr<FileTrace> read_sacct(LineReader lines, SacctHeader header);
+[[nodiscard]] std::unique_ptr<FileTrace> read_sacct(LineReader lines, SacctHeader header, const TraceReading& reading);
 
 }  // namespace gemello

@@ -18,6 +18,7 @@ enum class SacctColumn : std::uint8_t {
     partition,
     qos,
     submit,
+    eligible,
     start,
     end,
     elapsed,
@@ -35,6 +36,10 @@ enum class SacctColumn : std::uint8_t {
     req_tres,
     req_mem,
     node_list,
+    reservation,
+    dependency,
+    submit_line,
+    nice,
     constraints,
     remark,          ///< Any that is not used, but may hold the delimiter.
     other_duration,  ///< Not used, but a landmark in a row of too many cells.
@@ -47,9 +52,12 @@ enum class SacctColumn : std::uint8_t {
 /// In any letter case, and with or without spaces, underscores or quotes.
 [[nodiscard]] SacctColumn column_named(std::string_view name);
 
+/// Cuts a line that has no quoting. Even an empty one has a cell.
+void split_at(std::string_view line, std::string_view delimiter, std::vector<std::string_view>& cells);
+
 /// The line that names the columns.
 struct SacctHeader {
-    char delimiter = '|';
+    std::string delimiter = "|";
     bool quoting = false;  ///< Cells may be quoted, as in CSV. sacct itself quotes nothing.
     std::vector<SacctColumn> columns;
     std::size_t named = 0;  ///< Those after this many have no name, as after `--parsable`'s last delimiter.

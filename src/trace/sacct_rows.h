@@ -10,6 +10,7 @@
 #include "base/ids.h"
 #include "base/line_reader.h"
 #include "base/text.h"
+#include "trace/dates.h"
 #include "trace/sacct_header.h"
 
 namespace gemello {
@@ -17,11 +18,15 @@ namespace gemello {
 /// Cuts the lines below a header into cells. It passes over empty rows and comments, and follows a further header.
 class SacctRows {
 public:
-    SacctRows(LineReader& lines, SacctHeader header) : lines_(lines) { adopt(std::move(header)); }
+    SacctRows(LineReader& lines, SacctHeader header, DateStyle dates) : lines_(lines), dates_(std::move(dates)) {
+        adopt(std::move(header));
+    }
 
     /// Moves to the next row. False at the end.
     [[nodiscard]] bool next();
     [[nodiscard]] bool has(SacctColumn column) const { return position_[index(column)] != absent; }
+    /// Whether a further header has followed a row.
+    [[nodiscard]] bool joined() const { return joined_; }
     /// Without blanks at either end; empty if the column is absent.
     [[nodiscard]] std::string_view operator[](SacctColumn column) const {
         if (!has(column)) return {};
@@ -35,6 +40,7 @@ private:
         return cell.empty() || (cell.front() > ' ' && cell.back() > ' ') ? cell : trim(cell);
     }
 
+    void cut(std::string_view line);
     void adopt(SacctHeader header);
     [[nodiscard]] bool is_job_row(std::string_view line);
     void mend_broken_row(std::string_view line);
@@ -43,6 +49,9 @@ private:
     [[nodiscard]] Error width_fault(std::size_t found) const;
 
     LineReader& lines_;
+    DateStyle dates_;
+    bool any_row_ = false;
+    bool joined_ = false;
     SacctHeader header_;
     std::array<std::size_t, index(SacctColumn::other) + 1> position_{};
     std::vector<std::string_view> cells_;

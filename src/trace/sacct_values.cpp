@@ -179,6 +179,7 @@ void JobTotals::clear() {
     memory = {};
     gpu_type = {};
     gres.clear();
+    licenses.clear();
 }
 
 bool JobTotals::add_tres(std::string_view list, bool requested) {
@@ -194,6 +195,11 @@ bool JobTotals::add_tres(std::string_view list, bool requested) {
             fill(name == "cpu" ? cpus : name == "mem" ? memory.mib : nodes, figure);
         } else if (name.starts_with("gres/")) {
             if (!add_gres(name.substr(5), value, gpu_items, gres)) return false;
+        } else if (name.starts_with("license/")) {
+            const Gres license{name.substr(8), count_in(value)};
+            if (license.count < 0 || licenses.size() > 64) return false;
+            if (license.count > 0 && std::ranges::count(licenses, license.name, &Gres::name) == 0)
+                licenses.push_back(license);
         } else if (name.find(',') != std::string_view::npos) {
             return false;
         }

@@ -37,6 +37,7 @@ struct JobTotals {
     SacctMemory memory;
     std::string_view gpu_type;
     std::vector<Gres> gres;
+    std::vector<Gres> licenses;
 
     void clear();
     /// Takes from a list such as `cpu=8,gres/gpu:a100=1,mem=60G` the figures that are still missing. A GPU type counts

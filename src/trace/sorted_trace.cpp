@@ -1,5 +1,6 @@
 #include "trace/sorted_trace.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -19,12 +20,19 @@ template <class Code, class Job>
 void code_job(Code& code, Job& job) {
     auto& request = job.request;
     auto& geometry = request.geometry;
-    code(job.id, job.submit, job.run, job.outcome, job.line);
+    code(job.id, job.submit, job.run, job.outcome, job.line, job.started, job.node_list, job.particulars);
     code(request.user, request.account, request.partition, request.qos, request.name, request.time_limit,
          request.recorded);
     code(geometry.min_nodes, geometry.max_nodes, geometry.tasks, geometry.gpus, geometry.gpus_per_node);
     code(geometry.memory_per, geometry.memory_mib, geometry.exclusive, geometry.spread_evenly);
     code(geometry.gpu_type, geometry.constraint, geometry.gres);
+}
+
+template <class Code, class Fields>
+void code_particulars(Code& code, Fields& all) {
+    code(all.fate, all.eligible, all.left, all.jobs, all.component, all.may_run_again, all.kept_back, all.exclusive);
+    code(all.requeue, all.nice, all.throttle, all.switches, all.switch_wait);
+    code(all.dependency, all.reservation, all.licenses);
 }
 
 struct Encoder {
@@ -36,6 +44,11 @@ struct Encoder {
     requires std::has_unique_object_representations_v<T>
     void put(const T& value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); }
     void put(const std::optional<Seconds>& limit) { put(limit.value_or(Seconds(-1))); }
+    void put(const std::optional<bool>& flag) { (*this)(flag.has_value(), flag.value_or(false)); }
+    void put(const std::shared_ptr<const Particulars>& particulars) {
+        put(particulars != nullptr);
+        if (particulars) code_particulars(*this, *particulars);
+    }
     void put(const std::string& text) {
         put(static_cast<std::uint32_t>(text.size()));
         bytes += text;
@@ -63,6 +76,15 @@ struct Decoder {
     }
     void get(std::optional<Seconds>& limit) {
         if (limit = take<Seconds>(); limit < Seconds(0)) limit.reset();
+    }
+    void get(std::optional<bool>& flag) {
+        const bool given = take<bool>();
+        if (flag = take<bool>(); !given) flag.reset();
+    }
+    void get(std::shared_ptr<const Particulars>& particulars) {
+        auto decoded = take<bool>() ? std::make_shared<Particulars>() : nullptr;
+        if (decoded) code_particulars(*this, *decoded);
+        particulars = std::move(decoded);
     }
     void get(std::string& text) {
         const auto size = take<std::uint32_t>();
@@ -144,19 +166,33 @@ public:
                 run.bytes = std::move(bytes);
             }
         }
+        skipped_ = source_->skipped();
         refill_bytes_ = std::clamp<std::size_t>(memory_bytes / 2 / runs_.size(), 256, 1 << 16);
         for (std::size_t run = 0; run < runs_.size(); ++run) enqueue(run);
     }
 
     [[nodiscard]] TraceFormat format() const override { return source_->format(); }
     [[nodiscard]] std::optional<NodeCount> processors() const override { return source_->processors(); }
-    [[nodiscard]] const std::map<std::string, std::int64_t>& skipped() const override { return source_->skipped(); }
+    [[nodiscard]] const std::map<std::string, std::int64_t>& skipped() const override { return skipped_; }
     [[nodiscard]] double progress() const override {
         return jobs_ == 0 ? 1 : static_cast<double>(handed_out_) / static_cast<double>(jobs_);
     }
 
     [[nodiscard]] const TraceJob* next() override {
-        if (heads_.empty()) return nullptr;
+        while (!heads_.empty()) {
+            const Instant before = job_.submit;
+            take_first();
+            if (!source_->joined()) return &job_;
+            // Dumps of neighbouring periods both have the jobs that span the turn.
+            if (job_.submit != before) of_this_second_.clear();
+            if (of_this_second_.emplace(job_.id, job_.started.time_since_epoch().count()).second) return &job_;
+            skipped_["duplicate"] += job_.particulars ? job_.particulars->jobs : 1;
+        }
+        return nullptr;
+    }
+
+private:
+    void take_first() {
         const std::size_t number = heads_.top().second;
         heads_.pop();
         Run& run = runs_[number];
@@ -166,10 +202,8 @@ public:
         run.taken += size;
         enqueue(number);
         ++handed_out_;
-        return &job_;
     }
 
-private:
     /// The next jobs of the source that fill `room`, labelled and in order.
     std::string sort_some(std::size_t room, bool& more) {
         struct Entry {
@@ -226,6 +260,8 @@ private:
     std::size_t jobs_ = 0;
     std::size_t handed_out_ = 0;
     TraceJob job_;
+    std::map<std::string, std::int64_t> skipped_;
+    absl::flat_hash_set<std::pair<std::string, std::int64_t>> of_this_second_;
 };
 
 }  // namespace

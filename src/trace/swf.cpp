@@ -49,27 +49,32 @@ JobState outcome_of(std::int64_t status) {
 
 class SwfTrace final : public FileTrace {
 public:
-    SwfTrace(LineReader lines, const SwfHeader& header) : FileTrace(std::move(lines)), header_(header) {}
+    SwfTrace(LineReader lines, const SwfHeader& header, const TraceReading& reading)
+        : FileTrace(std::move(lines), reading), header_(header) {}
 
     [[nodiscard]] TraceFormat format() const override { return TraceFormat::swf; }
     [[nodiscard]] std::optional<NodeCount> processors() const override {
         return header_.max_procs ? header_.max_procs : header_.max_nodes;
     }
 
+    void copy_rows(Pseudonyms& /*names*/, RowSink sink) override { sink_ = std::move(sink); }
+
 private:
     bool read(TraceJob& job) override {
         Fields fields;
         while (const auto line = lines().next()) {
             if (!read_plain_swf_line(*line, fields) && !read_any(*line, fields)) continue;
+            if (sink_) copy(fields);
+            const auto skip_as = [&](const char* reason) { skip(fmt::format_int(fields[Field::id]).c_str(), reason); };
             const std::int64_t size = fields[fields[Field::requested] > 0 ? Field::requested : Field::allocated];
             if (fields[Field::submit] < 0) {
-                skip("no_submit_time");
+                skip_as("no_submit_time");
             } else if (fields[Field::run] <= 0) {
-                skip("no_run_time");
+                skip_as("no_run_time");
             } else if (size <= 0) {
-                skip("no_size");
+                skip_as("no_size");
             } else if (size > std::numeric_limits<std::int32_t>::max()) {
-                skip("too_large");
+                skip_as("too_large");
             } else {
                 job.request.geometry.tasks = static_cast<std::int32_t>(size);
                 fill(job, fields);
@@ -77,6 +82,20 @@ private:
             }
         }
         return false;
+    }
+
+    /// Its users and groups are numbers already, but may be those of the site's own accounts.
+    void copy(const Fields& fields) {
+        Fields kept;
+        kept.fill(-1);
+        for (const std::size_t field : Field::used) kept[field] = fields[field];
+        const auto renumber = [](std::int64_t& id, auto& numbers) {
+            if (id >= 0) id = numbers.try_emplace(id, std::ssize(numbers) + 1).first->second;
+        };
+        renumber(kept[Field::user], user_numbers_);
+        renumber(kept[Field::group], group_numbers_);
+        const bool sized = !std::exchange(copied_, true) && processors();
+        sink_(fmt::format("{}{}\n", sized ? fmt::format("; MaxProcs: {}\n", *processors()) : "", fmt::join(kept, " ")));
     }
 
     /// False for a line that has no job.
@@ -96,6 +115,8 @@ private:
     void fill(TraceJob& job, const Fields& fields) {
         job.submit = Instant(seconds(fields, Field::submit));
         job.run = seconds(fields, Field::run);
+        const std::int64_t wait = fields[Field::wait];
+        job.started = wait >= 0 && wait < forever.count() ? job.submit + Seconds(wait) : never;
         job.request.time_limit = fields[Field::limit] > 0 ? seconds(fields, Field::limit) : job.run;
         job.outcome = outcome_of(fields[Field::status]);
         assign_number(job.id, fields[Field::id]);
@@ -120,6 +141,10 @@ private:
     SwfHeader header_;
     std::optional<std::int64_t> user_;
     std::optional<std::int64_t> group_;
+    RowSink sink_;
+    bool copied_ = false;
+    std::map<std::int64_t, std::int64_t> user_numbers_;
+    std::map<std::int64_t, std::int64_t> group_numbers_;
 };
 
 }  // namespace
@@ -148,8 +173,8 @@ bool resembles_swf_job(std::string_view line) {
     return numbers > Field::count / 2 || (numbers > 1 && numbers == words);
 }
 
-std::unique_ptr<FileTrace> read_swf(LineReader lines, const SwfHeader& header) {
-    return std::make_unique<SwfTrace>(std::move(lines), header);
+std::unique_ptr<FileTrace> read_swf(LineReader lines, const SwfHeader& header, const TraceReading& reading) {
+    return std::make_unique<SwfTrace>(std::move(lines), header, reading);
 }
 
 }  // namespace gemello

@@ -21,6 +21,7 @@ struct SwfHeader {
 [[nodiscard]] bool resembles_swf_job(std::string_view line);
 
 /// The jobs from the next line on.
-[[nodiscard]] std::unique_ptr<FileTrace> read_swf(LineReader lines, const SwfHeader& header);
+[[nodiscard]] std::unique_ptr<FileTrace> read_swf(LineReader lines, const SwfHeader& header,
+                                                  const TraceReading& reading);
 
 }  // namespace gemello

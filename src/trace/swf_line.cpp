@@ -89,7 +89,7 @@ bool read_plain_swf_line(std::string_view line, SwfFields& fields) {
     const Kinds kinds(line);
     std::array<std::uint8_t, 64> starts;
     if (!kinds.all_decimal(line) || !locate(kinds.word & ~(kinds.word << 1), starts)) return false;
-#pragma GCC unroll 9
+#pragma GCC unroll 10
     for (const std::size_t field : SwfField::used) {
         const bool negative = line[starts[field]] == '-';
         const char* at = line.data() + starts[field] + (negative ? 1 : 0);

@@ -11,6 +11,7 @@ namespace gemello {
 struct SwfField {
     static constexpr std::size_t id = 0;
     static constexpr std::size_t submit = 1;
+    static constexpr std::size_t wait = 2;
     static constexpr std::size_t run = 3;
     static constexpr std::size_t allocated = 4;
     static constexpr std::size_t requested = 7;
@@ -19,7 +20,7 @@ struct SwfField {
     static constexpr std::size_t user = 11;
     static constexpr std::size_t group = 12;
     static constexpr std::size_t count = 18;
-    static constexpr std::array used{id, submit, run, allocated, requested, limit, status, user, group};
+    static constexpr std::array used{id, submit, wait, run, allocated, requested, limit, status, user, group};
 };
 
 using SwfFields = std::array<std::int64_t, SwfField::count>;

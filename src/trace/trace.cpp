@@ -51,7 +51,7 @@ struct Complaint {
 
 }  // namespace
 
-std::unique_ptr<FileTrace> read_trace(LineReader lines) {
+std::unique_ptr<FileTrace> read_trace(LineReader lines, const TraceReading& reading) {
     SwfHeader swf_header;
     Complaint complaint;
     for (int titles = 0; titles <= max_title_lines;) {
@@ -60,7 +60,7 @@ std::unique_ptr<FileTrace> read_trace(LineReader lines) {
         const std::string_view line = trim(*text);
         if (line.empty()) continue;
         auto header = SacctHeader::read(*text);
-        if (header && header->fault().empty()) return read_sacct(std::move(lines), std::move(*header));
+        if (header && header->fault().empty()) return read_sacct(std::move(lines), std::move(*header), reading);
         if (line.starts_with(';')) {
             swf_header.read(line, lines);
             if (complaint.weight == 0) complaint.cause = "the trace has no jobs";
@@ -69,7 +69,7 @@ std::unique_ptr<FileTrace> read_trace(LineReader lines) {
         ++titles;
         complaint.raise(1, lines, not_a_trace);
         if (line.starts_with('#')) continue;
-        if (header) {
+        if (header && header->delimiter != " ") {
             complaint.raise(4, lines, header->fault());
         } else if (is_fixed_width_header(line)) {
             complaint.raise(3, lines,
@@ -80,16 +80,16 @@ std::unique_ptr<FileTrace> read_trace(LineReader lines) {
             break;
         } else if (resembles_swf_job(line) || swf_header.max_procs || swf_header.max_nodes) {
             lines.put_back();
-            return read_swf(std::move(lines), swf_header);
+            return read_swf(std::move(lines), swf_header, reading);
         }
     }
     throw Error(lines.file(), complaint.line, complaint.cause);
 }
 
-std::unique_ptr<Trace> open_trace(const std::filesystem::path& path, TraceOrder order) {
+std::unique_ptr<Trace> open_trace(const std::filesystem::path& path, TraceOrder order, const TraceReading& reading) {
     LineReader lines(path == "-" ? "/dev/stdin" : path);
     const bool streamed = order == TraceOrder::streamed && lines.rereadable();
-    std::unique_ptr<FileTrace> trace = read_trace(std::move(lines));
+    std::unique_ptr<FileTrace> trace = read_trace(std::move(lines), reading);
     if (streamed) return trace;
     return sort_trace(std::move(trace));
 }

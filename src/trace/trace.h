@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +10,8 @@
 
 #include "machine/node_set.h"
 #include "request/job_request.h"
+#include "trace/dates.h"
+#include "trace/particulars.h"
 
 namespace gemello {
 
@@ -22,6 +25,11 @@ struct TraceJob {
     Seconds run{};       ///< May pass the limit.
     JobState outcome = JobState::completed;
     std::int64_t line = 0;
+    Instant started = never;  ///< As recorded, if it is.
+    std::string node_list;    ///< Likewise.
+    std::shared_ptr<const Particulars> particulars;
+
+    [[nodiscard]] bool ran() const { return !particulars || particulars->fate == Particulars::Fate::ran; }
 };
 
 /// Jobs in the order of their submission, and then of the file. A fault in the file throws `Error`.
@@ -48,7 +56,15 @@ enum class TraceOrder : std::uint8_t {
     sorted,    ///< Sort it first, in bounded memory.
 };
 
+struct TraceReading {
+    bool unstarted = false;  ///< Hand out the jobs that never started too, rather than skip them.
+    DateStyle dates;
+    /// Told of each job that is skipped.
+    std::function<void(std::string_view id, std::string_view reason, std::int64_t line)> on_skip;
+};
+
 /// Opens an SWF or sacct file, compressed or not. A file that cannot be read twice, such as a pipe, is always sorted.
-[[nodiscard]] std::unique_ptr<Trace> open_trace(const std::filesystem::path& path, TraceOrder order);
+[[nodiscard]] std::unique_ptr<Trace> open_trace(const std::filesystem::path& path, TraceOrder order,
+                                                const TraceReading& reading = {});
 
 }  // namespace gemello

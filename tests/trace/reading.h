@@ -29,8 +29,8 @@ struct Reading {
     }
 };
 
-inline Reading read_text(std::string_view text, TraceOrder order = TraceOrder::streamed) {
-    return Reading(*open_trace(TextFile(text).path(), order));
+inline Reading read_text(std::string_view text, TraceOrder order = TraceOrder::streamed, const TraceReading& how = {}) {
+    return Reading(*open_trace(TextFile(text).path(), order, how));
 }
 
 inline std::string error_in(std::string_view text) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/replace.h"
+#include "trace/jitter.h"
 #include "trace/reading.h"
 
 namespace gemello {
@@ -127,7 +129,8 @@ TEST(Sacct, RunsTheJobsThatRanAndCountsTheRest) {
 11+0|109|120|130|REQUEUED|cpu=1
 )");
     EXPECT_EQ(trace.ids(), "1 2 11+0");
-    EXPECT_EQ(trace.skipped, (Skips{{"never_started", 3},
+    EXPECT_EQ(trace.skipped, (Skips{{"cancelled_before_start", 2},
+                                    {"still_pending", 6},
                                     {"not_ended", 1},
                                     {"ends_before_start", 1},
                                     {"no_size", 1},
@@ -140,7 +143,7 @@ TEST(Sacct, TellsWithoutAStartColumnWhichJobsNeverRan) {
         "User|Submit|Elapsed|NCPUS|State\na|1|00:00|1|CANCELLED\na|2|00:00|1|COMPLETED\n"
         "|2|00:00|1|COMPLETED\n");
     EXPECT_EQ(trace.ids(), "2");
-    EXPECT_EQ(trace.skipped, (Skips{{"never_started", 1}, {"probable_step", 1}}));
+    EXPECT_EQ(trace.skipped, (Skips{{"cancelled_before_start", 1}, {"probable_step", 1}}));
 }
 
 TEST(Sacct, GivesTheSameJobHoweverTheFileWasSaved) {
@@ -171,11 +174,81 @@ TEST(Sacct, GivesTheSameJobHoweverTheFileWasSaved) {
 TEST(Sacct, ReadsEveryUnambiguousDate) {
     for (const char* date :
          {"2025-01-31T13:05:00Z", "2025-01-31T18:35:00+05:30", "2025-01-31 08:05:00.123 -0500", "2025/01/31 13:05",
-          "31/01/2025 13:05:00", "1/31/2025 1:05 PM", "Jan 31, 2025 13:05", "31-Jan-2025 13:05", "1738328700.0"}) {
+          "31/01/2025 13:05:00", "1/31/2025 1:05 PM", "Jan 31, 2025 13:05", "31-Jan-2025 13:05", "1738328700.0",
+          "Fri Jan 31 13:05:00 2025", "01/31/25 13:05:00", "20250131130500", "20250131T130500"}) {
         EXPECT_EQ(submit_s(job_of("Elapsed|NCPUS|Submit", fmt::format("10:00|1|{}", date))), 1738328700) << date;
     }
     const Reading settled = read_text("Submit|Elapsed|NCPUS\n31/01/2025 00:00|10:00|1\n01/02/2025 00:00|10:00|1\n");
     EXPECT_EQ(settled.jobs.at(1).submit - settled.jobs.at(0).submit, 24h);
+}
+
+TEST(Sacct, ReadsOtherDatesByTheirFormatOrTheDayOfTheDump) {
+    const auto submit = [](const std::string& date, const std::string& format) {
+        const TraceReading how{.dates = {format, Instant(Seconds(1738328700))}};
+        return submit_s(
+                   read_text("JobID|Elapsed|NCPUS|Submit\n1|10:00|1|" + date, TraceOrder::streamed, how).jobs.at(0)) -
+               1738328700;
+    };
+    EXPECT_EQ(submit("01/02/2025 13:05", "%d/%m/%Y %R"), 86400);
+    EXPECT_EQ(submit("13h05 on 031 of 25", "%Hh%M on %j of %y"), 0);
+    EXPECT_EQ(submit("13:05:07", "relative"), 7);
+    EXPECT_EQ(submit("Ystday 13:05", ""), -86400);
+    EXPECT_EQ(submit("Mon 13:05", ""), 3 * 86400);
+    EXPECT_EQ(submit("31 Dec 13:05", ""), -31 * 86400);
+    EXPECT_EQ(submit("Fri Jan 31 13:05:00", ""), 0);
+    EXPECT_TRUE(error_in("Submit|Elapsed|NCPUS\n13:05:00|10:00|1").starts_with(":2: Submit '13:05:00' has no year"));
+}
+
+TEST(Sacct, ReadsAnyDelimiterThoughTheValuesHaveItToo) {
+    const std::string text =
+        "JobID|JobName|Submit|User|Partition|QOS|Start|Elapsed|State|NodeList|AllocTRES|ReqTRES|Constraints\n"
+        "7_1|run|2025-01-31T13:05:00|ada|a,b|long|2025-01-31T13:06:00|1-01:00:00|CANCELLED by 5|n[1-2,4]|"
+        "billing=6,cpu=6,gres/gpu=3,node=3|billing=3,cpu=3,node=3|fast\n";
+    const TraceJob clean = read_text(text).jobs.at(0);
+    for (const char* delimiter : {",", ":", " ", "-", "#", "||", "<|>", " ; ", "_SEP_", "XX", "\x1f", "§"}) {
+        const TraceJob job = read_text(replaced(text, {{"|", delimiter}})).jobs.at(0);
+        EXPECT_TRUE(same_job(job, clean) && job.node_list == "n[1-2,4]" && job.started == clean.started) << delimiter;
+    }
+}
+
+TEST(Sacct, TakesTheSchedulingOptionsOfASubmitLineAndKeepsThemThroughASort) {
+    const std::string text =
+        "JobID|Submit|Eligible|Elapsed|ReqTRES|Reservation|SubmitLine\n"
+        "2_1|100|160|10:00|cpu=1,license/a@db=2|course|sbatch -a 1-9%3 --nice=5 --sw 2@10 --exclusive --no-requeue "
+        "-d afterok:1 run.sh --nice=9\n3|100|100|10:00|cpu=1||srun -n1 --unknown -d singleton x\n";
+    const Reading trace = read_text(text, TraceOrder::sorted);
+    EXPECT_EQ(*trace.jobs.at(0).particulars, (Particulars{.eligible = Instant(160s),
+                                                          .exclusive = true,
+                                                          .requeue = false,
+                                                          .nice = 5,
+                                                          .throttle = 3,
+                                                          .switches = 2,
+                                                          .switch_wait = 10min,
+                                                          .dependency = "afterok:1",
+                                                          .reservation = "course",
+                                                          .licenses = "a@db:2"}));
+    EXPECT_EQ(trace.jobs.at(1).particulars, nullptr);
+}
+
+TEST(Sacct, CountsAJobThatTwoJoinedDumpsHaveOnlyOnce) {
+    const Reading trace = read_text(header + row + header + row + "8" + row.substr(1), TraceOrder::sorted);
+    EXPECT_EQ(trace.ids(), "7 8");
+    EXPECT_EQ(trace.skipped, (Skips{{"duplicate", 1}}));
+}
+
+TEST(Jitter, PutsJobsOffALittleAndKeepsEachUsersOrder) {
+    std::string text = "JobID|User|Submit|Elapsed|NCPUS\n";
+    for (int id = 0; id < 300; ++id) text += fmt::format("{0}|u{1}|{0}|10:00|1\n", id, id % 3);
+    const TextFile file(text);
+    const Reading trace(*jitter_trace(open_trace(file.path(), TraceOrder::streamed), 20s, 2));
+    ASSERT_EQ(trace.jobs.size(), 300);
+    EXPECT_TRUE(std::ranges::is_sorted(trace.jobs, {}, &TraceJob::submit));
+    EXPECT_FALSE(std::ranges::is_sorted(trace.jobs, {}, &TraceJob::line));
+    std::map<std::string, std::int64_t> last_line;
+    for (const TraceJob& job : trace.jobs) {
+        EXPECT_NEAR(submit_s(job), std::stoi(job.id) + 10, 10);
+        EXPECT_LT(std::exchange(last_line[job.request.user], job.line), job.line);
+    }
 }
 
 TEST(Sacct, KeepsTheDelimiterInFreeText) {
@@ -203,7 +276,8 @@ TEST(Sacct, NamesTheLineValueAndCauseOfAFault) {
         return error_in("Submit|Elapsed|NCPUS|State|ReqTRES\n" + cells);
     };
     EXPECT_EQ(fault("01/02/2025 10:00|10:00|1||"),
-              ":2: Submit '01/02/2025 10:00' may have the day or the month first; write it as 2025-01-31T23:59:59");
+              ":2: Submit '01/02/2025 10:00' may have the day or the month first; say which, as with --time-format "
+              "'%d/%m/%Y %H:%M:%S'");
     EXPECT_TRUE(fault("2025-02-30T00:00:00|10:00|1||").starts_with(":2: Submit '2025-02-30T00:00:00' is not a date"));
     EXPECT_TRUE(fault("45658.5|10:00|1||").starts_with(":2: Submit '45658.5' may be a spreadsheet's count of days"));
     EXPECT_TRUE(fault("1738328700000|10:00|1||").starts_with(":2: Submit '1738328700000' is too large"));
