@@ -85,6 +85,7 @@ int run_command_line(int argc, char** argv) {
     define_explain(add("explain", "Say what a finding of check means"));
     define_port(add("port", "Rewrite a job script's directives for another site"));
     define_place(add("place", "Draw which task of an srun gets which cores, NUMA domain, GPU and NIC"));
+    define_import(add("import", "Make a machine file of a site's Slurm configuration"));
     define_export(add("export", "Write a machine in another tool's format"));
     define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));
     define_status(add("status", "Show the state of a twin"));
@@ -94,6 +95,10 @@ int run_command_line(int argc, char** argv) {
     define_login_node(add("login-node", "Let ssh, scp and rsync reach a twin, on loopback"));
     define_replay(add("replay", "Replay a job trace on a machine"));
     define_generate(add("generate", "Write a seeded workload that fits a machine"));
+    define_compare(add("compare", "Set runs side by side, and say who wins and who loses"));
+    define_sweep(add("sweep", "Replay over a grid of settings and seeds, here or on a Slurm cluster"));
+    define_why(add("why", "Say what a job of a run waited for"));
+    define_anonymize(add("anonymize", "Write a trace without its names, for sharing"));
     std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
     for (const Command& command : commands) command.sift(words);
     // CLI11 takes them last first.

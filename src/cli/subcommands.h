@@ -5,12 +5,15 @@
 namespace gemello {
 
 void define_advance(Command& command);
+void define_anonymize(Command& command);
 void define_check(Command& command);
+void define_compare(Command& command);
 void define_describe(Command& command);
 void define_explain(Command& command);
 void define_export(Command& command);
 void define_fail(Command& command);
 void define_generate(Command& command);
+void define_import(Command& command);
 void define_login_node(Command& command);
 void define_machines(Command& command);
 void define_place(Command& command);
@@ -19,5 +22,15 @@ void define_replay(Command& command);
 void define_shell(Command& command);
 void define_status(Command& command);
 void define_stop(Command& command);
+void define_sweep(Command& command);
+void define_why(Command& command);
+
+struct ReplayResult;
+struct TraceChoice;
+
+/// Returns the exit status.
+int print_result(const ReplayResult& result, bool json);
+/// The options that say how a trace's dates are read.
+void add_date_options(Command& command, TraceChoice& trace);
 
 }  // namespace gemello

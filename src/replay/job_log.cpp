@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t batch_rows = 16384;
 constexpr std::size_t buffer_size = 1 << 16;
 /// For a row's numbers, state and separators.
-constexpr std::size_t fixed_room = 192;
+constexpr std::size_t fixed_room = 288;
 
 char* write_text(std::string_view text, char* out) {
     return std::ranges::copy(text, out).out;
@@ -39,10 +39,26 @@ char* write_nodelist(const NodeNames& names, std::span<const NodeRange> ranges, 
     return out + 1;
 }
 
+inline void write_columns(std::string_view id, std::string_view user, std::string_view account, ReplayedJob& record) {
+    const std::size_t room =
+        csv_field_room(id.size()) + csv_field_room(user.size()) + csv_field_room(account.size()) + 3;
+    if (record.columns.size() < room) record.columns.resize(room);
+    char* out = record.columns.data();
+    for (const std::string_view field : {id, user, account}) {
+        out = write_csv_field(field, out);
+        *out++ = ',';
+    }
+    record.columns_size = static_cast<std::uint32_t>(out - record.columns.data());
+}
+
 }  // namespace
 
-JobLog::JobLog(const Machine& machine, const std::filesystem::path& path) : machine_(machine), file_(path) {
-    file_.write("job_id,user,account,partition,qos,submit,start,end,state,nodes,cpus,gpus,memory_mib,nodelist\n");
+JobLog::JobLog(const Machine& machine, const std::filesystem::path& path, bool anonymize)
+    : machine_(machine), file_(path) {
+    if (anonymize) pseudonyms_.emplace();
+    file_.write(
+        "job_id,user,account,partition,qos,submit,start,end,state,nodes,cpus,gpus,memory_mib,nodelist,"
+        "eligible,recorded_start,restarts,suspended\n");
     for (const Partition& partition : machine.partitions) partitions_.push_back(csv_field(partition.name) + ',');
     for (const Qos& qos : machine.qos) qos_.push_back(csv_field(qos.name) + ',');
     writer_ = std::async(std::launch::async, [this] {
@@ -51,21 +67,15 @@ JobLog::JobLog(const Machine& machine, const std::filesystem::path& path) : mach
     });
 }
 
-void JobLog::begin_row(const TraceJob& job, WaitingJob& waiting) const {
+void JobLog::begin_row(const TraceJob& job, ReplayedJob& record) {
     const std::string& account =
         job.request.account.empty() ? machine_.accounting.default_account : job.request.account;
-    const std::size_t room =
-        csv_field_room(job.id.size()) + csv_field_room(job.request.user.size()) + csv_field_room(account.size()) + 3;
-    if (waiting.columns.size() < room) waiting.columns.resize(room);
-    char* out = waiting.columns.data();
-    for (const std::string* field : {&job.id, &job.request.user, &account}) {
-        out = write_csv_field(*field, out);
-        *out++ = ',';
-    }
-    waiting.columns_size = out - waiting.columns.data();
+    if (pseudonyms_)
+        return write_columns(job.id, pseudonyms_->users(job.request.user), pseudonyms_->account(account), record);
+    write_columns(job.id, job.request.user, account, record);
 }
 
-void JobLog::add(const WaitingJob& job, const Run& run) {
+void JobLog::add(const ReplayedJob& job, const Run& run) {
     std::vector<NodeRange>& ranges = batch_.ranges;
     const std::size_t first_range = ranges.size();
     for (const Share& share : run.allocation.shares) {
@@ -75,15 +85,19 @@ void JobLog::add(const WaitingJob& job, const Run& run) {
             ranges.push_back(share.nodes);
         }
     }
-    const auto seconds = [](Instant when) { return when.time_since_epoch().count(); };
+    const auto seconds = [this](Instant when) { return (when - origin_).count(); };
     const Resources& total = run.allocation.total;
     batch_.columns.append(job.columns.data(), job.columns_size);
-    batch_.rows.push_back({{seconds(job.submit), seconds(run.start), seconds(run.start + job.run)},
+    batch_.rows.push_back({{seconds(job.submit), seconds(job.start), seconds(job.end)},
                            {total[Tres::node], total[Tres::cpu], total[Tres::gpu], total[Tres::memory]},
+                           seconds(job.eligible),
+                           job.recorded_start != never ? seconds(job.recorded_start) : -1,
+                           job.suspended.count(),
+                           job.restarts,
                            run.partition,
                            run.qos,
-                           job.outcome,
-                           static_cast<std::uint32_t>(job.columns_size),
+                           job.state,
+                           job.columns_size,
                            static_cast<std::uint32_t>(ranges.size() - first_range)});
     if (batch_.rows.size() == batch_rows) hand_over();
 }
@@ -133,8 +147,12 @@ char* JobLog::write_row(const Row& row, const char* columns, const NodeRange* ra
     *out++ = ',';
     for (const std::int64_t size : row.sizes) out = write_number(size, out);
     out = write_nodelist(machine_.nodes, {ranges, row.range_count}, out);
-    *out = '\n';
-    return out + 1;
+    *out++ = ',';
+    out = write_number(row.eligible, out);
+    row.recorded_start >= 0 ? void(out = write_number(row.recorded_start, out)) : void(*out++ = ',');
+    out = write_number(row.suspended, write_number(row.restarts, out));
+    out[-1] = '\n';
+    return out;
 }
 
 }  // namespace gemello

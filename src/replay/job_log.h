@@ -7,38 +7,35 @@
 
 #include "base/output_file.h"
 #include "base/relay.h"
+#include "replay/replayed_job.h"
 #include "sched/controller.h"
+#include "trace/pseudonyms.h"
 #include "trace/trace.h"
 
 namespace gemello {
 
-/// What a replay keeps of a job from its submission to its start.
-struct WaitingJob {
-    std::vector<char> columns;  ///< Starts with its first fields of `jobs.csv`, in `columns_size` bytes.
-    std::size_t columns_size = 0;
-    Instant submit;
-    Seconds run{};
-    JobState outcome = JobState::completed;
-    std::int64_t line = 0;
-};
-
-/// Writes `jobs.csv`, a row for each job in the order of their starts. A thread of its own makes the text.
+/// Writes `jobs.csv`, a row for each job in the order of their ends. A thread of its own makes the text.
 class JobLog {
 public:
-    JobLog(const Machine& machine, const std::filesystem::path& path);
+    JobLog(const Machine& machine, const std::filesystem::path& path, bool anonymize);
     JobLog(const JobLog&) = delete;
     JobLog& operator=(const JobLog&) = delete;
     ~JobLog() { relay_.close(); }
 
-    /// Fills in `waiting.columns`.
-    void begin_row(const TraceJob& job, WaitingJob& waiting) const;
-    void add(const WaitingJob& job, const Run& run);
+    void count_from(Instant origin) { origin_ = origin; }
+    /// Fills in `record.columns`.
+    void begin_row(const TraceJob& job, ReplayedJob& record);
+    void add(const ReplayedJob& job, const Run& run);
     void commit();
 
 private:
     struct Row {
         std::array<std::int64_t, 3> times;
         std::array<std::int64_t, 4> sizes;
+        std::int64_t eligible;
+        std::int64_t recorded_start;  ///< Negative if it is not known.
+        std::int64_t suspended;
+        std::int32_t restarts;
         PartitionId partition;
         QosId qos;
         JobState state;
@@ -59,6 +56,8 @@ private:
 
     const Machine& machine_;
     OutputFile file_;
+    Instant origin_;
+    std::optional<Pseudonyms> pseudonyms_;
     IdVector<PartitionId, std::string> partitions_;
     IdVector<QosId, std::string> qos_;
     Batch batch_;

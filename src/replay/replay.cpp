@@ -4,9 +4,12 @@
 
 #include "base/error.h"
 #include "base/hostlist.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "replay/read_ahead.h"
+#include "replay/settings_file.h"
 #include "replay/simulation.h"
+#include "trace/jitter.h"
 
 namespace gemello {
 namespace {
@@ -37,43 +40,87 @@ private:
     std::vector<fs::path> made_;
 };
 
-Machine flat_machine_for(const Trace& trace, const ReplayOptions& options) {
+MachineSource flat_machine_for(const Trace& trace, const ReplayOptions& options) {
     const auto processors = trace.processors();
     if (!processors) {
-        throw Error(options.trace, 0,
+        throw Error(options.trace.path, 0,
                     "the header does not give the machine's size; add a line such as \"; MaxProcs: 128\", or name a "
                     "machine with -m");
     }
     if (static_cast<std::size_t>(*processors) > max_hostlist_names) {
-        throw Error(options.trace, 0,
+        throw Error(options.trace.path, 0,
                     fmt::format("the header gives {} processors, but a machine has at most {} nodes",
                                 with_commas(*processors), with_commas(max_hostlist_names)));
     }
     MachineSource source = flat_machine(*processors);
     source.overrides = options.machine.overrides;
-    return parse_machine(source);
+    return source;
 }
 
-ReplayResult replay_in(TraceOrder order, const ReplayOptions& options) {
-    const auto trace = read_ahead(open_trace(options.trace, order));
-    const bool flat = trace->format() == TraceFormat::swf && options.machine.name.empty();
-    const Machine machine = flat ? flat_machine_for(*trace, options) : load_machine(options.machine);
-    const std::string policy = !options.policy.empty() ? options.policy : flat ? "easy" : "slurm";
-    const auto named = std::ranges::find(policy_names(), policy);
-    if (named == policy_names().end()) throw Error(fmt::format("no policy is named \"{}\"", policy));
+ReplaySettings settings_with(const Trace* trace, const ReplayOptions& options) {
+    const auto jitter = parse_duration(options.jitter);
+    if (!jitter || *jitter > std::chrono::days(7))
+        throw Error(fmt::format("--jitter {:.60} is not a time of up to 7d, such as 60s", options.jitter));
+    const bool flat = trace != nullptr && trace->format() == TraceFormat::swf && options.machine.name.empty();
+    return {options.trace, flat ? flat_machine_for(*trace, options) : find_machine(options.machine),
+            !options.policy.empty() ? options.policy
+            : flat                  ? "easy"
+                                    : "slurm",
+            options.seed, *jitter};
+}
 
-    const fs::path out = options.out;
+/// A machine and a trace, as the seed makes them.
+struct Stage {
+    Stage(const ReplaySettings& settings, std::unique_ptr<Trace> source, bool threaded)
+        : machine(parse_machine(settings.machine)), trace(std::move(source)) {
+        const auto named = std::ranges::find(policy_names(), settings.policy);
+        if (named == policy_names().end()) throw Error(fmt::format("no policy is named \"{}\"", settings.policy));
+        policy = static_cast<PolicyKind>(named - policy_names().begin());
+        machine.failures.seed += settings.seed - 1;
+        if (settings.seed > 1 && settings.jitter > Seconds(0))
+            trace = jitter_trace(std::move(trace), settings.jitter, settings.seed);
+        if (threaded) trace = read_ahead(std::move(trace));
+    }
+
+    Machine machine;
+    std::unique_ptr<Trace> trace;
+    PolicyKind policy{};
+};
+
+struct Manner {
+    bool alone = false;
+    bool anonymize = false;
+};
+
+ReplayResult write_run(const ReplaySettings& settings, std::unique_ptr<Trace> trace, const fs::path& out,
+                       Manner manner) {
+    const Stage stage(settings, std::move(trace), manner.alone);
+    Arrivals arrivals(*stage.trace, settings.trace.since);
     const OutputFolder folder(out);
-    JobLog log(machine, out / "jobs.csv");
+    JobLog log(stage.machine, out / "jobs.csv", manner.anonymize);
+    std::optional<OutputFile> settings_file;
+    if (!manner.anonymize) settings_file.emplace(out / settings_file_name).write(json_text(settings_json(settings)));
     OutputFile summary_file(out / "summary.json");
-    Summary summary = simulate(machine, static_cast<PolicyKind>(named - policy_names().begin()), *trace, log);
-    summary.policy = policy;
-    ReplayResult result{summary_json(machine, summary), summary_table(machine, summary)};
+    Summary summary = simulate(stage.machine, {stage.policy, manner.alone}, arrivals, log);
+    summary.policy = settings.policy;
+    ReplayResult result{summary_json(stage.machine, summary), summary_table(stage.machine, summary)};
     summary_file.write(result.json);
     log.commit();
+    std::error_code missing;
+    settings_file ? settings_file->commit() : void(fs::remove(out / settings_file_name, missing));
     summary_file.commit();
-    result.table += fmt::format("\nWrote {} and {}.\n", (out / "jobs.csv").string(), (out / "summary.json").string());
+    result.table += fmt::format("\nWrote jobs.csv and summary.json in {}.\n", out.string());
     return result;
+}
+
+/// Streams the trace, and starts over if it must be sorted.
+template <class Use>
+auto with_trace(const fs::path& path, const TraceReading& reading, Use use) {
+    try {
+        return use(open_trace(path, TraceOrder::streamed, reading));
+    } catch (const TraceOutOfOrder&) {
+        return use(open_trace(path, TraceOrder::sorted, reading));
+    }
 }
 
 }  // namespace
@@ -84,12 +131,44 @@ const std::vector<std::string>& policy_names() {
     return names;
 }
 
+TraceReading reading_for(const TraceChoice& trace) {
+    TraceReading reading{.unstarted = true, .dates = {trace.time_format}};
+    const std::string& format = trace.time_format;
+    if (!format.empty() && format.find('%') == std::string::npos && format != "standard" && format != "relative")
+        throw Error(fmt::format("--time-format {:.60} is not a format such as '%d/%m/%Y %H:%M:%S'", format));
+    if (!trace.dumped.empty() && !(reading.dates.dumped = DateReader().read(trace.dumped)))
+        throw Error(fmt::format("--dumped {:.60} is not a date such as 2025-01-31", trace.dumped));
+    return reading;
+}
+
+ReplaySettings settings_for(const ReplayOptions& options) {
+    if (options.trace.path.empty()) return settings_with(nullptr, options);
+    return settings_with(open_trace(options.trace.path, TraceOrder::streamed, reading_for(options.trace)).get(),
+                         options);
+}
+
 ReplayResult replay(const ReplayOptions& options) {
-    try {
-        return replay_in(TraceOrder::streamed, options);
-    } catch (const TraceOutOfOrder&) {
-        return replay_in(TraceOrder::sorted, options);
-    }
+    return with_trace(options.trace.path, reading_for(options.trace), [&](std::unique_ptr<Trace> trace) {
+        ReplaySettings settings = settings_with(trace.get(), options);
+        // A pipe leaves no path, since it cannot be read again.
+        std::error_code ignored;
+        const bool lasts = options.trace.path != "-" && fs::is_regular_file(options.trace.path, ignored);
+        settings.trace.path = lasts ? fs::canonical(options.trace.path, ignored) : "";
+        return write_run(settings, std::move(trace), options.out, {.alone = true, .anonymize = options.anonymize});
+    });
+}
+
+void replay_quietly(const ReplaySettings& settings, const std::string& out) {
+    with_trace((fs::path(out) / settings.trace.path).lexically_normal(), reading_for(settings.trace),
+               [&](std::unique_ptr<Trace> trace) { write_run(settings, std::move(trace), out, {}); });
+}
+
+void watch_replay(const ReplaySettings& settings, const TraceReading& reading, Watcher& watcher) {
+    // A watcher may stop before the row that shows a file to be out of order.
+    const Stage stage(settings, open_trace(settings.trace.path, TraceOrder::sorted, reading), true);
+    Arrivals arrivals(*stage.trace, settings.trace.since);
+    JobLog log(stage.machine, "/dev/null", false);
+    static_cast<void>(simulate(stage.machine, {stage.policy, true, &watcher}, arrivals, log));
 }
 
 }  // namespace gemello

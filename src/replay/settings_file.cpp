@@ -1,0 +1,46 @@
+#include "replay/settings_file.h"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace gemello {
+
+nlohmann::ordered_json settings_json(const ReplaySettings& settings) {
+    return {{"trace", settings.trace.path},
+            {"since", settings.trace.since},
+            {"time_format", settings.trace.time_format},
+            {"dumped", settings.trace.dumped},
+            {"policy", settings.policy},
+            {"seed", settings.seed},
+            {"jitter_s", settings.jitter.count()},
+            {"set", settings.machine.overrides},
+            {"machine_file", settings.machine.file},
+            {"machine_text", settings.machine.text}};
+}
+
+ReplaySettings settings_from(const nlohmann::ordered_json& json) {
+    return {{json.at("trace"), json.at("since"), json.at("time_format"), json.at("dumped")},
+            {json.at("machine_file"), json.at("machine_text"), json.at("set").get<std::vector<std::string>>()},
+            json.at("policy"),
+            json.at("seed"),
+            Seconds(json.at("jitter_s").get<std::int64_t>())};
+}
+
+nlohmann::ordered_json read_json_file(const std::filesystem::path& path) {
+    std::error_code missing;
+    if (!std::filesystem::is_regular_file(path, missing)) return {};
+    auto json = nlohmann::ordered_json::parse(std::ifstream(path), nullptr, false);
+    return json.is_discarded() ? nlohmann::ordered_json() : std::move(json);
+}
+
+std::optional<ReplaySettings> read_settings(const std::filesystem::path& run) {
+    try {
+        ReplaySettings settings = settings_from(read_json_file(run / settings_file_name));
+        if (!settings.trace.path.empty()) settings.trace.path = run / settings.trace.path;
+        return settings;
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace gemello
