@@ -36,3 +36,12 @@ foreach(recording ${recordings})
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/recorded.py --gemello $<TARGET_FILE:gemello> ${recording})
     set_tests_properties(recorded.${topic} PROPERTIES TIMEOUT 300)
 endforeach()
+
+# Each file of tests/scenarios holds configurations and scripts, with how real Slurm scheduled them.
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.t)
+foreach(scenario ${scenarios})
+    get_filename_component(topic ${scenario} NAME_WE)
+    add_test(NAME scenarios.${topic}
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scenarios/scenarios.py --gemello $<TARGET_FILE:gemello> ${scenario})
+    set_tests_properties(scenarios.${topic} PROPERTIES TIMEOUT 300)
+endforeach()

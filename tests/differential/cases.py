@@ -21,8 +21,8 @@ class Case:
     def text(self) -> str:
         return f"=== {self.site} {self.name}\n{self.script}---\n{self.output}\n"
 
-    def difference(self, printed: str) -> str:
-        lines = difflib.unified_diff(self.output.splitlines(), printed.splitlines(), "Slurm", "twin", lineterm="")
+    def difference(self, printed: str, by: str = "twin") -> str:
+        lines = difflib.unified_diff(self.output.splitlines(), printed.splitlines(), "Slurm", by, lineterm="")
         return "\n".join(lines)
 
 

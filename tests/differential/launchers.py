@@ -8,8 +8,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def reference_folder() -> Path:
+    return Path(os.environ.get("SHARED", ROOT.parent / "shared"), "reference").resolve()
+
+
 def add_launcher_options(parser: argparse.ArgumentParser) -> None:
-    reference = shlex.quote(str(Path(os.environ.get("SHARED", ROOT.parent / "shared"), "reference")))
+    reference = shlex.quote(str(reference_folder()))
     parser.add_argument("--gemello", type=Path, default=ROOT / "build/bin/gemello", help="the twin's binary")
     parser.add_argument(
         "--slurm",

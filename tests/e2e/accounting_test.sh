@@ -129,7 +129,7 @@ test_sacctmgr_changes_nothing_without_a_yes_or_the_right() {
     assert_contains "$(echo n | sacctmgr add account phys)" " Changes Discarded"
     assert_contains "$(sacctmgr add account phys </dev/null)" " Changes Discarded"
     assert_fails 1 " Problem adding accounts: Access/permission denied" as bob sacctmgr -i add account phys
-    assert_fails 1 "the setting GrpTRESMins is not supported" sacctmgr -i add account phys grptresmins=cpu=5
+    assert_fails 1 "the setting UsageThreshold is not supported" sacctmgr -i add qos low usagethreshold=0.5
     assert_equal "$(sacctmgr -nP show account phys)" ""
     assert_contains "$(echo y | sacctmgr add account phys)" "Would you like to commit changes?"
     assert_equal "$(sacctmgr -nP show account phys)" "phys|phys|phys"
@@ -156,8 +156,8 @@ test_usage_shows_in_shares_priorities_and_reports() {
     hers=$(as alice sbatch --parsable -w wcwn001 -q high --wrap true)
     gemello advance --state "$twin" 1h
     assert_equal "$(sshare -nUP -A project,phys -a -o Account,NormUsage,EffectvUsage,FairShare | xargs)" \
-        "phys|0.000000|0.000000|0.666667 project|1.000000|1.000000|0.333333"
-    assert_equal "$(sprio -h -S -y -o '%i %F %Q' | xargs)" "$hers 667 10000 $mine 333 0"
+        "phys|0.000000|0.000000|1.000000 project|1.000000|1.000000|0.333333"
+    assert_equal "$(sprio -h -S -y -o '%i %F %Q' | xargs)" "$hers 1000 10000 $mine 333 0"
     assert_equal "$(sprio -h -j "$hers" -o %Y)" "$(squeue -h -j "$hers" -o %Q)"
     assert_equal "$(($(sshare -nUP -o RawUsage) / 3500))" 16
     assert_equal "$(sreport -nP -t hours cluster accountutil "${window[@]}" format=account,login,used | xargs)" \

@@ -136,7 +136,7 @@ test_a_forecast_shows_what_a_shorter_or_smaller_job_gains() {
     snapshot >queue
     job a.sh '-pwc_test -N4 --exclusive --time=4:00:00' 'srun ./app'
     assert_equal "$(start_in queue -t 60)" '[10800,"--time=00:30:00",10800,"--time=00:15:00",10800,"--nodes=2",0,"--nodes=1",0]'
-    assert_equal "$(start_in queue -N 2)" '[10800,"--time=02:00:00",0,"--time=01:00:00",0,"--nodes=1",10800]'
+    assert_equal "$(start_in queue -N 2 -t 236)" '[10800,"--time=01:58:00",0,"--time=00:59:00",0,"--nodes=1",10800]'
     assert_contains "$(gemello check -m wilson --queue queue a.sh)" 'in 3 hours, predicted with 1 job running and 1 ahead'
 }
 

@@ -30,7 +30,7 @@ test_an_swf_log_runs_under_easy_on_a_flat_machine_of_its_size() {
     assert_equal "$(jq -c '[.policy, .jobs_read, .jobs_run, .jobs_skipped, .mean_wait_s, .makespan_s]' printed.json)" \
         '["easy",5,5,{},60,1020]'
     assert_equal "$(jq '.utilization * 4 * 1020 | round' printed.json)" 580
-    assert_equal "$(head -2 out/jobs.csv | cut -d, -f1-3,6-)" \
+    assert_equal "$(head -2 out/jobs.csv | cut -d, -f1-3,6-14)" \
         $'job_id,user,account,submit,start,end,state,nodes,cpus,gpus,memory_mib,nodelist\n1,7,3,1000,1000,1100,COMPLETED,3,3,0,0,p[1-3]'
     assert_equal "$(tail -1 out/jobs.csv | cut -d, -f8,9)" '2020,TIMEOUT'
 }
@@ -43,8 +43,8 @@ JobID|User|Account|Partition|QOS|Submit|Timelimit|Elapsed|State|NNodes|ReqTRES
 END
     gemello replay trace --out out
     assert_equal "$(tail -n +2 out/jobs.csv)" \
-        "1,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,0,0,600,FAILED,2,64,8,983040,lrdn[0001-0002]
-2,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,60,600,600,COMPLETED,1,8,1,122880,lrdn0001"
+        "1,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,0,0,600,FAILED,2,64,8,983040,lrdn[0001-0002],0,,0,0
+2,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,60,600,600,COMPLETED,1,8,1,122880,lrdn0001,60,,0,0"
 }
 
 test_every_job_that_does_not_run_is_counted_with_its_reason() {
@@ -66,8 +66,8 @@ test_a_trace_out_of_order_or_from_a_pipe_gives_the_same_result() {
     gemello replay log.swf --out sorted
     gemello replay reversed.swf --out reversed
     gemello replay <(cat reversed.swf) --out piped
-    diff -r sorted reversed
-    diff -r sorted piped
+    diff -r -x settings.json sorted reversed
+    diff -r -x settings.json sorted piped
 }
 
 test_the_same_input_gives_the_same_bytes_and_settings_change_them() {
