@@ -35,7 +35,7 @@ public:
     void check() {
         if (base_ <= 0 || (main_ == Tres::cpu && weight_in_bill(machine_, run_, Tres::gpu) > 0)) return;
         if (whole_nodes_ && main_ == Tres::gpu) return check_exclusive();
-        for (std::size_t tres = 0; tres < Tres::first_gres + machine_.gres.size(); ++tres) {
+        for (std::size_t tres = 0; tres < resource_count(machine_); ++tres) {
             // Where the weights add up, cores beside GPUs are billed as a matter of course.
             const bool counts =
                 tres != main_ && tres != Tres::node && (tres != Tres::cpu || machine_.priority.bill_largest_tres);

@@ -110,7 +110,7 @@ std::string tres_limit_text(const Limits& limits, const TresLimit& limit, std::i
         if (count != unset)
             items.push_back(name + '=' + (name == "mem" ? format_memory_mib(count) : std::to_string(count)));
     };
-    for (std::size_t tres = 0; limit.amounts != nullptr && tres < Tres::first_gres + machine.gres.size(); ++tres)
+    for (std::size_t tres = 0; limit.amounts != nullptr && tres < resource_count(machine); ++tres)
         add(tres_name(machine, tres), (*limit.amounts)[tres]);
     for (const Allowance& allowance : limits.allowances) {
         if (allowance.kind == limit.kind && allowance.tres != wall_tres) add(allowance.tres, allowance.amount);

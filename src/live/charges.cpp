@@ -12,7 +12,7 @@ Charge charge_for(const Machine& machine, const std::string& user, const JobReco
     if (const auto partition = machine.partitions.find(job.partition)) {
         // The job's own `billing` is rounded down, as Slurm shows it.
         Resources held;
-        for (std::size_t tres = 0; tres < Tres::first_gres + machine.gres.size(); ++tres)
+        for (std::size_t tres = 0; tres < resource_count(machine); ++tres)
             held[tres] = amount(job.tres, tres_name(machine, tres));
         const std::chrono::duration<double, std::ratio<3600>> hours = job.time_run(now);
         charge.core_hours = billing(machine, machine.partitions[*partition], held) * hours.count();

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "live/accounting_limits.h"
+#include "machine/read.h"
 
 namespace gemello {
 namespace {
@@ -25,9 +26,6 @@ constexpr std::array<std::pair<std::string_view, bool Qos::*>, 8> qos_flag_names
     {"RequiresReservation", &Qos::requires_reservation},
     {"NoDecay", &Qos::no_decay},
 }};
-
-/// In the order of `PreemptMode`.
-constexpr std::array<std::string_view, 4> qos_preempt_modes{"off", "cancel", "requeue", "suspend"};
 
 Error bad_qos_value(const AccountingSetting& setting) {
     return Error(fmt::format("Invalid value for {} ({})", setting.key, setting.value));
@@ -59,9 +57,9 @@ std::optional<PreemptMode> qos_preempt_mode(const AccountingSetting& setting) {
     std::optional<PreemptMode> mode;
     for (const std::string_view word : split(setting.value, ',')) {
         if (word == "cluster" || word == "off" || word == "gang") continue;
-        const auto* known = std::ranges::find(qos_preempt_modes, word);
-        if (known == qos_preempt_modes.end() || mode) throw bad_qos_value(setting);
-        mode = static_cast<PreemptMode>(known - qos_preempt_modes.begin());
+        const auto* known = std::ranges::find(preempt_mode_names, word);
+        if (known == preempt_mode_names.end() || mode) throw bad_qos_value(setting);
+        mode = static_cast<PreemptMode>(known - preempt_mode_names.begin());
     }
     return mode;
 }
@@ -80,14 +78,7 @@ void set_preempted(Machine& machine, QosId id, const AccountingSetting& setting)
         std::erase(list, qos_named(machine, name));
         if (setting.change != QosChange::reduce) list.push_back(qos_named(machine, name));
     }
-    std::vector<QosId> reached = list;
-    std::erase(reached, id);
-    for (std::size_t at = 0; at < reached.size(); ++at) {
-        for (const QosId next : machine.qos[reached[at]].preempts) {
-            if (next == id) throw Error("QOS Preemption loop detected");
-            if (std::ranges::count(reached, next) == 0) reached.push_back(next);
-        }
-    }
+    if (preempts_in_turn(machine, id)) throw Error("QOS Preemption loop detected");
 }
 
 }  // namespace
@@ -126,7 +117,7 @@ std::vector<std::pair<std::string, std::string>> qos_texts(const Machine& machin
             {"LimitFactor", qos.limit_factor == 1 ? "" : fmt::format("{:.6f}", qos.limit_factor)},
             {"GraceTime", format_duration(qos.grace_time)},
             {"Preempt", join(preempted, ",")},
-            {"PreemptMode", std::string(qos.preempt_mode ? qos_preempt_modes[index(*qos.preempt_mode)] : "cluster")},
+            {"PreemptMode", std::string(qos.preempt_mode ? preempt_mode_names[index(*qos.preempt_mode)] : "cluster")},
             {"PreemptExemptTime", qos.preempt_exempt_time ? format_duration(*qos.preempt_exempt_time) : ""}};
 }
 

@@ -9,15 +9,12 @@
 namespace gemello {
 namespace {
 
-std::size_t tres_count(const Machine& machine) {
-    return Tres::first_gres + machine.gres.size();
-}
-
 TresCounts counts_of(const Machine& machine, PartitionId partition, const Resources& resources,
                      const JobRequest& request) {
     TresCounts counts{
         {"billing", static_cast<std::int64_t>(billing(machine, machine.partitions[partition], resources))}};
-    for (std::size_t tres = 0; tres < tres_count(machine); ++tres) counts[tres_name(machine, tres)] = resources[tres];
+    for (std::size_t tres = 0; tres < resource_count(machine); ++tres)
+        counts[tres_name(machine, tres)] = resources[tres];
     const auto licenses = parse_licenses(machine, request.licenses).value_or(std::vector<std::int64_t>());
     for (std::size_t which = 0; which < licenses.size(); ++which)
         counts["license/" + machine.licenses[which].name] = licenses[which];
@@ -109,7 +106,7 @@ std::optional<Run> run_of(const Machine& machine, const JobRecord& job) {
     const auto qos = machine.qos.find(job.qos);
     if (!job.start || !partition || !qos) return std::nullopt;
     Run run{job.id, *partition, *qos, *job.start, job.time_limit};
-    for (std::size_t tres = 0; tres < tres_count(machine); ++tres) {
+    for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
         run.allocation.total[tres] = amount(job.tres, tres_name(machine, tres));
     }
     try {

@@ -113,11 +113,7 @@ void Twin::drop_ended_reservations() {
             controller_->set_held(id, true);
             changed_.insert(id);
         }
-        if (recurs) {
-            const Seconds later = ((now_ - reservation.end) / reservation.every + 1) * reservation.every;
-            reservation.start += later;
-            reservation.end += later;
-        }
+        roll_on(reservation, now_);
         operations_changed_ = true;
     }
     std::erase_if(operations_.reservations, [&](const Reservation& reservation) { return reservation.end <= now_; });

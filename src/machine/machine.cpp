@@ -50,6 +50,18 @@ NodeSet known_nodes(const Machine& machine) {
     return nodes;
 }
 
+std::optional<QosId> preempts_in_turn(const Machine& machine, QosId start) {
+    std::vector<QosId> reached = machine.qos[start].preempts;
+    std::erase(reached, start);
+    for (std::size_t at = 0; at < reached.size(); ++at) {
+        for (const QosId next : machine.qos[reached[at]].preempts) {
+            if (next == start) return reached[at];
+            if (std::ranges::count(reached, next) == 0) reached.push_back(next);
+        }
+    }
+    return std::nullopt;
+}
+
 bool offers_gpus(const Machine& machine) {
     return std::ranges::any_of(machine.node_types, [](const NodeType& type) { return type.slurm.tres[Tres::gpu] > 0; });
 }

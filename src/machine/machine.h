@@ -95,6 +95,11 @@ struct Totals {
 
 [[nodiscard]] Totals totals(const Machine& machine);
 
+/// How many places of `Resources` the machine uses.
+[[nodiscard]] inline std::size_t resource_count(const Machine& machine) {
+    return Tres::first_gres + machine.gres.size();
+}
+
 /// Slurm's name of a trackable resource: `cpu`, `mem`, `node`, `gres/gpu`, `gres/tmpfs`.
 [[nodiscard]] std::string tres_name(const Machine& machine, std::size_t tres);
 
@@ -104,8 +109,19 @@ struct Totals {
 /// Those, and all other compute nodes: the nodes that Slurm knows.
 [[nodiscard]] NodeSet known_nodes(const Machine& machine);
 
-/// The fabric as a site would describe it to Slurm: leaves, then a switch for each cell, then one above the cells.
-[[nodiscard]] std::vector<TreeSwitch> switches_of(const Fabric& fabric);
+/// A switch as `topology.conf` and `scontrol` have it.
+struct KnownSwitch {
+    std::string name;
+    std::int32_t level = 0;
+    NodeSet nodes;
+    std::vector<std::string> children;
+};
+
+/// The machine's switches, or else those of its fabric, with only the known nodes, and only if they have any.
+[[nodiscard]] std::vector<KnownSwitch> known_switches(const Machine& machine);
+
+/// A QOS that `start` preempts, directly or through others, and that preempts it in turn. Slurm refuses that.
+[[nodiscard]] std::optional<QosId> preempts_in_turn(const Machine& machine, QosId start);
 
 /// Whether any node offers jobs a GPU.
 [[nodiscard]] bool offers_gpus(const Machine& machine);

@@ -12,6 +12,7 @@
 namespace gemello {
 
 inline constexpr std::int64_t max_nodes = 1'000'000;
+inline constexpr std::int64_t max_gpus = 64;  ///< Of a node.
 inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::max();
 inline constexpr std::int64_t max_priority = std::numeric_limits<std::uint32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
@@ -84,9 +85,6 @@ void check_variable_name(const Section& section, std::string_view key, std::stri
 
 /// A resource's key in limits and billing weights: `cpus`, `memory`, `nodes`, `gpus`, or the name of a gres.
 [[nodiscard]] std::string_view resource_key(const Machine& machine, std::size_t tres);
-[[nodiscard]] inline std::size_t resource_count(const Machine& machine) {
-    return Tres::first_gres + machine.gres.size();
-}
 
 template <class Items>
 [[nodiscard]] std::vector<std::string> names_of(const Items& items) {

@@ -105,21 +105,6 @@ Qos read_one_qos(Section& section, const Machine& machine) {
     return qos;
 }
 
-/// Slurm refuses a QOS that would preempt itself through others.
-void check_preemption_order(const Section& section, QosId start, const Machine& machine) {
-    std::vector<QosId> reached = machine.qos[start].preempts;
-    std::erase(reached, start);
-    for (std::size_t at = 0; at < reached.size(); ++at) {
-        for (const QosId next : machine.qos[reached[at]].preempts) {
-            if (next == start) {
-                throw section.error("preempts",
-                                    fmt::format(R"("{}" preempts it in turn)", machine.qos[reached[at]].name));
-            }
-            if (std::ranges::count(reached, next) == 0) reached.push_back(next);
-        }
-    }
-}
-
 Limits read_association_limits(Section& section, const Machine& machine) {
     Limits limits = read_common_limits(section, machine);
     read_job_counts(section.table("per_user"), limits.per_user);
@@ -215,7 +200,8 @@ void read_qos(const Section& qos, Machine& machine) {
     for (Section& section : sections) {
         const QosId id = *machine.qos.find(section.name());
         machine.qos[id].preempts = read_references(section, "preempts", "QOS", machine.qos);
-        check_preemption_order(section, id, machine);
+        if (const auto other = preempts_in_turn(machine, id))
+            throw section.error("preempts", fmt::format(R"("{}" preempts it in turn)", machine.qos[*other].name));
     }
 }
 

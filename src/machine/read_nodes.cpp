@@ -13,7 +13,6 @@ namespace {
 
 /// Slurm counts a node's CPUs in 16 bits.
 constexpr std::int64_t max_cpus = 65'533;
-constexpr std::int64_t max_gpus = 64;
 constexpr std::size_t max_gres = Tres::count - Tres::first_gres;
 
 void read_cpu(Section section, Cpu& cpu) {

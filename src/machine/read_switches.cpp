@@ -65,8 +65,7 @@ private:
     absl::flat_hash_map<std::string, Known, std::hash<std::string>> by_name_;
 };
 
-}  // namespace
-
+/// The fabric as a site would describe it to Slurm: leaves, then a switch for each cell, then one above the cells.
 std::vector<TreeSwitch> switches_of(const Fabric& fabric) {
     std::vector<TreeSwitch> all;
     IdVector<CellId, TreeSwitch> cells(fabric.cells.size());
@@ -84,6 +83,23 @@ std::vector<TreeSwitch> switches_of(const Fabric& fabric) {
     }
     if (top.children.size() > 1) all.push_back(std::move(top));
     return all;
+}
+
+}  // namespace
+
+std::vector<KnownSwitch> known_switches(const Machine& machine) {
+    std::vector<TreeSwitch> all = machine.switches.empty() ? switches_of(machine.fabric) : machine.switches;
+    const NodeSet known = known_nodes(machine);
+    std::vector<KnownSwitch> found;
+    for (TreeSwitch& each : all) {
+        each.nodes = each.nodes.intersection(known);
+        if (each.nodes.empty()) continue;
+        found.push_back({each.name, each.level, each.nodes});
+        for (const std::size_t child : each.children) {
+            if (!all[child].nodes.empty()) found.back().children.push_back(all[child].name);
+        }
+    }
+    return found;
 }
 
 void read_switches(const Section& switches, const Section& scheduling, Machine& machine) {

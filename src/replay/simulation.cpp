@@ -35,7 +35,7 @@ std::string_view leftover_reason(std::string_view reason) {
 
 Simulation::Simulation(const Machine& machine, const SimulationSettings& settings, Arrivals& arrivals, JobLog& log)
     : machine_(machine),
-      settings_(settings),
+      show_progress_(settings.show_progress),
       arrivals_(arrivals),
       log_(log),
       watcher_(settings.watcher),
@@ -59,7 +59,7 @@ Summary Simulation::run() && {
         if (next == never) break;
         now_ = next;
         step();
-        if (steps % 4096 != 0 || !settings_.show_progress) continue;
+        if (steps % 4096 != 0 || !show_progress_) continue;
         const auto in_flight = static_cast<std::int64_t>(jobs_.size() - unused_.size());
         bar.show(arrivals_.trace().progress() * static_cast<double>(rows_) / static_cast<double>(rows_ + in_flight + 1),
                  fmt::format("{} jobs ended, {} waiting or running", with_commas(rows_), with_commas(in_flight)));

@@ -104,7 +104,7 @@ private:
     void open_window();
 
     const Machine& machine_;
-    SimulationSettings settings_;
+    bool show_progress_;
     Arrivals& arrivals_;
     JobLog& log_;
     Watcher* watcher_;

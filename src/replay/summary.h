@@ -13,6 +13,11 @@
 
 namespace gemello {
 
+/// Of a job that ran for `run` of the time from its submission to its end.
+[[nodiscard]] inline double slowdown_of(Seconds turnaround, Seconds run) {
+    return std::max(1.0, static_cast<double>(turnaround.count()) / std::max(static_cast<double>(run.count()), 10.0));
+}
+
 /// Sums over the jobs whose real start is known, and which the replay was free to start.
 struct Agreement {
     WaitHistogram recorded;
@@ -52,10 +57,9 @@ struct Tally {
 
     void add_job(const ReplayedJob& job) {
         const Seconds wait = job.start - job.submit;
-        const auto run = static_cast<double>((job.end - job.start - job.suspended).count());
         waits.add(wait);
         from_eligible_s += static_cast<double>((job.start - job.eligible).count());
-        bounded_slowdown += std::max(1.0, static_cast<double>((job.end - job.submit).count()) / std::max(run, 10.0));
+        bounded_slowdown += slowdown_of(job.end - job.submit, job.end - job.start - job.suspended);
         max_wait = std::max(max_wait, wait);
         if (job.recorded_start != never && job.recorded_start >= job.submit && !job.in_progress) agreement.add(job);
     }

@@ -49,7 +49,7 @@ std::optional<Meter> find_meter(const Machine& machine, std::string_view tres) {
         const auto which = find_license(machine, tres.substr(license.size()));
         return which ? std::optional(Meter{Meter::Kind::license, *which}) : std::nullopt;
     }
-    for (std::size_t which = 0; which < Tres::first_gres + machine.gres.size(); ++which) {
+    for (std::size_t which = 0; which < resource_count(machine); ++which) {
         if (tres_name(machine, which) == tres) return Meter{Meter::Kind::resource, which};
     }
     return std::nullopt;

@@ -19,15 +19,16 @@ struct ReservedNodes {
     std::vector<std::string> users;  ///< An empty list admits all. A name after `-` is kept out.
     std::vector<std::string> accounts;
     Seconds every{0};  ///< It comes again after so long; 0 for once.
-
-    /// Moves it to its next time, if it has ended and recurs.
-    void roll(Instant now) {
-        if (every == Seconds(0) || end > now) return;
-        const Seconds shift = ((now - end) / every + 1) * every;
-        start += shift;
-        end += shift;
-    }
 };
+
+/// Moves a reservation to its next time, if it has ended and recurs.
+template <class Reserved>
+void roll_on(Reserved& reserved, Instant now) {
+    if (reserved.every == Seconds(0) || reserved.end > now) return;
+    const Seconds shift = ((now - reserved.end) / reserved.every + 1) * reserved.every;
+    reserved.start += shift;
+    reserved.end += shift;
+}
 
 /// What operators have taken away from the machine.
 struct Availability {

@@ -133,7 +133,11 @@ std::optional<Refusal> Controller::revise(JobId id, const JobRequest& request) {
     const auto offset = static_cast<std::int32_t>(index(id) - index(job.dossier->leader));
     state.keep(job, std::make_shared<JobRequest>(request), {offset, job.dossier->components});
     state.gates.revise(id, request);
-    had_age&& std::erase(state.gates.opened(), id) > 0 ? state.offer(job) : state.lose_age(job);
+    if (had_age && std::erase(state.gates.opened(), id) > 0) {
+        state.offer(job);
+    } else {
+        state.lose_age(job);
+    }
     state.enqueue_opened(state.now());
     return std::nullopt;
 }

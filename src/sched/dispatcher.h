@@ -64,7 +64,7 @@ public:
     [[nodiscard]] Outlook& outlook();
     /// Chooses nodes for the job, as that outlook has them. The plan has no say.
     [[nodiscard]] bool select(const Job& job, const Route& route, const NodeSet& among);
-    [[nodiscard]] std::span<const Offer> selected() const { return selector_.taken(); }
+    [[nodiscard]] NodeSet selected() const;
     [[nodiscard]] bool selection_is_within_limits(const Route& route);
     /// Gives `job` a run from now, on some of these nodes if they are free, whatever the plan and the limits.
     [[nodiscard]] bool allocate(Job& job, const Route& route, const NodeSet& among);

@@ -80,6 +80,12 @@ bool Dispatcher::select(const Job& job, const Route& route, const NodeSet& among
                             vacancies_);
 }
 
+NodeSet Dispatcher::selected() const {
+    NodeSet nodes;
+    for (const Offer& offer : selector_.taken()) nodes.add({offer.node, offer.node + offer.taken});
+    return nodes;
+}
+
 bool Dispatcher::select_in_plan(const Route& route, std::int32_t switches, Instant end, const NodeSet& among) {
     const Shape& shape = *route.shape;
     const Partition& partition = machine_.partitions[route.terms->partition];

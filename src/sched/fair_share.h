@@ -33,10 +33,6 @@ public:
     void include_newcomers();
     /// Decayed as of `when`. No charge may have been made for a later time.
     [[nodiscard]] double usage(AssociationId association, Instant when);
-    /// As the snapshot has it, to a scale that is the same.
-    [[nodiscard]] double ranked_usage(AssociationId association) const {
-        return index(association) < snapshot_.size() ? snapshot_[association] : 0;
-    }
 
 private:
     struct Usage {

@@ -112,8 +112,8 @@ std::vector<ShareRow> Multifactor::shares(Instant now) {
         const Association& association = associations_[id];
         rows.push_back({association.account, association.user ? associations_.name_of(*association.user) : "",
                         static_cast<std::int32_t>(association.parent), association.shares, whole.usage(id, now),
-                        whole.ranked_usage(id), whole.factor(id), association.partition, figures[id].norm_shares,
-                        figures[id].effective_usage, figures[id].level});
+                        whole.factor(id), association.partition, figures[id].norm_shares, figures[id].effective_usage,
+                        figures[id].level});
     }
     return rows;
 }

@@ -34,8 +34,8 @@ void NamedPlan::reserve(const Job& job, const Route& route) {
         const Instant start = std::max(from, earliest_start(job, route, among));
         if (start == never || start > later) continue;
         if (start > latest_) return;
-        Booking made{{}, {round_down(start, resolution), round_down(start + route.time_limit, resolution)}};
-        for (const Offer& offer : dispatcher_.selected()) made.nodes.add({offer.node, offer.node + offer.taken});
+        Booking made{dispatcher_.selected(),
+                     {round_down(start, resolution), round_down(start + route.time_limit, resolution)}};
         if (start > from && overlap(made.nodes, reserved(made.when.start, made.when.end - Seconds(1)))) {
             later = start;
             continue;

@@ -25,7 +25,7 @@ void Narrowing::set(Availability availability) {
 }
 
 void Narrowing::roll(Instant now) {
-    for (ReservedNodes& reserved : availability_.reservations) reserved.roll(now);
+    for (ReservedNodes& reserved : availability_.reservations) roll_on(reserved, now);
 }
 
 const ReservedNodes* Narrowing::reservation_of(const JobRequest& request, Instant now) const {

@@ -92,8 +92,7 @@ bool Preemptor::make_room(const Job& job, const Route& route, const NodeSet& avo
     std::size_t count = 0;
     for (std::size_t attempt = 1;; ++attempt) {
         if ((count = fit_without(job, route, among)) == 0) return false;
-        chosen = {};
-        for (const Offer& offer : dispatcher_.selected()) chosen.add({offer.node, offer.node + offer.taken});
+        chosen = dispatcher_.selected();
         if (attempt == tries || attempt >= candidates_.size()) break;
         const Job* last = candidates_[count - 1];
         std::ranges::stable_sort(std::span(candidates_).first(count), std::greater(), [&](const Job* victim) {

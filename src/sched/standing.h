@@ -14,16 +14,14 @@ struct ShareRow {
     std::string user;         ///< Empty for the account itself.
     std::int32_t parent = 0;  ///< The position of its row. The root, which is the first, is its own parent.
     std::int64_t shares = 1;
-    double usage = 0;         ///< Billed seconds, as they have decayed by now.
-    double ranked_usage = 0;  ///< What `factor` comes from: usage when the priority period began, to some scale.
+    double usage = 0;  ///< Billed seconds, as they have decayed by now.
     double factor = 0;
     std::string partition;   ///< Of a membership that is for one partition.
     double norm_shares = 0;  ///< These three are as `sshare` has them under the machine's algorithm.
     double effective_usage = 0;
     double level = 0;  ///< LevelFS, which may be infinite.
 
-    GEMELLO_FIELDS(account, user, parent, shares, usage, ranked_usage, factor, partition, norm_shares, effective_usage,
-                   level)
+    GEMELLO_FIELDS(account, user, parent, shares, usage, factor, partition, norm_shares, effective_usage, level)
 };
 
 /// What a job's priority in one partition is made of: a line of `sprio`. The controller fills in the first three.

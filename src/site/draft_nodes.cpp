@@ -3,12 +3,11 @@
 #include "base/units.h"
 #include "machine/document.h"
 #include "machine/moment.h"
+#include "machine/read.h"
 #include "site/drafter.h"
 
 namespace gemello {
 namespace {
-
-constexpr std::int64_t most_node_gpus = 64;
 
 /// `stem`, or `stem_2` and so on for later ones.
 std::string numbered_name(const std::string& stem, std::map<std::string, int>& counts) {
@@ -65,9 +64,8 @@ void Drafter::write_gres(const AlikeNodes& run, Draft& draft) {
     auto gpus = gres_sums(run.parts.gres, true);
     std::int64_t count = 0;
     for (auto& [type, each] : gpus) {
-        if (count + each > most_node_gpus)
-            notes_.unmodelled(whole, fmt::format("a node has at most {} GPUs", most_node_gpus));
-        each = std::min(each, most_node_gpus - count);
+        if (count + each > max_gpus) notes_.unmodelled(whole, fmt::format("a node has at most {} GPUs", max_gpus));
+        each = std::min(each, max_gpus - count);
         count += each;
         if (each > 0) modelled.push_back({"gpu", type, each});
     }

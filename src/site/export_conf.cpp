@@ -259,19 +259,11 @@ std::string gres_conf_text(const Machine& machine) {
 }
 
 std::string topology_conf_text(const Machine& machine) {
-    const std::vector<TreeSwitch> switches = machine.switches.empty() ? switches_of(machine.fabric) : machine.switches;
-    const NodeSet known = known_nodes(machine);
     std::string text;
-    for (const TreeSwitch& each : switches) {
-        const NodeSet nodes = each.nodes.intersection(known);
-        if (nodes.empty()) continue;
-        std::vector<std::string> children;
-        for (const std::size_t child : each.children) {
-            if (!switches[child].nodes.intersection(known).empty()) children.push_back(switches[child].name);
-        }
-        text += fmt::format(
-            "SwitchName={} {}\n", each.name,
-            children.empty() ? "Nodes=" + machine.nodes.hostlist(nodes) : "Switches=" + compress_hostlist(children));
+    for (const KnownSwitch& each : known_switches(machine)) {
+        text += fmt::format("SwitchName={} {}\n", each.name,
+                            each.children.empty() ? "Nodes=" + machine.nodes.hostlist(each.nodes)
+                                                  : "Switches=" + compress_hostlist(each.children));
     }
     return text;
 }

@@ -239,7 +239,7 @@ DirectoryEntries AccountDirectory::qos() const {
 std::vector<std::string> AccountDirectory::tres_names() const {
     std::vector<std::string> names{"cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages"};
     const Resources all = capacity(machine, scheduled_nodes(machine));
-    for (std::size_t tres = Tres::gpu; tres < Tres::first_gres + machine.gres.size(); ++tres) {
+    for (std::size_t tres = Tres::gpu; tres < resource_count(machine); ++tres) {
         if (all[tres] > 0) names.push_back(tres_name(machine, tres));
     }
     for (const License& license : machine.licenses) names.push_back("license/" + license.name);

@@ -74,7 +74,7 @@ void ClusterView::book(const JobRecord& job) {
         held[Tres::memory] += part.memory_mib;
         held[Tres::gpu] += std::popcount(part.gpu_devices);
         used_gpus[*node] |= part.gpu_devices;
-        for (std::size_t tres = Tres::first_gres; tres < Tres::first_gres + machine.gres.size(); ++tres) {
+        for (std::size_t tres = Tres::first_gres; tres < resource_count(machine); ++tres) {
             held[tres] += amount(job.tres, tres_name(machine, tres)) / amount(job.tres, "node");
         }
         if (job.state == JobState::suspended) continue;
@@ -168,7 +168,7 @@ TresCounts ClusterView::configured_tres(NodeIndex node) const {
 
 TresCounts counts_of(const Machine& machine, const Resources& resources) {
     TresCounts counts;
-    for (std::size_t tres = 0; tres < Tres::first_gres + machine.gres.size(); ++tres) {
+    for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
         counts[tres_name(machine, tres)] = resources[tres];
     }
     return counts;

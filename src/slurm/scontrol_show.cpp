@@ -146,14 +146,10 @@ int show_licenses(const Showing& show) {
 int show_topology(const Showing& show) {
     const ClusterView cluster = enclosing_cluster();
     const Machine& machine = cluster.machine;
-    const std::vector<TreeSwitch> all = machine.switches.empty() ? switches_of(machine.fabric) : machine.switches;
-    const NodeSet known = known_nodes(machine);
-    auto tree = all;
-    for (TreeSwitch& one : tree) one.nodes = one.nodes.intersection(known);
-    std::erase_if(tree, [](const TreeSwitch& one) { return one.nodes.empty(); });
+    auto tree = known_switches(machine);
     const auto names = expand_hostlist(show.which);
-    const bool names_switch = std::ranges::count(tree, show.which, &TreeSwitch::name) > 0;
-    std::erase_if(tree, [&](const TreeSwitch& one) {
+    const bool names_switch = std::ranges::count(tree, show.which, &KnownSwitch::name) > 0;
+    std::erase_if(tree, [&](const KnownSwitch& one) {
         const auto is_below = [&](const std::string& name) {
             return one.nodes.contains(machine.nodes.find(name).value_or(-1));
         };
@@ -164,14 +160,10 @@ int show_topology(const Showing& show) {
                                        : "Topology information contains no switch or node named " + show.which,
                          0);
     }
-    for (const TreeSwitch& one : tree) {
-        std::vector<std::string> children;
-        for (const std::size_t child : one.children) {
-            if (!all[child].nodes.intersection(known).empty()) children.push_back(all[child].name);
-        }
+    for (const KnownSwitch& one : tree) {
         print(fmt::format("SwitchName={} Level={} LinkSpeed=1 Nodes={}{}\n", one.name, one.level,
                           cluster.hostlist(cluster.by_name(one.nodes)),
-                          children.empty() ? "" : " Switches=" + compress_hostlist(children)));
+                          one.children.empty() ? "" : " Switches=" + compress_hostlist(one.children)));
     }
     return 0;
 }

@@ -18,7 +18,7 @@ TresCounts tres_of_node(const Machine& machine, NodeIndex node) {
     for (const Partition& partition : machine.partitions) {
         if (!partition.nodes.contains(node)) continue;
         counts["billing"] = std::max(counts["billing"], static_cast<std::int64_t>(billing(machine, partition, parts)));
-        for (std::size_t tres = 0; tres < Tres::first_gres + machine.gres.size(); ++tres) {
+        for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
             // Counted in bytes, these would overflow within hours.
             if (tres < Tres::first_gres || parts[tres] < (1 << 20)) counts[tres_name(machine, tres)] = parts[tres];
         }

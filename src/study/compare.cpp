@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "replay/summary.h"
 #include "study/run_folder.h"
 
 namespace gemello {
@@ -37,9 +38,8 @@ struct JobFate {
 };
 
 JobFate fate_of(const LoggedJob& job) {
-    const auto run = static_cast<double>(job.end - job.start);
     return {job.submit, job.start - job.submit,
-            std::max(1.0, static_cast<double>(job.end - job.submit) / std::max(run, 10.0))};
+            slowdown_of(Seconds(job.end - job.submit), Seconds(job.end - job.start))};
 }
 
 /// Some jobs in one run.

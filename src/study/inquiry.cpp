@@ -254,7 +254,7 @@ private:
         std::vector<std::string> parts;
         if (reason == "Priority") describe_head(controller, parts);
         for (ReservedNodes reserved : reservations_) {
-            reserved.roll(now_);
+            roll_on(reserved, now_);
             const NodeCount nodes = reserved.nodes.intersection(scope_).size();
             if (nodes == 0 || reserved.name == own.reservation || reserved.end <= now_ ||
                 reserved.start >= now_ + time_limit_)

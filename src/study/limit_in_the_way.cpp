@@ -33,7 +33,7 @@ public:
                                  : has("pernode") ? limits.max_per_node
                                                   : limits.max_per_job;
         std::vector<std::string> parts;
-        for (std::size_t tres = 0; tres < Tres::first_gres + machine_.gres.size() && !over_time(); ++tres) {
+        for (std::size_t tres = 0; tres < resource_count(machine_) && !over_time(); ++tres) {
             const std::string name = tres_name(machine_, tres);
             if (!names(name) || bound[tres] == (has("qosmin") ? 0 : unlimited)) continue;
             parts.push_back(fmt::format(

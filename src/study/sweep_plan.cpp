@@ -33,6 +33,10 @@ std::uint64_t content_hash(const fs::path& path) {
     return hash;
 }
 
+bool is_made(const fs::path& run) {
+    return read_json_file(run / "summary.json").contains("jobs_run");
+}
+
 Axis policy_axis(const std::string& list) {
     Axis axis{"policy", split_values(to_lower(list))};
     for (const std::string& name : axis.values) {
@@ -158,7 +162,7 @@ std::string SweepPlan::title(std::size_t run) const {
 std::vector<std::size_t> SweepPlan::missing(const fs::path& out) const {
     std::vector<std::size_t> runs;
     for (std::size_t run = 0; run < size(); ++run) {
-        if (!read_json_file(out / folder(run) / "summary.json").contains("jobs_run")) runs.push_back(run);
+        if (!is_made(out / folder(run))) runs.push_back(run);
     }
     return runs;
 }
@@ -177,7 +181,7 @@ void SweepPlan::write_run(std::size_t run, const fs::path& out) const {
     const ReplaySettings own = settings(run);
     const fs::path whole = out / folder(run);
     // Slurm may have requeued the task.
-    if (read_json_file(whole / "summary.json").contains("jobs_run")) return;
+    if (is_made(whole)) return;
     const fs::path draft = whole.string() + ".part";
     fs::remove_all(draft);
     fs::create_directories(draft);

@@ -40,8 +40,7 @@ std::optional<JobState> state_named(std::string_view word) {
     if (word == "FAILED") return JobState::failed;
     if (word == "TIMEOUT") return JobState::timeout;
     // With --duplicates, each earlier run of a job has a row of its own.
-    if (is_any_of(word, {"REQUEUED", "RQ"})) return JobState::requeued;
-    if (is_any_of(word, {"RESIZING", "RS"})) return JobState::requeued;
+    if (is_any_of(word, {"REQUEUED", "RQ", "RESIZING", "RS"})) return JobState::requeued;
     if (is_any_of(word,
                   {"SUSPENDED", "S", "COMPLETING", "CG", "CONFIGURING", "CF", "STOPPED", "SIGNALING", "STAGE_OUT"}))
         return JobState::running;
