@@ -86,7 +86,7 @@ std::string rehearsal_text(const RehearsalResult& result) {
 std::pair<std::int64_t, std::int64_t> leaves_and_cells(const Machine& machine, const NodeSet& nodes) {
     std::int64_t leaves = 0;
     std::set<CellId> cells;
-    for (const Leaf& leaf : machine.fabric.leaves) {
+    for (const Switch& leaf : machine.fabric.leaves) {
         const auto meets = [&](NodeRange own) {
             return std::ranges::any_of(nodes.ranges(),
                                        [&](NodeRange range) { return range.first < own.end && own.first < range.end; });

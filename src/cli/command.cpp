@@ -8,13 +8,24 @@
 
 namespace gemello {
 
-Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status)
-    : app_(parent.add_subcommand(name, summary)), status_(status) {
-    option("-m,--machine", machine_.name, "NAME|FILE.toml",
+Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status,
+                 std::shared_ptr<MachineChoice> machine)
+    : app_(parent.add_subcommand(name, summary)), status_(status), machine_(std::move(machine)) {
+    option("-m,--machine", machine_->name, "NAME|FILE.toml",
            "The machine; by default $GEMELLO_MACHINE, else the flagship");
-    app_->add_option("--set", machine_.overrides, "Override a key of the machine file")
+    const auto add = [this](const std::vector<std::string>& overrides) {
+        machine_->overrides.insert(machine_->overrides.end(), overrides.begin(), overrides.end());
+    };
+    app_->add_option_function<std::vector<std::string>>("--set", add, "Override a key of the machine file")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
+}
+
+Command& Command::subcommand(const std::string& name, const std::string& summary) {
+    app_->require_subcommand(1);
+    const auto command = std::make_shared<Command>(*app_, name, summary, status_, machine_);
+    kept_.push_back(command);
+    return *command;
 }
 
 void Command::flag(const std::string& name, bool& value, const std::string& help) {
@@ -51,6 +62,28 @@ void Command::number(const std::string& name, double& value, double least, doubl
     app_->add_option(name, value, help)->type_name("X")->check(CLI::Range(least, most).description(""));
 }
 
+void Command::list(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
+                   const std::string& help) {
+    app_->add_option(name, values, help)->type_name(placeholder)->delimiter(',')->allow_extra_args(false);
+}
+
+void Command::override_once(const std::string& assignment) {
+    if (std::ranges::count(machine_->overrides, assignment) == 0) machine_->overrides.push_back(assignment);
+}
+
+void Command::override_flag(const std::string& name, const std::string& assignment, const std::string& help) {
+    app_->add_flag_callback(name, [this, assignment] { override_once(assignment); }, help);
+}
+
+void Command::override_option(const std::string& name, const std::string& key, const std::string& implied,
+                              const std::string& placeholder, const std::string& help) {
+    const auto set = [this, key, implied](const std::string& value) {
+        override_once(implied);
+        override_once(key + '=' + value);
+    };
+    app_->add_option_function<std::string>(name, set, help)->type_name(placeholder);
+}
+
 void Command::rest(const std::string& name, std::vector<std::string>& words, const std::string& help) {
     app_->add_option(name, words, help)->type_name("");
 }
@@ -85,6 +118,8 @@ int run_command_line(int argc, char** argv) {
     define_explain(add("explain", "Say what a finding of check means"));
     define_port(add("port", "Rewrite a job script's directives for another site"));
     define_place(add("place", "Draw which task of an srun gets which cores, NUMA domain, GPU and NIC"));
+    define_fabric(add("fabric", "Ask about the network: its size, distances, routes, and the time that traffic takes"));
+    define_predict(add("predict", "Say what a benchmark would measure, and what limits it"));
     define_import(add("import", "Make a machine file of a site's Slurm configuration"));
     define_export(add("export", "Write a machine in another tool's format"));
     define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));

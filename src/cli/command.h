@@ -21,7 +21,11 @@ public:
     using Sift = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
 
     /// Adds a subcommand of `parent`, with `--machine` and `--set`. `status` gets the result of its action.
-    Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status);
+    Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status,
+            std::shared_ptr<MachineChoice> machine = std::make_shared<MachineChoice>());
+
+    /// Adds a subcommand of this one, which then needs one of them.
+    Command& subcommand(const std::string& name, const std::string& summary);
 
     /// A `T` that lives as long as the command line.
     template <class T>
@@ -31,7 +35,7 @@ public:
         return *value;
     }
 
-    [[nodiscard]] MachineChoice& machine() { return machine_; }
+    [[nodiscard]] MachineChoice& machine() { return *machine_; }
 
     void flag(const std::string& name, bool& value, const std::string& help);
     void required(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
@@ -43,6 +47,14 @@ public:
     void number(const std::string& name, std::int64_t& value, std::int64_t least, std::int64_t most,
                 const std::string& help);
     void number(const std::string& name, double& value, double least, double most, const std::string& help);
+    /// One that can be given several times, or with commas between its values.
+    void list(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
+              const std::string& help);
+    /// Short for `--set ASSIGNMENT`.
+    void override_flag(const std::string& name, const std::string& assignment, const std::string& help);
+    /// Short for `--set KEY=VALUE --set IMPLIED`.
+    void override_option(const std::string& name, const std::string& key, const std::string& implied,
+                         const std::string& placeholder, const std::string& help);
     /// All the remaining words, such as those after `--`.
     void rest(const std::string& name, std::vector<std::string>& words, const std::string& help);
     /// For a subcommand that also takes another program's options. `sift` gets its words first, and returns its own.
@@ -53,9 +65,11 @@ public:
     void action(std::function<int()> run);
 
 private:
+    void override_once(const std::string& assignment);
+
     CLI::App* app_;
     int& status_;
-    MachineChoice machine_;
+    std::shared_ptr<MachineChoice> machine_;
     Sift sift_;
     std::vector<std::shared_ptr<void>> kept_;
 };

@@ -16,6 +16,14 @@ void add_date_options(Command& command, TraceChoice& trace) {
     command.option("--dumped", trace.dumped, "DATE", "The day on which sacct ran, if its dates have no year");
 }
 
+void add_contention_options(Command& command) {
+    const std::string on = "contention.enabled=true";
+    command.override_flag("--contention", on, "Stretch each job by its placement and its neighbours");
+    command.override_option("--communication,--comm-share", "contention.communication", on, "SHARE", "Of a job's time, with contention; 0.2");
+    command.override_option("--io,--io-share", "contention.io", on, "SHARE", "Likewise; 0.05");
+    command.override_option("--pattern", "contention.pattern", on, "NAME", "How a job's nodes talk: halo, ring, tree, alltoall or permutation");
+}
+
 void define_replay(Command& command) {
     auto& options = command.state<ReplayOptions>();
     auto& json = command.state<bool>();
@@ -28,6 +36,7 @@ void define_replay(Command& command) {
     add_date_options(command, options.trace);
     command.number("--seed", options.seed, 1, 1'000'000'000, "Repeat this seed of a sweep; 1 changes nothing");
     command.option("--jitter", options.jitter, "DURATION", "The most by which a seed puts off a submission; 60s");
+    add_contention_options(command);
     command.flag("--anonymize", options.anonymize, "Write no name of a user or account, and no path");
     command.flag("--json", json, "Print the summary as JSON");
     command.action([&] {

@@ -11,6 +11,7 @@ void define_compare(Command& command);
 void define_describe(Command& command);
 void define_explain(Command& command);
 void define_export(Command& command);
+void define_fabric(Command& command);
 void define_fail(Command& command);
 void define_generate(Command& command);
 void define_import(Command& command);
@@ -18,6 +19,7 @@ void define_login_node(Command& command);
 void define_machines(Command& command);
 void define_place(Command& command);
 void define_port(Command& command);
+void define_predict(Command& command);
 void define_replay(Command& command);
 void define_shell(Command& command);
 void define_status(Command& command);
@@ -32,5 +34,7 @@ struct TraceChoice;
 int print_result(const ReplayResult& result, bool json);
 /// The options that say how a trace's dates are read.
 void add_date_options(Command& command, TraceChoice& trace);
+/// `--contention` and its settings, which are overrides of the machine's `[contention]`.
+void add_contention_options(Command& command);
 
 }  // namespace gemello

@@ -22,6 +22,7 @@ void define_sweep(Command& command) {
     command.number("--tasks", options.most_tasks, 1, 100'000, "The most tasks in that array; by default MaxArraySize");
     command.option("--since", each.trace.since, "DATE|none", "As for replay");
     add_date_options(command, each.trace);
+    add_contention_options(command);
     command.number("--days", options.workload.days, 1, 36'500, "Without a trace: as for generate");
     command.number("--load", options.workload.load, 0.01, 10, "Likewise");
     command.number("--users", options.workload.users, 1, 1'000'000, "Likewise");

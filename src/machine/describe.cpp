@@ -27,7 +27,7 @@ std::string node_sheet(const Machine& machine, NodeIndex node) {
                                {"type", fmt::format("{} ({})", type.name, role_names[index(type.role)])},
                                {"partitions", partitions.empty() ? "none" : join(partitions, ", ")}};
     if (const auto id = machine.fabric.leaf_of(node)) {
-        const Leaf& leaf = machine.fabric.leaves[*id];
+        const Switch& leaf = machine.fabric.leaves[*id];
         rows.push_back({"leaf", fmt::format("{}, which has {}", leaf.name, machine.nodes.hostlist(leaf.nodes))});
         rows.push_back({"cell", fmt::format("{} ({}), rack {}", index(leaf.cell) + 1,
                                             machine.fabric.cells[leaf.cell].kind, leaf.rack)});

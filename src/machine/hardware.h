@@ -1,13 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
-
-#include "base/ids.h"
-#include "base/time.h"
-#include "machine/node_set.h"
 
 // A figure of 0 in these types is one that the machine file does not give.
 
@@ -77,82 +72,6 @@ struct Hardware {
 
     /// Without a figure, each socket is one.
     [[nodiscard]] std::int32_t domains() const { return numa_domains > 0 ? numa_domains : sockets; }
-};
-
-enum class CellId : std::uint32_t {};
-enum class LeafId : std::uint32_t {};
-enum class Topology : std::uint8_t { fat_tree, dragonfly_plus };
-
-/// A switch. Racks count from 1 in each cell.
-struct Switch {
-    std::string name;
-    CellId cell{};
-    std::int32_t rack = 0;
-};
-
-/// A switch that nodes hang on, each with all its ports.
-struct Leaf : Switch {
-    NodeSet nodes;
-};
-
-/// A two-level fat tree of leaves and spines.
-struct Cell {
-    std::string kind;  ///< Its table in the machine file.
-    std::int32_t racks = 0;
-    std::int32_t leaves = 0;
-    std::int32_t spines = 0;
-    std::int32_t leaf_uplinks = 0;   ///< From each leaf to the cell's spines.
-    std::int32_t spine_uplinks = 0;  ///< From each spine to other cells.
-};
-
-/// The interconnect. If it has cells, every compute node hangs on one leaf.
-struct Fabric {
-    Topology topology = Topology::fat_tree;
-    std::string technology;
-    std::string leaf_model;
-    std::string spine_model;
-    std::int32_t leaf_ports = 0;
-    std::int32_t spine_ports = 0;
-    double link_gbit_s = 0;
-    double switch_latency_ns = 0;
-    std::int32_t gateways = 0;
-    IdVector<CellId, Cell> cells;
-    IdVector<LeafId, Leaf> leaves;
-    std::vector<Switch> spines;
-
-    [[nodiscard]] std::int64_t switches() const { return std::ssize(leaves) + std::ssize(spines) + gateways; }
-    /// By linear search.
-    [[nodiscard]] std::optional<LeafId> leaf_of(NodeIndex node) const;
-};
-
-/// Storage servers that are all alike.
-struct StorageServers {
-    std::string name;
-    std::string model;
-    std::int32_t count = 0;
-    std::int32_t targets = 0;  ///< Of each server, like the figures below.
-    std::int32_t drives = 0;
-    double drive_tb = 0;
-    std::int32_t ports = 0;
-    double port_gbit_s = 0;
-};
-
-/// A file system that all nodes share.
-struct FileSystem {
-    std::string name;
-    std::string kind;
-    double capacity_tb = 0;
-    double bandwidth_gb_s = 0;
-    std::vector<StorageServers> servers;
-};
-
-/// A folder that users know by a variable, such as `$WORK`.
-struct Area {
-    std::string variable;
-    std::string path;  ///< May have `{user}` and `{account}`.
-    std::string file_system;
-    double quota_gb = 0;
-    Seconds purge_after = forever;
 };
 
 }  // namespace gemello

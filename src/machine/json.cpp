@@ -442,25 +442,37 @@ Object object_of(const Login& login) {
         .set("certificate_life_s", login.certificate_life);
 }
 
-Object object_of(const Switch& each) {
-    return Object().set("name", each.name).set("cell", index(each.cell) + 1).set("rack", each.rack);
-}
-
-Object object_of(const Machine& machine, const Leaf& leaf) {
-    return object_of(leaf).set("nodelist", machine.nodes.hostlist(leaf.nodes));
+Object object_of(const Machine& machine, const Switch& each) {
+    return Object()
+        .set("name", each.name)
+        .set("cell", index(each.cell) + 1)
+        .set("rack", each.rack)
+        .set("nodelist", machine.nodes.hostlist(each.nodes));
 }
 
 Object object_of(const Machine& machine, const Fabric& fabric) {
     return Object()
         .set("topology", topology_names[index(fabric.topology)])
+        .set("routing", routing_names[index(fabric.routing)])
         .unless("technology", fabric.technology)
         .unless("leaf_model", fabric.leaf_model)
         .unless("spine_model", fabric.spine_model)
         .unless("leaf_ports", fabric.leaf_ports)
         .unless("spine_ports", fabric.spine_ports)
+        .unless("core_ports", fabric.core_ports)
+        .unless("spine_chip_ports", fabric.spine_chip_ports)
         .unless("link_gbit_s", fabric.link_gbit_s)
+        .unless("global_gbit_s", fabric.global_gbit_s)
+        .unless("split_gbit_s", fabric.split_gbit_s)
+        .set("encoding", fabric.encoding)
+        .set("efficiency", fabric.efficiency)
+        .unless("node_cable_m", fabric.node_cable_m)
+        .unless("local_cable_m", fabric.local_cable_m)
+        .unless("global_cable_m", fabric.global_cable_m)
         .unless("switch_latency_ns", fabric.switch_latency_ns)
         .set("gateways", fabric.gateways)
+        .set("gateway_ports", fabric.gateway_ports)
+        .set("failed", fabric.failed)
         .list("cells", fabric.cells,
               [&](const Cell& cell) -> Object {
                   return Object()
@@ -472,8 +484,20 @@ Object object_of(const Machine& machine, const Fabric& fabric) {
                       .unless("leaf_uplinks", cell.leaf_uplinks)
                       .unless("spine_uplinks", cell.spine_uplinks);
               })
-        .list("leaves", fabric.leaves, [&](const Leaf& leaf) { return object_of(machine, leaf); })
-        .list("spines", fabric.spines, [](const Switch& spine) { return object_of(spine); });
+        .list("leaves", fabric.leaves, [&](const Switch& leaf) { return object_of(machine, leaf); })
+        .list("spines", fabric.spines, [&](const Switch& spine) { return object_of(machine, spine); })
+        .list("cores", fabric.cores, [](const Switch& core) -> Object { return Object().set("name", core.name); });
+}
+
+Object object_of(const Contention& contention) {
+    return Object()
+        .set("enabled", contention.enabled)
+        .set("communication", contention.communication)
+        .set("io", contention.io)
+        .set("pattern", pattern_names[index(contention.pattern)])
+        .set("message_bytes", contention.message_bytes)
+        .unless("io_gb_s", contention.io_gb_s)
+        .unless("area", contention.area);
 }
 
 Object file_system(const FileSystem& each) {
@@ -482,6 +506,11 @@ Object file_system(const FileSystem& each) {
         .unless("kind", each.kind)
         .unless("capacity_tb", each.capacity_tb)
         .unless("bandwidth_gb_s", each.bandwidth_gb_s)
+        .unless("metadata_ops_s", each.metadata_ops_s)
+        .unless("client_gb_s", each.client_gb_s)
+        .unless("task_gb_s", each.task_gb_s)
+        .set("stripe_count", each.stripe_count)
+        .set("stripe_bytes", each.stripe_bytes)
         .list("servers", each.servers, [](const StorageServers& kind) -> Object {
             return Object()
                 .set("name", kind.name)
@@ -491,7 +520,12 @@ Object file_system(const FileSystem& each) {
                 .unless("drives", kind.drives)
                 .unless("drive_tb", kind.drive_tb)
                 .unless("ports", kind.ports)
-                .unless("port_gbit_s", kind.port_gbit_s);
+                .unless("port_gbit_s", kind.port_gbit_s)
+                .set("metadata", kind.metadata)
+                .unless("read_gb_s", kind.read_gb_s)
+                .unless("write_gb_s", kind.write_gb_s)
+                .unless("target_gb_s", kind.target_gb_s)
+                .unless("request_us", kind.request_us);
         });
 }
 
@@ -500,6 +534,7 @@ Object area(const Area& each) {
         .set("variable", each.variable)
         .set("path", each.path)
         .unless("file_system", each.file_system)
+        .unless("pool", each.pool)
         .unless("quota_gb", each.quota_gb)
         .set("purge_after_s", each.purge_after);
 }
@@ -548,6 +583,7 @@ std::string machine_json(const Machine& machine, std::span<const Figure> figures
         .set("fabric", part(machine.fabric))
         .list("file_systems", machine.file_systems, file_system)
         .list("areas", machine.areas, area)
+        .set("contention", object_of(machine.contention))
         .set("modules", object_of(machine.modules))
         .list("budgets", machine.budgets, part)
         .list("commands", machine.commands, site_command)

@@ -56,7 +56,7 @@ void check_top(Section top) {
                             "commands",     "login",
                             "preemption",   "licenses",
                             "switches",     "reservations",
-                            "failures",     "require_partition"}) {
+                            "failures",     "require_partition", "contention", "measurements"}) {
         top.allow(key);
     }
     top.finish();
@@ -83,6 +83,9 @@ Machine read_the_rest(Section top, Machine base) {
     top.name("name", machine.name);
     top.text("description", machine.description);
     read_storage(top.table("file_systems"), top.table("areas"), machine);
+    check_ports(top.table("fabric"), machine);
+    read_contention(top.table("contention"), machine);
+    read_measurements(top.table("measurements"), machine);
     read_licenses(top.table("licenses"), machine);
     read_scheduling(top.table("scheduling"), top.table("priority"), machine);
     read_preemption(top.table("preemption"), machine);

@@ -10,7 +10,7 @@ const NodeType& Machine::type_of(NodeIndex node) const {
 }
 
 std::optional<LeafId> Fabric::leaf_of(NodeIndex node) const {
-    const auto leaf = std::ranges::find_if(leaves, [node](const Leaf& each) { return each.nodes.contains(node); });
+    const auto leaf = std::ranges::find_if(leaves, [node](const Switch& each) { return each.nodes.contains(node); });
     if (leaf == leaves.end()) return std::nullopt;
     return leaves.id_of(*leaf);
 }

@@ -7,9 +7,12 @@
 
 #include "base/ids.h"
 #include "machine/hardware.h"
+#include "machine/interconnect.h"
 #include "machine/node_names.h"
 #include "machine/policy.h"
 #include "machine/site.h"
+#include "machine/storage.h"
+#include "machine/workings.h"
 
 namespace gemello {
 
@@ -80,6 +83,8 @@ struct Machine {
     Failures failures;
     /// Slurm has no default partition, so a job must name one. Only a trace's jobs go to `default_partition`.
     bool require_partition = false;
+    Contention contention;
+    std::vector<Measurement> measurements;
 
     [[nodiscard]] const NodeType& type_of(NodeIndex node) const;
 };

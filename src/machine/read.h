@@ -17,9 +17,8 @@ inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::m
 inline constexpr std::int64_t max_priority = std::numeric_limits<std::uint32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
 inline constexpr std::size_t max_host_name_bytes = 64;
-inline constexpr std::array<std::string_view, 5> command_kind_names{"script", "budgets", "storage", "gpus",
-                                                                    "containers"};
-inline constexpr std::array<std::string_view, 2> topology_names{"fat-tree", "dragonfly+"};
+inline constexpr std::array<std::string_view, 6> command_kind_names{"script", "budgets", "storage", "gpus", "containers", "lustre"};
+inline constexpr std::int64_t max_fabric_parts = 1'000'000;
 inline constexpr std::array<std::string_view, 4> preempt_mode_names{"off", "cancel", "requeue", "suspend"};
 inline constexpr std::array<std::string_view, 3> preempt_by_names{"none", "partition", "qos"};
 inline constexpr std::array<std::string_view, 4> partition_mode_names{"up", "down", "drain", "inactive"};
@@ -45,7 +44,13 @@ inline constexpr Seconds longest_setting = std::chrono::days(3650);
 
 void read_node_types(const Section& node_types, Machine& machine);
 void read_fabric(Section section, Machine& machine);
+/// The tables `[fabric.switches.NAME]`.
+void read_listed_fabric(const Section& switches, Machine& machine);
 void read_storage(const Section& file_systems, const Section& areas, Machine& machine);
+/// Refuses a fabric in which a switch has more cables than ports.
+void check_ports(const Section& fabric, const Machine& machine);
+void read_contention(Section section, Machine& machine);
+void read_measurements(const Section& measurements, Machine& machine);
 void read_licenses(Section section, Machine& machine);
 void read_scheduling(Section section, Section priority, Machine& machine);
 void read_preemption(Section section, Machine& machine);
@@ -61,6 +66,9 @@ void read_modules(Section section, Modules& modules);
 void read_budgets(const Section& budgets, Machine& machine);
 void read_commands(const Section& commands, Machine& machine);
 void read_login(Section section, Machine& machine);
+
+/// A number from 0 to 1.
+void read_share(Section& section, std::string_view key, double& share);
 
 /// The keys `preempt_mode` and `grace_time` of a partition or a QOS.
 void read_preempted(Section& section, std::optional<PreemptMode>& mode, Seconds& grace_time);

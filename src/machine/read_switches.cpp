@@ -69,7 +69,7 @@ private:
 std::vector<TreeSwitch> switches_of(const Fabric& fabric) {
     std::vector<TreeSwitch> all;
     IdVector<CellId, TreeSwitch> cells(fabric.cells.size());
-    for (const Leaf& leaf : fabric.leaves) {
+    for (const Switch& leaf : fabric.leaves) {
         if (leaf.nodes.empty()) continue;
         all.push_back({leaf.name, leaf.nodes});
         adopt_switch(all, cells[leaf.cell], all.size() - 1);

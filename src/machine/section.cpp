@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -71,11 +72,12 @@ void Section::flag(std::string_view key, bool& value) {
     }
 }
 
-void Section::real(std::string_view key, double& value) {
+void Section::real(std::string_view key, double& value, double most) {
     const auto written = scalar(key);
     if (!written) return;
     const auto number = parse_number<double>(*written);
-    if (!number || !(*number >= 0 && *number <= 1e12)) throw bad(key, *written, "a number from 0 to 1e12");
+    if (!number || !(*number >= 0 && *number <= most))
+        throw bad(key, *written, fmt::format("a number from 0 to 1e{:.0f}", std::log10(most)));
     value = *number;
 }
 

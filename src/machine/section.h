@@ -37,8 +37,8 @@ public:
     void text(std::string_view key, std::string& value);
     void name(std::string_view key, std::string& value);
     void flag(std::string_view key, bool& value);
-    /// A measure that is not negative.
-    void real(std::string_view key, double& value);
+    /// A measure that is not negative. `most` is a power of ten.
+    void real(std::string_view key, double& value, double most = 1e12);
     /// With `most` at `forever`, it can be `unlimited`.
     void duration(std::string_view key, Seconds& value, Seconds least, Seconds most = forever);
     void memory(std::string_view key, std::int64_t& mib);

@@ -55,7 +55,7 @@ struct Budget {
 
 /// A command of the site's own, such as one that shows budgets.
 struct SiteCommand {
-    enum class Kind : std::uint8_t { script, budgets, storage, gpus, containers };
+    enum class Kind : std::uint8_t { script, budgets, storage, gpus, containers, lustre };
 
     std::string name;
     Kind kind = Kind::script;

@@ -45,6 +45,7 @@ Simulation::Simulation(const Machine& machine, const SimulationSettings& setting
       last_news_(end_of_calendar(machine, now_)),
       controller_(machine, {.policy = settings.policy, .interactive = false}, now_),
       breakdowns_(machine, now_, window_) {
+    if (machine.contention.enabled) pacer_ = std::make_unique<Pacer>(machine);
     summary_.partitions.resize(machine.partitions.size());
     summary_.origin = arrivals.trace().format() == TraceFormat::swf ? Instant() : now_;
     log.count_from(summary_.origin);
@@ -112,6 +113,7 @@ inline void Simulation::step() {
     if (!window_open_) return;
     for (const Run* run : controller_.schedule()) start(*run, now_);
     for (const Interruption& interruption : controller_.interruptions()) interrupt(interruption);
+    if (pacer_) change_paces();
     if (precedence_ && !precedence_->released().empty()) unsettled_ = true;
 }
 
@@ -189,6 +191,8 @@ void Simulation::start(const Run& run, Instant began) {
     job.record.suspended = Seconds(0);
     job.record.state = job.duration > run.time_limit ? JobState::timeout : job.outcome;
     set_timer(run.tag, began + std::min(job.duration, run.time_limit));
+    job.on_notice = false;
+    if (pacer_) pacer_->start(run.tag, run.allocation, job.duration - (now_ - began), now_);
     if (precedence_) precedence_->started(run.tag, now_);
     if (watcher_ != nullptr) watcher_->started(run.tag, run, job.record);
 }
@@ -203,14 +207,17 @@ void Simulation::interrupt(const Interruption& interruption) {
         job.more().suspended_at = now_;
         job.more().left = job.due - now_;
         clear_timer(job);
+        if (pacer_) pacer_->suspend(interruption.tag, now_);
         ++summary_.disruptions.preemptions;
         ++summary_.disruptions.suspensions;
     } else if (interruption.kind == Kind::resume) {
         job.phase = Phase::running;
         job.record.suspended += now_ - job.extras->suspended_at;
         if (job.due == never) set_timer(interruption.tag, now_ + job.extras->left);
+        if (pacer_) pacer_->resume(interruption.tag, job.run->allocation, now_);
     } else {
         const Instant deadline = interruption.kind == Kind::spent ? now_ : interruption.deadline;
+        job.on_notice = true;
         // A job that ends by itself within its grace time has lost nothing.
         if (job.due <= deadline) return;
         job.ending = interruption.kind == Kind::cancel    ? Ending::cancel
@@ -219,6 +226,17 @@ void Simulation::interrupt(const Interruption& interruption) {
         set_timer(interruption.tag, deadline);
     }
     if (watcher_ != nullptr) watcher_->interrupted(interruption);
+}
+
+void Simulation::change_paces() {
+    for (const auto& [tag, end] : pacer_->settle(now_)) {
+        Flight& job = jobs_[tag];
+        if (job.on_notice) continue;
+        const Instant origin = job.record.start + job.record.suspended;
+        const bool too_long = end - origin > job.run->time_limit;
+        job.record.state = too_long ? JobState::timeout : job.outcome;
+        if (const Instant due = too_long ? origin + job.run->time_limit : end; due != job.due) set_timer(tag, due);
+    }
 }
 
 void Simulation::apply_breakdowns() {
@@ -255,6 +273,10 @@ void Simulation::stop(JobTag tag) {
     const Seconds ran = now_ - std::max(record.start, window_) - record.suspended;
     summary_.partitions[job.run->partition].add_use(ran, job.run->allocation.total);
     summary_.last_end = now_;
+    if (pacer_) {
+        const bool cut = job.ending == Ending::natural && record.state != job.outcome && job.duration <= job.run->time_limit;
+        summary_.stretches.add(ran, pacer_->stop(tag, now_), job.run->allocation.total, cut);
+    }
     if (job.ending != Ending::natural && count_disruption(job, ran)) {
         if (watcher_ != nullptr) watcher_->stopped(tag, record.state, true);
         return;

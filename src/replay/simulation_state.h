@@ -7,6 +7,7 @@
 
 #include "base/min_heap.h"
 #include "replay/breakdowns.h"
+#include "replay/pacer.h"
 #include "replay/precedence.h"
 #include "replay/simulation.h"
 
@@ -40,6 +41,7 @@ struct Flight {
     ReplayedJob record;
     Phase phase = Phase::unused;
     Ending ending = Ending::natural;
+    bool on_notice = false;  ///< It was told to end, so its end is no longer put off.
     JobState outcome = JobState::completed;  ///< These two are the trace's.
     Seconds duration{};
     JobId id{};
@@ -82,6 +84,7 @@ private:
     [[nodiscard]] bool submit(JobTag tag, const JobRequest& request, Component component = {});
     void start(const Run& run, Instant began);
     void interrupt(const Interruption& interruption);
+    void change_paces();
     void apply_breakdowns();
     void take_out_idle_nodes();
     void stop(JobTag tag);
@@ -122,6 +125,7 @@ private:
     std::int64_t void_timers_ = 0;
     std::int64_t rows_ = 0;
     std::unique_ptr<Precedence> precedence_;  ///< From the first job that needs it.
+    std::unique_ptr<Pacer> pacer_;  ///< With contention.
     absl::flat_hash_map<std::string, JobTag> may_run_again_;
     std::vector<JobTag> components_;  ///< Of the heterogeneous job that is arriving.
     std::vector<JobTag> to_hold_;

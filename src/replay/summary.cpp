@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "storage/pools.h"
 
 namespace gemello {
 namespace {
@@ -134,8 +135,23 @@ std::string agreement_table(const std::vector<Figures>& groups) {
     return rows.size() > 1 ? '\n' + format_table(rows, "llrrrrrrr", "  ") : "";
 }
 
-std::string remarks(const Summary& summary) {
-    std::string text;
+double contention_share(const Summary& summary) {
+    return ratio(summary.stretches.lost_cpu_s, summary.all().cpu_s);
+}
+
+std::string contention_remark(const Machine& machine, const Summary& summary) {
+    const Contention& contention = machine.contention;
+    if (!contention.enabled) return "";
+    const Stretches& stretches = summary.stretches;
+    return fmt::format("Jobs are taken to communicate for {:.3g}% of their time ({}), and to do I/O for {:.3g}%.\n"
+                       "Contention stretched runs by {:.1f}% on average and {:.1f}% at most, took {:.1f}% of the CPU hours, and made {} time out.\n{}",
+                       100 * contention.communication, pattern_names[index(contention.pattern)], 100 * contention.io,
+                       100 * (stretches.mean() - 1), 100 * (stretches.most - 1), 100 * contention_share(summary), counted(stretches.timeouts, "job"),
+                       contention.io > 0 && !fastest_pool(machine) ? "No file system has a known rate, so I/O was never slowed.\n" : "");
+}
+
+std::string remarks(const Machine& machine, const Summary& summary) {
+    std::string text = contention_remark(machine, summary);
     const auto out = std::back_inserter(text);
     if (const auto& busy = summary.busy_start) {
         fmt::format_to(out,
@@ -207,7 +223,17 @@ std::string summary_json(const Machine& machine, const Summary& summary) {
                      {"lost_cpu_s", broken.lost_cpu_s},
                      {"earlier_runs", broken.recorded_requeues},
                      {"still_running", summary.still_running},
-                     {"ignored", summary.ignored}});
+                     {"ignored", summary.ignored},
+                     {"contention_share", contention_share(summary)},
+                     {"contention_timeouts", summary.stretches.timeouts}});
+    if (const Contention& contention = machine.contention; contention.enabled) {
+        json["contention"] = {{"communication", contention.communication},
+                              {"io", contention.io},
+                              {"pattern", pattern_names[index(contention.pattern)]},
+                              {"mean_stretch", summary.stretches.mean()},
+                              {"max_stretch", summary.stretches.most},
+                              {"lost_cpu_s", summary.stretches.lost_cpu_s}};
+    }
     if (const auto& busy = summary.busy_start) {
         json["busy_start"] = {{"at_s", (busy->at - summary.origin).count()},
                               {"running", busy->running},
@@ -235,7 +261,7 @@ std::string summary_table(const Machine& machine, const Summary& summary) {
     for (const auto& [reason, skipped] : summary.skipped)
         rows.push_back({reason, with_commas(skipped.jobs), skipped.example});
     if (rows.size() > 1) text += '\n' + format_table(rows, "lr", "  ");
-    return text + remarks(summary);
+    return text + remarks(machine, summary);
 }
 
 }  // namespace gemello

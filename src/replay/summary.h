@@ -90,6 +90,27 @@ struct Disruptions {
     std::int64_t recorded_requeues = 0;
 };
 
+/// What contention did to the runs.
+struct Stretches {
+    std::int64_t runs = 0;
+    double sum = 0;
+    double most = 1;
+    double lost_cpu_s = 0;
+    std::int64_t timeouts = 0;  ///< Of runs that would have kept their time limits.
+
+    void add(Seconds run, double lost_s, const Resources& held, bool timed_out) {
+        const auto seconds = static_cast<double>(run.count());
+        const double stretch = seconds > lost_s ? seconds / (seconds - lost_s) : 1;
+        ++runs;
+        sum += stretch;
+        most = std::max(most, stretch);
+        lost_cpu_s += lost_s * static_cast<double>(held[Tres::cpu]);
+        timeouts += timed_out ? 1 : 0;
+    }
+
+    [[nodiscard]] double mean() const { return runs > 0 ? sum / static_cast<double>(runs) : 1; }
+};
+
 /// The machine as the replay found it, if it was busy already.
 struct BusyStart {
     Instant at;
@@ -105,6 +126,7 @@ struct Summary {
     std::map<std::string, Skipped> skipped;
     std::map<std::string, std::int64_t> ignored;  ///< The jobs that ran without something that the machine lacks.
     Disruptions disruptions;
+    Stretches stretches;
     std::optional<BusyStart> busy_start;
     std::int64_t still_running = 0;  ///< When the trace was made.
     Instant origin;                  ///< The 0 of the output's times.

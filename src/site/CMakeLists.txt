@@ -1,1 +1,1 @@
-gemello_layer(site PUBLIC gemello_machine PRIVATE nlohmann_json::nlohmann_json)
+gemello_layer(site PUBLIC gemello_fabric PRIVATE nlohmann_json::nlohmann_json)

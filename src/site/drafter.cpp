@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "machine/section.h"
+#include "site/draft_fabric.h"
 
 namespace gemello {
 namespace {
@@ -40,6 +41,7 @@ Draft Drafter::write() && {
     write_switches(rest);
     write_reservations(rest);
     write_outages(rest);
+    write_fabric(config_, nodes_.names(), rest);
     write_licenses(policy);
     write_priority(policy);
     write_scheduling(policy);

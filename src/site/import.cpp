@@ -3,6 +3,7 @@
 #include "base/output_file.h"
 #include "base/text.h"
 #include "machine/document.h"
+#include "site/draft_fabric.h"
 #include "site/drafter.h"
 #include "site/import_report.h"
 
@@ -19,6 +20,7 @@ ImportedSite import_site(const fs::path& path) {
             fmt::format("no {} is defined here: import needs a slurm.conf, or what `scontrol -a show {}` prints", what,
                         command));
     };
+    if (config.nodes.empty()) add_subnet_hosts(config);
     if (config.nodes.empty()) throw lacking("node", "node");
     if (config.partitions.empty()) throw lacking("partition", "partition");
     if (config.from_scontrol && config.settings.settings.empty()) {

@@ -5,6 +5,7 @@
 
 #include "site/import_notes.h"
 #include "site/site_setting.h"
+#include "site/subnet.h"
 
 namespace gemello {
 
@@ -32,6 +33,7 @@ struct SiteConfig {
     std::vector<SiteRecord> reservations;
     std::vector<SiteRecord> licenses;  ///< From scontrol, which also shows those of the database.
     std::vector<SacctmgrEdit> accounting;
+    Subnet subnet;
     std::vector<Origin> padded_tables;  ///< Of sacctmgr, printed without `-P`.
     bool has_tables = false;
     bool from_scontrol = false;  ///< It may have left out hidden nodes, which partitions still name.

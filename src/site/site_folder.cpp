@@ -15,7 +15,7 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-enum class Content : std::uint8_t { slurm_conf, gres_conf, topology_conf, output, other };
+enum class Content : std::uint8_t { slurm_conf, gres_conf, topology_conf, output, subnet, other };
 constexpr std::array<std::string_view, 3> conf_names{"slurm.conf", "gres.conf", "topology.conf"};
 constexpr std::size_t lines_to_recognise = 400;
 
@@ -43,6 +43,10 @@ void recognise(Candidate& file) {
         if (ScontrolReader::recognises(line.text) || SacctmgrReader::recognises(line.text) ||
             AccountingTableReader::recognises(line.text)) {
             file.content = Content::output;
+            return;
+        }
+        if (starts_subnet_unit(line.text)) {
+            file.content = Content::subnet;
             return;
         }
         if (key.size() == text.size()) continue;
@@ -192,6 +196,10 @@ std::vector<SeenFile> read_site_folder(const fs::path& path, SiteConfig& config)
         if (file.content == Content::output) {
             file.outcome = read_output(file.all_lines(), shown, config);
             file.read = true;
+        } else if (file.content == Content::subnet) {
+            file.read = config.subnet.units.empty();
+            file.outcome = file.read ? "ibnetdiscover" : "like the output of ibnetdiscover, but another was read";
+            if (file.read) config.subnet = read_subnet(file.all_lines());
         }
         seen.push_back({file.path.string(), file.read, file.outcome});
     }

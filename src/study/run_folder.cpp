@@ -36,7 +36,7 @@ constexpr std::array<std::pair<std::string_view, std::int64_t LoggedJob::*>, 5> 
 
 using Unit = Metric::Unit;
 
-constexpr std::array<Metric, 11> all_metrics{{
+constexpr std::array<Metric, 13> all_metrics{{
     {"mean_wait_s", "mean wait", Unit::seconds},
     {"median_wait_s", "median wait", Unit::seconds},
     {"p95_wait_s", "95% wait", Unit::seconds},
@@ -48,6 +48,8 @@ constexpr std::array<Metric, 11> all_metrics{{
     {"jobs_run", "jobs run", Unit::count},
     {"preemptions", "preemptions", Unit::count},
     {"lost_cpu_s", "CPU time lost", Unit::seconds},
+    {"contention_share", "lost to contention", Unit::share},
+    {"contention_timeouts", "timed out by it", Unit::count},
 }};
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace gemello {
 namespace {
 
 /// Not every cluster's file system has locks; there it is done without.
-Fd lock_folder(const std::filesystem::path& out) {
+Fd lock_sweep(const std::filesystem::path& out) {
     Fd folder(open(out.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     // The workers of a sweep that was just killed take a moment to go.
     for (int tries = 0; flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
@@ -37,7 +37,7 @@ ReplayResult sweep(const SweepOptions& options) {
     std::filesystem::create_directories(std::filesystem::path(options.replay.out) / "runs", error);
     if (error) throw Error(fmt::format("cannot make the folder \"{}\": {}", options.replay.out, error.message()));
     const std::filesystem::path out = std::filesystem::canonical(options.replay.out);
-    const Fd lock = lock_folder(out);
+    const Fd lock = lock_sweep(out);
     await_earlier_array(out);
     remove_drafts(out);
 

@@ -1,1 +1,1 @@
-gemello_layer(tools PUBLIC gemello_live)
+gemello_layer(tools PUBLIC gemello_live PRIVATE gemello_storage)

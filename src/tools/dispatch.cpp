@@ -19,6 +19,7 @@ int run_site_command(ToolCall& call) {
         case SiteCommand::Kind::storage: return show_storage(call);
         case SiteCommand::Kind::gpus: return show_gpus(call);
         case SiteCommand::Kind::containers: return run_container_runtime(call);
+        case SiteCommand::Kind::lustre: return run_lfs(call);
         case SiteCommand::Kind::script: break;
     }
     throw Error("the machine no longer has this command");

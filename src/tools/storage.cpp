@@ -1,10 +1,10 @@
 #include <fmt/core.h>
-#include <glob.h>
 
 #include <array>
 
 #include "base/table.h"
 #include "live/site_files.h"
+#include "tools/area_files.h"
 #include "tools/tools.h"
 
 namespace gemello {
@@ -12,18 +12,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::array<OptionSyntax, 1> storage_options{{{"help", 'h', "", "show this text"}}};
-
-/// The sizes of its files. Links are not followed.
-double bytes_under(const fs::path& folder) {
-    double bytes = 0;
-    std::error_code gone;
-    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, gone);
-    for (; entry != fs::recursive_directory_iterator(); entry.increment(gone)) {
-        if (!fs::is_regular_file(entry->symlink_status(gone))) continue;
-        if (const std::uintmax_t size = entry->file_size(gone); !gone) bytes += static_cast<double>(size);
-    }
-    return bytes;
-}
 
 /// In powers of 1000, as the quotas are: `50G`, `1.2M`.
 std::string short_size(double bytes) {
@@ -33,20 +21,10 @@ std::string short_size(double bytes) {
     return fmt::format("{:.3g}{}", bytes, units[unit]);
 }
 
-/// The area's folders of all the accounts that have one, by the site's paths. The current folder is the site's root.
-std::vector<std::string> folders_of(const Area& area) {
-    glob_t found{};
-    glob(('.' + area_path(area, user_name(), "*")).c_str(), GLOB_ONLYDIR, nullptr, &found);
-    std::vector<std::string> folders;
-    for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) folders.emplace_back(path + 1);
-    globfree(&found);
-    return folders;
-}
-
-TableRow usage_row(const Area& area, const std::string& folder) {
-    // That is the host's, which holds much else and can take minutes to count.
-    const bool counted = area.variable != "HOME";
-    const double bytes = counted ? bytes_under('.' + folder) : 0;
+TableRow usage_row(const StateFolder& twin, const Area& area, const std::string& folder) {
+    const bool counted = is_counted(area);
+    double bytes = 0;
+    if (counted) for_each_file(twin, folder, [&](const fs::path&, std::uintmax_t size) { bytes += static_cast<double>(size); });
     const double quota = area.quota_gb * 1e9;
     const std::string used = counted ? short_size(bytes) : "--";
     const TableRow against_quota{used, quota > 0 ? short_size(quota) : "--",
@@ -70,9 +48,9 @@ int show_storage(const ToolCall& call) {
     if (!parsed.operands.empty()) throw Error("it takes no arguments");
     std::vector<TableRow> rows{
         {"USER", "AREADESCR", "AREAID", "FRESH", "SPACE", "QTA", "SPACE%", "aUSED", "aQTA", "aUSED%"}};
-    if (!call.machine.areas.empty()) fs::current_path(call.client.folder().site_root());
+    const StateFolder& twin = call.client.folder();
     for (const Area& area : call.machine.areas) {
-        for (const std::string& folder : folders_of(area)) rows.push_back(usage_row(area, folder));
+        for (const std::string& folder : folders_of(twin, area)) rows.push_back(usage_row(twin, area, folder));
     }
     fmt::print("{}", format_table(rows, "lllrrrrrrr"));
     return 0;

@@ -36,6 +36,7 @@ int run_module(const ToolCall& call);
 int show_budgets(ToolCall& call);
 int show_storage(const ToolCall& call);
 int show_gpus(ToolCall& call);
+int run_lfs(ToolCall& call);
 
 /// The options that give a container the machine's GPU command, if it has one and the caller has GPUs. An image may
 /// lack what this program needs, so that is a script with the two commonest answers.

@@ -23,7 +23,7 @@ const Qos& qos(const Machine& machine, std::string_view name) {
     return machine.qos[machine.qos.find(name).value()];
 }
 
-const Leaf& leaf(const Machine& machine, std::string_view node) {
+const Switch& leaf(const Machine& machine, std::string_view node) {
     return machine.fabric.leaves[machine.fabric.leaf_of(machine.nodes.find(node).value()).value()];
 }
 
@@ -100,7 +100,7 @@ TEST(Leonardo, SwitchesFollowFromTheCells) {
 
 TEST(Leonardo, LeavesHaveEvenNamesAndSpinesOddOnes) {
     const Machine machine = load_machine({"leonardo"});
-    for (const Leaf& each : machine.fabric.leaves)
+    for (const Switch& each : machine.fabric.leaves)
         EXPECT_THAT(each.name, testing::MatchesRegex("isw[0-9]{4,5}[02468]"));
     for (const Switch& each : machine.fabric.spines)
         EXPECT_THAT(each.name, testing::MatchesRegex("isw[0-9]{4,5}[13579]"));

@@ -1,0 +1,1 @@
+gemello_layer(storage PUBLIC gemello_fabric)
