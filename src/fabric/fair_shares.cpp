@@ -8,6 +8,7 @@ namespace {
 
 /// Shares that differ by less are taken for equal, so that rounding opens no lane.
 constexpr double same_share = 1 + 1e-12;
+constexpr double horizon_step = 1.2;
 
 }  // namespace
 
@@ -18,7 +19,8 @@ FairShares::FairShares(std::span<const double> capacities, std::span<const Deman
       resources_(capacities.size()),
       crossing_(demands.size()),
       demand_at_(demands.size()),
-      place_of_(demands.size()) {
+      place_of_(demands.size()),
+      picked_(lane_ends.size()) {
     for (std::size_t lane = 1; lane < lane_ends.size(); ++lane) {
         lanes_.push_back({.first = static_cast<std::uint32_t>(lane_ends[lane - 1]),
                           .end = static_cast<std::uint32_t>(lane_ends[lane])});
@@ -29,6 +31,7 @@ FairShares::FairShares(std::span<const double> capacities, std::span<const Deman
         const std::uint32_t room = resources_[at].end;
         resources_[at] = {.spare = capacities[at], .first = first, .end = first};
         first += room;
+        if (room > 0) used_.push_back(static_cast<std::int32_t>(at));
     }
 }
 
@@ -37,12 +40,16 @@ void FairShares::change(std::int32_t lane, std::int32_t flows) {
     if (changed.bottleneck == is_idle) enlist(lane);
     if (changed.bottleneck != is_open) open(lane);
     changed.flows += flows;
-    for (std::uint32_t at = changed.first; at < changed.end; ++at)
-        resources_[demands_[at].resource].open_weight += demands_[at].weight * flows;
+    for (std::uint32_t at = changed.first; at < changed.end; ++at) {
+        Resource& resource = resources_[demands_[at].resource];
+        resource.open_weight += demands_[at].weight * flows;
+        resource.weight += demands_[at].weight * flows;
+    }
     if (changed.flows == 0) strike_off(changed);
 }
 
 void FairShares::enlist(std::int32_t lane) {
+    ++active_;
     for (std::uint32_t at = lanes_[lane].first; at < lanes_[lane].end; ++at) {
         const std::uint32_t place = resources_[demands_[at].resource].end++;
         crossing_[place] = lane;
@@ -54,6 +61,7 @@ void FairShares::enlist(std::int32_t lane) {
 void FairShares::strike_off(Lane& lane) {
     lane.bottleneck = is_idle;
     lane.rate = 0;
+    --active_;
     --still_open_;
     for (std::uint32_t at = lane.first; at < lane.end; ++at) {
         Resource& resource = resources_[demands_[at].resource];
@@ -62,8 +70,10 @@ void FairShares::strike_off(Lane& lane) {
         crossing_[place] = crossing_[last];
         demand_at_[place] = demand_at_[last];
         place_of_[demand_at_[place]] = place;
-        if (--resource.open_lanes == 0) resource.open_weight = 0;
-        if (resource.end == resource.first) resource.spare = capacities_[demands_[at].resource];
+        --resource.open_lanes;
+        if (resource.end > resource.first) continue;
+        resource.spare = capacities_[demands_[at].resource];
+        resource.weight = 0;
     }
 }
 
@@ -75,8 +85,8 @@ void FairShares::open(std::int32_t lane) {
         Resource& resource = resources_[demands_[at].resource];
         const double weight = demands_[at].weight * opened.flows;
         resource.spare += weight * opened.rate;
-        resource.open_weight += weight;
-        ++resource.open_lanes;
+        // What rounding has left of earlier weights is dropped.
+        resource.open_weight = resource.open_weight * (resource.open_lanes++ > 0 ? 1.0 : 0.0) + weight;
         if (!resource.touched) touched_.push_back(demands_[at].resource);
         resource.touched = true;
     }
@@ -93,15 +103,36 @@ void FairShares::open_dependants() {
             if (lanes_[crossing_[at]].bottleneck == id) open(crossing_[at]);
         }
     }
-    const bool afresh = levels_.empty();
     for (const std::int32_t id : touched_) {
-        Resource& resource = resources_[id];
-        resource.touched = false;
-        if (resource.open_lanes == 0) continue;
-        levels_.push_back({resource.share(), id});
-        if (!afresh) std::push_heap(levels_.begin(), levels_.end());
+        resources_[id].touched = false;
+        queue(id);
     }
-    if (afresh) std::make_heap(levels_.begin(), levels_.end());
+    touched_.clear();
+}
+
+void FairShares::open_all() {
+    for (Lane& lane : lanes_) lane.bottleneck = lane.flows > 0 ? is_open : is_idle;
+    still_open_ = active_;
+    touched_.clear();
+    for (const std::int32_t id : used_) {
+        Resource& resource = resources_[id];
+        resource = {capacities_[id], resource.weight, resource.weight, static_cast<std::int32_t>(resource.end - resource.first), resource.first, resource.end};
+        queue(id);
+    }
+}
+
+void FairShares::queue(std::int32_t resource) {
+    if (resources_[resource].open_lanes == 0) return;
+    const double share = resources_[resource].share();
+    if (share <= horizon_) return near_.push({share, resource});
+    far_.push_back(resource);
+    least_far_ = std::min(least_far_, share);
+}
+
+void FairShares::raise_horizon() {
+    horizon_ = std::exchange(least_far_, FlowSolver::endless) * horizon_step;
+    far_.swap(touched_);
+    for (const std::int32_t id : touched_) queue(id);
     touched_.clear();
 }
 
@@ -118,37 +149,46 @@ bool FairShares::open_faster(const Resource& resource, double share) {
 void FairShares::fix(std::int32_t resource, double share) {
     Resource& full = resources_[resource];
     full.is_bottleneck = true;
-    for (std::uint32_t place = full.first; full.open_lanes > 0; ++place) {
-        Lane& lane = lanes_[crossing_[place]];
-        if (lane.bottleneck != is_open) continue;
+    // They are picked out first, and without a branch, since no processor can guess which are open.
+    std::size_t count = 0;
+    for (std::uint32_t place = full.first; place < full.end; ++place) {
+        picked_[count] = crossing_[place];
+        count += std::size_t{lanes_[crossing_[place]].bottleneck == is_open};
+    }
+    still_open_ -= count;
+    for (const std::int32_t id : std::span(picked_).first(count)) {
+        Lane& lane = lanes_[id];
         lane.bottleneck = resource;
-        --still_open_;
-        if (lane.rate != share) settled_.push_back(crossing_[place]);
-        lane.rate = share;
-        for (std::uint32_t at = lane.first; at < lane.end; ++at) {
-            Resource& crossed = resources_[demands_[at].resource];
-            const double weight = demands_[at].weight * lane.flows;
-            crossed.spare -= weight * share;
-            crossed.open_weight = --crossed.open_lanes == 0 ? 0 : crossed.open_weight - weight;
+        if (std::exchange(lane.rate, share) != share) settled_.push_back(id);
+        const double flows = lane.flows;
+        for (const Demand& demand : demands_.subspan(lane.first, lane.end - lane.first)) {
+            Resource& crossed = resources_[demand.resource];
+            crossed.spare -= demand.weight * flows * share;
+            crossed.open_weight -= demand.weight * flows;
+            --crossed.open_lanes;
         }
     }
 }
 
 std::span<const std::int32_t> FairShares::settle() {
+    // After a change that reached most lanes, the next is likely to, and is cheaper to solve from nothing.
+    const bool afresh = 2 * settled_.size() > active_ && 16 * settled_.size() > lanes_.size() + used_.size();
     settled_.clear();
-    levels_.clear();
-    open_dependants();
+    near_ = {};
+    far_.clear();
+    horizon_ = 0;
+    least_far_ = FlowSolver::endless;
+    afresh ? open_all() : open_dependants();
     double reached = 0;
     while (still_open_ > 0) {
-        std::pop_heap(levels_.begin(), levels_.end());
-        const Level level = levels_.back();
-        levels_.pop_back();
+        while (near_.empty()) raise_horizon();
+        const Level level = near_.top();
+        near_.pop();
         const Resource& resource = resources_[level.resource];
         if (resource.open_lanes == 0) continue;
         const double share = std::max(resource.share(), reached);
-        if (share > level.share && !levels_.empty() && share > levels_.front().share && share > reached) {
-            levels_.push_back({share, level.resource});
-            std::push_heap(levels_.begin(), levels_.end());
+        if (share > reached && share > (near_.empty() ? horizon_ : near_.top().at)) {
+            queue(level.resource);
             continue;
         }
         reached = share;

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/min_heap.h"
 #include "fabric/flow_solver.h"
 
 namespace gemello {
@@ -39,6 +40,7 @@ private:
     struct Resource {
         double spare = 0;        ///< What the lanes that are not open leave.
         double open_weight = 0;  ///< Of the flows of those that are.
+        double weight = 0;  ///< Of all its flows.
         std::int32_t open_lanes = 0;
         std::uint32_t first = 0;  ///< These two bound its part of `crossing_`.
         std::uint32_t end = 0;
@@ -49,14 +51,15 @@ private:
     };
 
     struct Level {
-        double share = 0;
+        double at = 0;
         std::int32_t resource = 0;
-
-        bool operator<(const Level& other) const { return share > other.share; }
     };
 
     void open(std::int32_t lane);
     void open_dependants();
+    void open_all();
+    void queue(std::int32_t resource);
+    void raise_horizon();
     /// Returns whether there were any.
     bool open_faster(const Resource& resource, double share);
     void fix(std::int32_t resource, double share);
@@ -70,9 +73,16 @@ private:
     std::vector<std::int32_t> crossing_;  ///< The lanes with flows on each resource.
     std::vector<std::uint32_t> demand_at_;  ///< The demand behind each of those.
     std::vector<std::uint32_t> place_of_;  ///< The reverse.
+    std::vector<std::int32_t> picked_;
     std::vector<std::int32_t> settled_;
     std::vector<std::int32_t> touched_;
-    std::vector<Level> levels_;  ///< A heap. A share may have risen since it was put in.
+    std::vector<std::int32_t> used_;  ///< The resources that any lane has.
+    /// Resources with open lanes, by a share that may have risen since. Most never fill up, and wait unsorted.
+    MinHeap<Level> near_;
+    std::vector<std::int32_t> far_;
+    double horizon_ = 0;  ///< No share in `far_` is lower.
+    double least_far_ = 0;
+    std::size_t active_ = 0;
     std::size_t still_open_ = 0;
 };
 

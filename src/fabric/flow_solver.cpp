@@ -34,6 +34,18 @@ public:
         }
     }
 
+    template <class TimeOf>
+    void set_all(std::span<const std::int32_t> items, TimeOf time_of) {
+        if (16 * items.size() < width_) {
+            for (const std::int32_t item : items) set(item, time_of(item));
+            return;
+        }
+        for (const std::int32_t item : items) times_[width_ + item] = time_of(item);
+        for (std::size_t level = width_ / 2; level > 0; level /= 2) {
+            for (std::size_t at = level; at < 2 * level; ++at) times_[at] = std::min(times_[2 * at], times_[2 * at + 1]);
+        }
+    }
+
 private:
     std::size_t width_;
     std::vector<double> times_;
@@ -62,7 +74,7 @@ public:
             if (now_ == endless) return std::move(ends_);
             while (next_ends_.earliest() <= now_ * same_time) end_first_flow(next_ends_.winner());
             for (; next != order.end() && flows[*next].start <= now_; ++next) start(*next);
-            for (const std::int32_t lane : shares_.settle()) update(lane, shares_.rate(lane));
+            next_ends_.set_all(shares_.settle(), [this](std::int32_t lane) { return pace(lane, shares_.rate(lane)); });
         }
     }
 
@@ -80,12 +92,13 @@ private:
         std::size_t flow = 0;
     };
 
-    void update(std::int32_t lane, double rate) {
+    /// Returns when the lane's first flow ends at this rate.
+    double pace(std::int32_t lane, double rate) {
         Progress& progress = progress_[lane];
         progress.reading += progress.rate * (now_ - progress.since);
         progress.since = now_;
         progress.rate = rate;
-        next_ends_.set(lane, rate > 0 ? now_ + std::max(0.0, progress.next_goal - progress.reading) / rate : endless);
+        return rate > 0 ? now_ + std::max(0.0, progress.next_goal - progress.reading) / rate : endless;
     }
 
     void start(std::size_t flow) {
@@ -99,7 +112,7 @@ private:
         queues_[lane].push({progress.reading + progress.rate * (now_ - progress.since) + load.size, flow});
         progress.next_goal = queues_[lane].top().at;
         shares_.change(lane, 1);
-        update(lane, progress.rate);
+        next_ends_.set(lane, pace(lane, progress.rate));
     }
 
     void end_first_flow(std::int32_t lane) {
@@ -109,7 +122,7 @@ private:
         shares_.change(lane, -1);
         if (queue.empty()) progress_[lane] = {};
         if (!queue.empty()) progress_[lane].next_goal = queue.top().at;
-        update(lane, progress_[lane].rate);
+        next_ends_.set(lane, pace(lane, progress_[lane].rate));
     }
 
     const FlowSolver& input_;

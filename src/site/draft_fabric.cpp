@@ -44,7 +44,8 @@ public:
     FabricDrafter(SiteConfig& config, const NodeNames& nodes) : units_(config.subnet.units), notes_(config.notes), nodes_(nodes), places_(units_.size()) {
         name_switches();
         number_ports();
-        find_cells();
+        find_cells(false);
+        find_cells(true);
     }
 
     void write(Draft& draft) const {
@@ -123,21 +124,23 @@ private:
             notes_.assume(file, fmt::format("no adapter is described with the name of {}, so no route leads there", counted(loose, "node")));
     }
 
-    /// A cell is leaves and what joins them directly. Switches that are further up count to the first.
-    void find_cells() {
+    /// A cell is leaves and what joins them directly. Switches that are further up count to the first. Hosts that Slurm
+    /// does not know may hang on spines, so they make leaves only of the switches that are left.
+    void find_cells(bool with_strangers) {
         for (const std::size_t at : switches_) {
-            places_[at].is_leaf = std::ranges::any_of(units_[at].links, [this](const Subnet::Link& link) { return !host_of(units_[link.peer]).empty(); });
+            places_[at].is_leaf = places_[at].cell == 0 && std::ranges::any_of(units_[at].links, [&](const Subnet::Link& link) {
+                return !host_of(units_[link.peer]).empty() && (with_strangers || !places_[link.peer].name.empty());
+            });
         }
-        std::int64_t cells = 0;
         for (const std::size_t first : switches_) {
             if (!places_[first].is_leaf || places_[first].cell > 0) continue;
-            places_[first].cell = ++cells;
+            places_[first].cell = ++cells_;
             std::vector queue{first};
             for (std::size_t next = 0; next < queue.size(); ++next) {
                 for (const Subnet::Link& link : units_[queue[next]].links) {
                     Place& peer = places_[link.peer];
                     if (units_[link.peer].kind != UnitKind::a_switch || peer.cell > 0 || !(peer.is_leaf || places_[queue[next]].is_leaf)) continue;
-                    peer.cell = cells;
+                    peer.cell = cells_;
                     queue.push_back(link.peer);
                 }
             }
@@ -149,6 +152,7 @@ private:
     const NodeNames& nodes_;
     std::vector<Place> places_;
     std::vector<std::size_t> switches_;
+    std::int64_t cells_ = 0;
 };
 
 }  // namespace

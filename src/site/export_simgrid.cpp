@@ -36,7 +36,9 @@ public:
         const double latency_s = survey();
         add("<?xml version=\"1.0\"?>\n<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
             "<platform version=\"4.1\">\n<config>\n  <prop id=\"network/model\" value=\"CM02\"/>\n"
-            "  <prop id=\"network/crosstraffic\" value=\"0\"/>\n  <prop id=\"network/TCP-gamma\" value=\"0\"/>\n</config>\n");
+            "  <prop id=\"network/crosstraffic\" value=\"0\"/>\n  <prop id=\"network/TCP-gamma\" value=\"0\"/>\n");
+        // SimGrid 3.32's lazy update misses some links of flows whose latency ends at the same time.
+        add("  <prop id=\"network/optim\" value=\"Full\"/>\n  <prop id=\"network/maxmin-selective-update\" value=\"no\"/>\n</config>\n");
         add("<zone id=\"machine:{}\" routing=\"{}\">\n", machine_.name, bundles_.groups() <= max_tabled_zones ? "Floyd" : "DijkstraCache");
         auto host = hosts_.begin();
         for (Bundles::Group group = 0; group < bundles_.groups(); ++group) {
