@@ -1,5 +1,6 @@
 // usage: simgrid-flows PLATFORM.xml FLOWS.csv
-// Runs flows in SimGrid, and prints when each ends. They are in the order of their starts, as bench/random-flows writes them.
+// Runs flows in SimGrid, and prints when each ends. They are in the order of their starts, as bench/random-flows writes
+// them.
 
 #include <simgrid/s4u.hpp>
 
@@ -27,7 +28,8 @@ void run_flows(const std::string& path) {
         if (start_s > s4u::Engine::get_clock()) s4u::this_actor::sleep_until(start_s);
         flows.push_back(s4u::Comm::sendto_async(s4u::Host::by_name(source), s4u::Host::by_name(destination), bytes));
     }
-    for (const s4u::CommPtr& flow : flows) std::cout << std::setprecision(15) << flow->wait()->get_finish_time() << '\n';
+    for (const s4u::CommPtr& flow : flows)
+        std::cout << std::setprecision(15) << flow->wait()->get_finish_time() << '\n';
 }
 
 }  // namespace

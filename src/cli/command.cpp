@@ -72,7 +72,8 @@ void Command::override_once(const std::string& assignment) {
 }
 
 void Command::override_flag(const std::string& name, const std::string& assignment, const std::string& help) {
-    app_->add_flag_callback(name, [this, assignment] { override_once(assignment); }, help);
+    app_->add_flag_callback(
+        name, [this, assignment] { override_once(assignment); }, help);
 }
 
 void Command::override_option(const std::string& name, const std::string& key, const std::string& implied,

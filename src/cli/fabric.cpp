@@ -35,7 +35,8 @@ int print_text(const std::string& text) {
 void add_fabric_options(Command& command, FabricArguments& arguments) {
     command.choice("--routing", arguments.routing, {routing_names.begin(), routing_names.end()},
                    "One shortest path, all of them, or those and a way through each other cell");
-    command.list("--fail", arguments.failed, "PART", "Leave out a SWITCH, the cable at NAME:PORT, or those of NAME/NAME");
+    command.list("--fail", arguments.failed, "PART",
+                 "Leave out a SWITCH, the cable at NAME:PORT, or those of NAME/NAME");
     command.flag("--json", arguments.json, "Print JSON");
 }
 
@@ -52,13 +53,15 @@ void define_traffic(Command& command, FabricArguments& arguments) {
     command.choice("--pattern", options.pattern, patterns, "In place of flows; ring and tree are allreduces");
     command.option("--bytes", options.bytes, "SIZE", "Of each message, or of an allreduce's vector; 1M");
     command.option("--nodes", options.nodes, "NODES", "A host list, a node type, or a number; by default a whole type");
-    command.option("--node-type", options.node_type, "NAME", "Of a number of nodes; by default the first that computes");
+    command.option("--node-type", options.node_type, "NAME",
+                   "Of a number of nodes; by default the first that computes");
     command.option("--job", arguments.job, "ID", "Take the nodes of a job of the enclosing twin, or of --run");
     command.option("--run", arguments.run, "DIR", "A replay, for its jobs and its machine");
     command.list("--cells", options.cells, "N,N", "Compare as many nodes spread over so many cells");
     command.option("--neighbour,--neighbor", arguments.neighbour, "NODES", "Other nodes, which send all the while");
     command.list("--neighbour-job,--neighbor-job", arguments.neighbour_jobs, "ID,ID", "Jobs that do so");
-    command.choice("--neighbour-pattern,--neighbor-pattern", options.neighbour_pattern, patterns, "What they send; alltoall");
+    command.choice("--neighbour-pattern,--neighbor-pattern", options.neighbour_pattern, patterns,
+                   "What they send; alltoall");
     command.number("--seed", options.seed, 0, 1'000'000'000, "Of a permutation");
     command.number("--hottest", options.hottest, 0, 1'000'000'000, "How many of the busiest links to show; 5");
     add_fabric_options(command, arguments);
@@ -90,7 +93,8 @@ void define_fabric(Command& command) {
     add_ends(distance, arguments, "A node");
     distance.flag("--json", arguments.json, "Print JSON");
     distance.action([&] {
-        return print_text(distance_report(load_machine(command.machine()), arguments.from, arguments.to, arguments.json));
+        return print_text(
+            distance_report(load_machine(command.machine()), arguments.from, arguments.to, arguments.json));
     });
 
     Command& route = command.subcommand("route", "A path from one node to another, hop by hop, with its latency");
@@ -98,10 +102,12 @@ void define_fabric(Command& command) {
     add_fabric_options(route, arguments);
     route.action([&] {
         const Machine machine = load_machine(arguments.routed(command.machine()));
-        return print_text(route_report(Network(machine, arguments.failed), arguments.from, arguments.to, arguments.json));
+        return print_text(
+            route_report(Network(machine, arguments.failed), arguments.from, arguments.to, arguments.json));
     });
 
-    define_traffic(command.subcommand("traffic", "The time that flows or a pattern take, and the hottest links"), arguments);
+    define_traffic(command.subcommand("traffic", "The time that flows or a pattern take, and the hottest links"),
+                   arguments);
 }
 
 }  // namespace gemello

@@ -17,9 +17,9 @@ struct ImportArguments {
 
 void define_import(Command& command) {
     auto& arguments = command.state<ImportArguments>();
-    command.required(
-        "DIR", arguments.path, "",
-        "A folder with slurm.conf and its companions, or with what scontrol, sacctmgr and ibnetdiscover print; or one file");
+    command.required("DIR", arguments.path, "",
+                     "A folder with slurm.conf and its companions, or with what scontrol, sacctmgr and ibnetdiscover "
+                     "print; or one file");
     command.required("--out", arguments.out, "FILE.toml", "The machine file to write, or - for stdout");
     command.flag("--json", arguments.json, "Print the report as JSON");
     command.action([&] {

@@ -19,9 +19,11 @@ void add_date_options(Command& command, TraceChoice& trace) {
 void add_contention_options(Command& command) {
     const std::string on = "contention.enabled=true";
     command.override_flag("--contention", on, "Stretch each job by its placement and its neighbours");
-    command.override_option("--communication,--comm-share", "contention.communication", on, "SHARE", "Of a job's time, with contention; 0.2");
+    command.override_option("--communication,--comm-share", "contention.communication", on, "SHARE",
+                            "Of a job's time, with contention; 0.2");
     command.override_option("--io,--io-share", "contention.io", on, "SHARE", "Likewise; 0.05");
-    command.override_option("--pattern", "contention.pattern", on, "NAME", "How a job's nodes talk: halo, ring, tree, alltoall or permutation");
+    command.override_option("--pattern", "contention.pattern", on, "NAME",
+                            "How a job's nodes talk: halo, ring, tree, alltoall or permutation");
 }
 
 void define_replay(Command& command) {

@@ -77,7 +77,8 @@ Bundles::Bundles(const Network& network, std::span<const Device> guests, bool wh
         const Group from = end_of(network.tail(link));
         const Group to = end_of(network.head(link));
         if (network.works(link) && (trunk || whole_hosts)) {
-            const std::int32_t number = numbers.of(mix(mix(from, to), std::bit_cast<std::uint64_t>(network.gbit_s(link))));
+            const std::int32_t number =
+                numbers.of(mix(mix(from, to), std::bit_cast<std::uint64_t>(network.gbit_s(link))));
             if (number == std::ssize(firsts)) firsts.push_back(link);
             first = firsts[number];
             if (first == link && trunk && from != to) bundles_[from].push_back({to, link});

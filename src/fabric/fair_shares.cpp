@@ -116,7 +116,9 @@ void FairShares::open_all() {
     touched_.clear();
     for (const std::int32_t id : used_) {
         Resource& resource = resources_[id];
-        resource = {capacities_[id], resource.weight, resource.weight, static_cast<std::int32_t>(resource.end - resource.first), resource.first, resource.end};
+        resource = {capacities_[id], resource.weight,
+                    resource.weight, static_cast<std::int32_t>(resource.end - resource.first),
+                    resource.first,  resource.end};
         queue(id);
     }
 }

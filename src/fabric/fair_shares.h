@@ -10,8 +10,8 @@ namespace gemello {
 
 /// The max-min fair rates of lanes, kept up as flows come and go.
 ///
-/// `settle` is progressive filling over the open lanes alone, while the others keep their rates. A lane is opened if its
-/// count changes, if an open lane crosses its bottleneck, or if a resource of it fills up at a rate below its own.
+/// `settle` is progressive filling over the open lanes alone, while the others keep their rates. A lane is opened if
+/// its count changes, if an open lane crosses its bottleneck, or if a resource of it fills up at a rate below its own.
 class FairShares {
 public:
     /// A lane's demands lie between two of `lane_ends`.
@@ -40,7 +40,7 @@ private:
     struct Resource {
         double spare = 0;        ///< What the lanes that are not open leave.
         double open_weight = 0;  ///< Of the flows of those that are.
-        double weight = 0;  ///< Of all its flows.
+        double weight = 0;       ///< Of all its flows.
         std::int32_t open_lanes = 0;
         std::uint32_t first = 0;  ///< These two bound its part of `crossing_`.
         std::uint32_t end = 0;
@@ -70,9 +70,9 @@ private:
     std::span<const Demand> demands_;
     std::vector<Lane> lanes_;
     std::vector<Resource> resources_;
-    std::vector<std::int32_t> crossing_;  ///< The lanes with flows on each resource.
+    std::vector<std::int32_t> crossing_;    ///< The lanes with flows on each resource.
     std::vector<std::uint32_t> demand_at_;  ///< The demand behind each of those.
-    std::vector<std::uint32_t> place_of_;  ///< The reverse.
+    std::vector<std::uint32_t> place_of_;   ///< The reverse.
     std::vector<std::int32_t> picked_;
     std::vector<std::int32_t> settled_;
     std::vector<std::int32_t> touched_;

@@ -28,7 +28,8 @@ public:
             if (trim(*line).starts_with('#')) continue;
             cut(*line);
             if (std::ranges::all_of(cells_, &std::string_view::empty) || is_header()) continue;
-            if (flows.size() == max_flows) throw lines_.error(fmt::format("a file can have at most {} flows", with_commas(max_flows)));
+            if (flows.size() == max_flows)
+                throw lines_.error(fmt::format("a file can have at most {} flows", with_commas(max_flows)));
             try {
                 flows.push_back(read_row());
             } catch (const Error& error) {
@@ -62,14 +63,16 @@ private:
         }
         for (const std::string_view cell : cells_) {
             if (places_.back() == width_ && to_lower(cell).starts_with("start"))
-                throw lines_.error(fmt::format("name the column \"{:.100}\" start_s, if it is in seconds", legible(cell)));
+                throw lines_.error(
+                    fmt::format("name the column \"{:.100}\" start_s, if it is in seconds", legible(cell)));
         }
         return true;
     }
 
     void find_header() {
         while (const auto line = lines_.line() < max_title_lines ? lines_.next() : std::nullopt) {
-            if (line->find('\0') != std::string_view::npos) throw lines_.error("this is not UTF-8 text; save it as CSV in UTF-8");
+            if (line->find('\0') != std::string_view::npos)
+                throw lines_.error("this is not UTF-8 text; save it as CSV in UTF-8");
             if (std::ranges::count(*line, '"') % 2 == 1) continue;
             for (const char delimiter : {',', ';', '\t', '|', ' '}) {
                 delimiter_ = delimiter;
@@ -97,7 +100,8 @@ private:
         if (grouped && (groups.size() > 2 || (column == 2 && mark == delimiter_))) {
             std::erase(text, mark);
         } else if (grouped && (column == 2 || mark == delimiter_)) {
-            throw Error(fmt::format("in {} {}, the \"{}\" may part thousands or decimals; write it without", flow_columns[column], text, mark));
+            throw Error(fmt::format("in {} {}, the \"{}\" may part thousands or decimals; write it without",
+                                    flow_columns[column], text, mark));
         } else {
             text[last] = '.';
         }
@@ -105,7 +109,8 @@ private:
     }
 
     [[nodiscard]] Flow read_row() const {
-        if (std::any_of(cells_.begin() + std::min(width_, cells_.size()), cells_.end(), std::not_fn(&std::string_view::empty)))
+        if (std::any_of(cells_.begin() + std::min(width_, cells_.size()), cells_.end(),
+                        std::not_fn(&std::string_view::empty)))
             throw Error(fmt::format("it has {} cells, but the header {}", cells_.size(), width_));
         for (std::size_t column = 0; column < 3; ++column) {
             if (cell(column).empty()) throw Error(fmt::format("it has no {}", flow_columns[column]));

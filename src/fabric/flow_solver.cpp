@@ -42,7 +42,8 @@ public:
         }
         for (const std::int32_t item : items) times_[width_ + item] = time_of(item);
         for (std::size_t level = width_ / 2; level > 0; level /= 2) {
-            for (std::size_t at = level; at < 2 * level; ++at) times_[at] = std::min(times_[2 * at], times_[2 * at + 1]);
+            for (std::size_t at = level; at < 2 * level; ++at)
+                times_[at] = std::min(times_[2 * at], times_[2 * at + 1]);
         }
     }
 

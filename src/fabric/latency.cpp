@@ -38,7 +38,8 @@ Delay length_of(const Network& network, LinkId link) {
 std::int32_t chips_between(const Network& network, LinkId in, LinkId out) {
     const Fabric& fabric = network.machine().fabric;
     const Device spine = network.head(in);
-    if (fabric.spine_chip_ports == 0 || spine < std::ssize(fabric.leaves) || network.ports(spine) <= fabric.spine_chip_ports)
+    if (fabric.spine_chip_ports == 0 || spine < std::ssize(fabric.leaves) ||
+        network.ports(spine) <= fabric.spine_chip_ports)
         return 1;
     const std::int32_t half = fabric.spine_chip_ports / 2;
     std::int32_t a = (network.port(in ^ 1) - 1) / half;
@@ -84,12 +85,14 @@ PathLatency latency_of(const Network& network, std::span<const LinkId> path) {
 std::string assumed_latencies(const Network& network, std::span<const LinkId> path) {
     std::set<std::string> assumed;
     for (const LinkId link : path) {
-        for (const Delay& delay : {delay_in(network, network.tail(link)), length_of(network, link), delay_in(network, network.head(link))}) {
+        for (const Delay& delay :
+             {delay_in(network, network.tail(link)), length_of(network, link), delay_in(network, network.head(link))}) {
             if (delay.given == 0) assumed.insert(fmt::format("{} = {}", delay.key, delay.usual));
         }
     }
     if (assumed.empty()) return "";
-    return fmt::format("Assumed, as the machine file has no figure: {}.", join(std::vector(assumed.begin(), assumed.end()), ", "));
+    return fmt::format("Assumed, as the machine file has no figure: {}.",
+                       join(std::vector(assumed.begin(), assumed.end()), ", "));
 }
 
 }  // namespace gemello

@@ -123,7 +123,8 @@ void Network::fail(const std::string& part) {
         failed_[link / 2] = true;
         found = true;
     }
-    if (!found) throw Error(fmt::format("{} has no cable {} {:.100}", name(device), by_port ? "in port" : "to", legible(rest)));
+    if (!found)
+        throw Error(fmt::format("{} has no cable {} {:.100}", name(device), by_port ? "in port" : "to", legible(rest)));
 }
 
 Cable::Source Network::kind(Device device) const {

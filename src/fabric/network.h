@@ -47,7 +47,9 @@ public:
     [[nodiscard]] std::int32_t port(LinkId link) const { return ends_[link].port; }
     [[nodiscard]] bool works(LinkId link) const { return !failed_[link / 2]; }
     [[nodiscard]] bool joins_switches(LinkId link) const { return tail(link) < switches_ && head(link) < switches_; }
-    [[nodiscard]] bool leaves_cell(LinkId link) const { return joins_switches(link) && cell(tail(link)) != cell(head(link)); }
+    [[nodiscard]] bool leaves_cell(LinkId link) const {
+        return joins_switches(link) && cell(tail(link)) != cell(head(link));
+    }
     [[nodiscard]] double gbit_s(LinkId link) const { return gbit_s_[link / 2]; }
     /// The bytes a second that large messages get.
     [[nodiscard]] double rate(LinkId link) const { return gbit_s(link) * bytes_per_gbit_; }

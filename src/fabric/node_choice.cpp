@@ -17,7 +17,8 @@ namespace {
 NodeSet lowest(const NodeSet& nodes, std::int64_t count) {
     NodeSet first;
     for (const NodeRange range : nodes.ranges())
-        first.add({range.first, static_cast<NodeIndex>(std::min<std::int64_t>(range.end, range.first + count - first.size()))});
+        first.add({range.first,
+                   static_cast<NodeIndex>(std::min<std::int64_t>(range.end, range.first + count - first.size()))});
     return first;
 }
 
@@ -55,7 +56,8 @@ NodeSet choose_nodes(const Machine& machine, std::string_view text, const NodeTy
         const std::size_t before = ranges.size();
         for (const NodeType& each : machine.node_types) {
             const bool among_all = each.role == NodeRole::compute && equal_ignoring_case(name, "ALL");
-            if ((among_all || equal_ignoring_case(name, each.name)) && !machine.nodes.find(name)) ranges.push_back(each.nodes);
+            if ((among_all || equal_ignoring_case(name, each.name)) && !machine.nodes.find(name))
+                ranges.push_back(each.nodes);
         }
         if (ranges.size() > before) continue;
         const NodeIndex node = node_named(machine, name);
@@ -69,7 +71,8 @@ NodeSet choose_nodes(const Machine& machine, std::string_view text, const NodeTy
 }
 
 NodeSet spread_over_cells(const Machine& machine, const NodeType& type, std::int64_t count, std::int64_t cells) {
-    if (cells < 1 || cells > count) throw Error(fmt::format("{} cannot be in {}", counted(count, "node"), counted(cells, "cell")));
+    if (cells < 1 || cells > count)
+        throw Error(fmt::format("{} cannot be in {}", counted(count, "node"), counted(cells, "cell")));
     NodeSet nodes;
     std::int64_t left = cells;
     NodeCount largest = 0;
@@ -80,8 +83,9 @@ NodeSet spread_over_cells(const Machine& machine, const NodeType& type, std::int
         nodes.add_all(lowest(cell, part));
         if (--left == 0) return nodes;
     }
-    throw Error(fmt::format("{} of the type {} do not fit evenly in {}: they are in {}, and the largest has {}", counted(count, "node"),
-                            type.name, counted(cells, "cell"), counted(cells_spanned(machine, NodeSet(type.nodes)), "cell"), with_commas(largest)));
+    throw Error(fmt::format("{} of the type {} do not fit evenly in {}: they are in {}, and the largest has {}",
+                            counted(count, "node"), type.name, counted(cells, "cell"),
+                            counted(cells_spanned(machine, NodeSet(type.nodes)), "cell"), with_commas(largest)));
 }
 
 std::int64_t cells_spanned(const Machine& machine, const NodeSet& nodes) {

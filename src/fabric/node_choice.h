@@ -19,7 +19,8 @@ namespace gemello {
                                    const NodeSet& taken = {});
 
 /// `count` of a type, as evenly as can be over the first `cells` cells that have room for their parts.
-[[nodiscard]] NodeSet spread_over_cells(const Machine& machine, const NodeType& type, std::int64_t count, std::int64_t cells);
+[[nodiscard]] NodeSet spread_over_cells(const Machine& machine, const NodeType& type, std::int64_t count,
+                                        std::int64_t cells);
 
 /// How many cells they are in.
 [[nodiscard]] std::int64_t cells_spanned(const Machine& machine, const NodeSet& nodes);

@@ -40,7 +40,8 @@ void ShortestPaths::find_strides() {
         above.clear();
         for (const LinkId link : network_.links_from(at)) {
             const Device next = network_.head(link);
-            if (next >= std::max(leaves, at + 1) && next < network_.switches() && (at < leaves || network_.cell(next) < 0))
+            if (next >= std::max(leaves, at + 1) && next < network_.switches() &&
+                (at < leaves || network_.cell(next) < 0))
                 above.push_back(next);
         }
         std::ranges::sort(above);
@@ -51,7 +52,8 @@ void ShortestPaths::find_strides() {
 }
 
 double ShortestPaths::paths_over(Group from, const Bundles::Bundle& bundle) const {
-    return bundles_.width(bundle.stand_in) * network_.gbit_s(bundle.stand_in) / (fastest_gbit_s_ * bundles_.members(from));
+    return bundles_.width(bundle.stand_in) * network_.gbit_s(bundle.stand_in) /
+           (fastest_gbit_s_ * bundles_.members(from));
 }
 
 const std::vector<ShortestPaths::Way>& ShortestPaths::toward(std::int32_t goal) {
@@ -93,7 +95,8 @@ LinkId ShortestPaths::next_link(Device from, Device to, std::int32_t turn) {
         }
         std::ranges::sort(choices.links, {}, [this](LinkId link) { return std::pair(network_.head(link), link); });
         for (std::size_t at = 0; at < choices.links.size(); ++at) {
-            if (at == 0 || network_.head(choices.links[at]) != network_.head(choices.links[at - 1])) choices.firsts.push_back(at);
+            if (at == 0 || network_.head(choices.links[at]) != network_.head(choices.links[at - 1]))
+                choices.firsts.push_back(at);
         }
         choices.firsts.push_back(choices.links.size());
     }
@@ -103,7 +106,8 @@ LinkId ShortestPaths::next_link(Device from, Device to, std::int32_t turn) {
     return choices.links[first + digits / neighbours % (choices.firsts[digits % neighbours + 1] - first)];
 }
 
-void ShortestPaths::pour(std::span<const Inflow> inflows, std::int32_t goal, LinkLoads& loads, std::vector<Inflow>& arrivals) {
+void ShortestPaths::pour(std::span<const Inflow> inflows, std::int32_t goal, LinkLoads& loads,
+                         std::vector<Inflow>& arrivals) {
     const std::vector<Way>& ways = toward(goal);
     std::int32_t furthest = 0;
     const auto add = [&](Group group, double amount) {
@@ -118,7 +122,8 @@ void ShortestPaths::pour(std::span<const Inflow> inflows, std::int32_t goal, Lin
         for (const Group group : by_hops_[hops]) {
             const double amount = std::exchange(amounts_[group], 0);
             if (hops == 0) arrivals.push_back({group, amount});
-            for (const Bundles::Bundle& bundle : hops == 0 ? std::span<const Bundles::Bundle>() : bundles_.from(group)) {
+            for (const Bundles::Bundle& bundle :
+                 hops == 0 ? std::span<const Bundles::Bundle>() : bundles_.from(group)) {
                 if (ways[bundle.to].hops != hops - 1) continue;
                 const double part = amount * paths_over(group, bundle) * ways[bundle.to].paths / ways[group].paths;
                 loads.add(bundle.stand_in, part / bundles_.width(bundle.stand_in));

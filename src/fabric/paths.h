@@ -23,7 +23,9 @@ public:
     ShortestPaths(const Network& network, const Bundles& bundles);
 
     /// In cables. In this and the rest, `to` is a switch that is a group of its own.
-    [[nodiscard]] std::int32_t hops(Device from, Device to) { return toward(bundles_.group(to))[bundles_.group(from)].hops; }
+    [[nodiscard]] std::int32_t hops(Device from, Device to) {
+        return toward(bundles_.group(to))[bundles_.group(from)].hops;
+    }
 
     /// The one link that a static table has for a destination, by its number `turn`. As in D-mod-k routing, consecutive
     /// destinations go round the next switches, and each level goes by the digit above that of the level below.
@@ -57,7 +59,7 @@ private:
     const Network& network_;
     const Bundles& bundles_;
     double fastest_gbit_s_ = 0;
-    std::vector<std::int32_t> cells_;         ///< Of each group.
+    std::vector<std::int32_t> cells_;        ///< Of each group.
     std::vector<std::vector<Group>> exits_;  ///< Of each cell: the groups with a link to another.
     std::vector<std::vector<Way>> tables_;
     std::size_t table_entries_ = 0;

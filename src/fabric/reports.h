@@ -10,7 +10,8 @@
 namespace gemello {
 
 [[nodiscard]] std::string fabric_summary(const Network& network, bool json);
-[[nodiscard]] std::string distance_report(const Machine& machine, const std::string& a, const std::string& b, bool json);
+[[nodiscard]] std::string distance_report(const Machine& machine, const std::string& a, const std::string& b,
+                                          bool json);
 [[nodiscard]] std::string route_report(const Network& network, const std::string& a, const std::string& b, bool json);
 
 /// As the command line has it.

@@ -42,10 +42,12 @@ std::string hops_table(const Network& network, const PathLatency& latency) {
     for (const PathLatency::Hop& hop : latency.hops) {
         so_far += hop.cable_ns;
         rows.back()[2] = std::to_string(network.port(hop.link));
-        rows.back().insert(rows.back().end(), {fmt::format("{} m, {} Gbit/s", hop.metres, network.gbit_s(hop.link)), ns(hop.cable_ns), ns(so_far)});
+        rows.back().insert(rows.back().end(), {fmt::format("{} m, {} Gbit/s", hop.metres, network.gbit_s(hop.link)),
+                                               ns(hop.cable_ns), ns(so_far)});
         so_far += hop.head_ns;
-        rows.push_back({network.name(network.head(hop.link)) + (hop.chips > 1 ? fmt::format(" ({} chips)", hop.chips) : ""),
-                        std::to_string(network.port(hop.link ^ 1)), "", ns(hop.head_ns)});
+        rows.push_back(
+            {network.name(network.head(hop.link)) + (hop.chips > 1 ? fmt::format(" ({} chips)", hop.chips) : ""),
+             std::to_string(network.port(hop.link ^ 1)), "", ns(hop.head_ns)});
     }
     rows.back().insert(rows.back().end(), {"", "", ns(so_far)});
     return format_table(rows, "lrrrrrr", "  ");
@@ -72,24 +74,36 @@ std::string route_report(const Network& network, const std::string& a, const std
     if (json) {
         auto hops = nlohmann::ordered_json::array();
         for (const PathLatency::Hop& hop : latency.hops) {
-            hops.push_back({{"from", network.name(network.tail(hop.link))}, {"from_port", network.port(hop.link)},
-                            {"to", network.name(network.head(hop.link))}, {"to_port", network.port(hop.link ^ 1)},
-                            {"gbit_s", network.gbit_s(hop.link)}, {"cable_m", hop.metres}, {"cable_ns", hop.cable_ns},
+            hops.push_back({{"from", network.name(network.tail(hop.link))},
+                            {"from_port", network.port(hop.link)},
+                            {"to", network.name(network.head(hop.link))},
+                            {"to_port", network.port(hop.link ^ 1)},
+                            {"gbit_s", network.gbit_s(hop.link)},
+                            {"cable_m", hop.metres},
+                            {"cable_ns", hop.cable_ns},
                             {"to_ns", hop.head_ns}});
         }
-        return json_text({{"source", endpoint_name(network, from)}, {"destination", endpoint_name(network, to)},
-                          {"routing", routing}, {"switches", switches}, {"latency_s", latency.seconds()},
-                          {"adapters_ns", latency.adapters_ns()}, {"switches_ns", latency.switches_ns()},
-                          {"cables_ns", latency.cables_ns()}, {"bytes_per_s", flow.rate}, {"links_used", flow.links_used},
-                          {"hops", hops}, {"note", assumed}});
+        return json_text({{"source", endpoint_name(network, from)},
+                          {"destination", endpoint_name(network, to)},
+                          {"routing", routing},
+                          {"switches", switches},
+                          {"latency_s", latency.seconds()},
+                          {"adapters_ns", latency.adapters_ns()},
+                          {"switches_ns", latency.switches_ns()},
+                          {"cables_ns", latency.cables_ns()},
+                          {"bytes_per_s", flow.rate},
+                          {"links_used", flow.links_used},
+                          {"hops", hops},
+                          {"note", assumed}});
     }
     if (flow.path.empty()) return fmt::format("{} to itself: no link is used.\n", network.name(from.host));
-    return fmt::format("{} to {}: {}, through {}\n{}Adapters take {:.6g} ns, switches {:.6g} and cables {:.6g}.\n"
-                       "With {} routing, a flow on the idle fabric gets {} and uses {}.\n{}",
-                       endpoint_name(network, from), endpoint_name(network, to), with_prefix(latency.seconds(), "s"),
-                       counted(switches, "switch", "es"), hops_table(network, latency), latency.adapters_ns(),
-                       latency.switches_ns(), latency.cables_ns(), routing, with_prefix(flow.rate, "B/s"),
-                       counted(flow.links_used, "link"), assumed.empty() ? "" : assumed + '\n');
+    return fmt::format(
+        "{} to {}: {}, through {}\n{}Adapters take {:.6g} ns, switches {:.6g} and cables {:.6g}.\n"
+        "With {} routing, a flow on the idle fabric gets {} and uses {}.\n{}",
+        endpoint_name(network, from), endpoint_name(network, to), with_prefix(latency.seconds(), "s"),
+        counted(switches, "switch", "es"), hops_table(network, latency), latency.adapters_ns(), latency.switches_ns(),
+        latency.cables_ns(), routing, with_prefix(flow.rate, "B/s"), counted(flow.links_used, "link"),
+        assumed.empty() ? "" : assumed + '\n');
 }
 
 }  // namespace gemello

@@ -58,7 +58,8 @@ Error Router::no_route(Endpoint from, Endpoint to) const {
     for (const Endpoint& end : {to, from}) {
         if (ports(end).empty()) cause = fmt::format("{} has no working cable", network_.name(end.host));
     }
-    return Error(fmt::format("no route from {} to {}: {}", endpoint_name(network_, from), endpoint_name(network_, to), cause));
+    return Error(
+        fmt::format("no route from {} to {}: {}", endpoint_name(network_, from), endpoint_name(network_, to), cause));
 }
 
 void Router::load_host_link(LinkId link, double amount, LinkLoads& loads) const {
@@ -105,7 +106,8 @@ void Router::send(std::span<const Sender> senders, Endpoint to, LinkLoads& loads
         }
         const Device last = network_.head(exits[b]);
         if (inflows_.empty() || (b + 1 < exits.size() && network_.head(exits[b + 1]) == last)) continue;
-        routing_ == Routing::valiant ? paths_.spread_round(inflows_, last, loads) : paths_.spread(inflows_, last, loads);
+        routing_ == Routing::valiant ? paths_.spread_round(inflows_, last, loads)
+                                     : paths_.spread(inflows_, last, loads);
         inflows_.clear();
     }
 }

@@ -49,7 +49,8 @@ public:
 private:
     [[nodiscard]] std::span<const LinkId> ports(Endpoint endpoint) const;
     /// How much goes from one port to another, in no unit.
-    [[nodiscard]] double affinity(std::span<const LinkId> from, std::size_t a, std::span<const LinkId> to, std::size_t b);
+    [[nodiscard]] double affinity(std::span<const LinkId> from, std::size_t a, std::span<const LinkId> to,
+                                  std::size_t b);
     [[nodiscard]] Error no_route(Endpoint from, Endpoint to) const;
     void send(std::span<const Sender> senders, Endpoint to, LinkLoads& loads, bool host_links);
     void load_host_link(LinkId link, double amount, LinkLoads& loads) const;

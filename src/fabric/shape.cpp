@@ -10,7 +10,8 @@ namespace gemello {
 namespace {
 
 bool computes(const Network& network, Device device) {
-    return network.kind(device) == Cable::Source::node && network.machine().type_of(device - network.node(0)).role == NodeRole::compute;
+    return network.kind(device) == Cable::Source::node &&
+           network.machine().type_of(device - network.node(0)).role == NodeRole::compute;
 }
 
 void count_links(const Network& network, FabricShape& shape) {
@@ -18,7 +19,8 @@ void count_links(const Network& network, FabricShape& shape) {
         const std::array by_source{&shape.node_links, &shape.server_links, &shape.gateway_links,
                                    network.leaves_cell(link) ? &shape.global_links : &shape.local_links};
         ++*(network.works(link) ? by_source[index(network.kind(network.tail(link)))] : &shape.failed_links);
-        if (network.works(link) && computes(network, network.tail(link))) shape.injection_gbit_s += network.gbit_s(link);
+        if (network.works(link) && computes(network, network.tail(link)))
+            shape.injection_gbit_s += network.gbit_s(link);
     }
 }
 
@@ -26,7 +28,10 @@ void count_levels(const Network& network, FabricShape& shape) {
     const Fabric& fabric = network.machine().fabric;
     constexpr std::array names{"host", "leaf", "spine", "core"};
     const auto height = [&](Device device) {
-        return device >= network.switches() ? 0 : device < std::ssize(fabric.leaves) ? 1 : network.cell(device) >= 0 ? 2 : 3;
+        return device >= network.switches()         ? 0
+               : device < std::ssize(fabric.leaves) ? 1
+               : network.cell(device) >= 0          ? 2
+                                                    : 3;
     };
     std::size_t first_of_kind = 0;
     for (Device at = 0; at < network.switches(); ++at) {
@@ -39,8 +44,10 @@ void count_levels(const Network& network, FabricShape& shape) {
             (down ? level.down_gbit_s : level.up_gbit_s) += network.gbit_s(link);
             has_compute = has_compute || computes(network, network.head(link));
         }
-        if (has_compute && level.up_links > 0) shape.oversubscription = std::max(shape.oversubscription, level.down_gbit_s / level.up_gbit_s);
-        if (at > 0 && (shape.levels.back().first.cell_kind != level.cell_kind || shape.levels.back().first.name != level.name))
+        if (has_compute && level.up_links > 0)
+            shape.oversubscription = std::max(shape.oversubscription, level.down_gbit_s / level.up_gbit_s);
+        if (at > 0 &&
+            (shape.levels.back().first.cell_kind != level.cell_kind || shape.levels.back().first.name != level.name))
             first_of_kind = shape.levels.size();
         const auto known = std::find_if(shape.levels.begin() + first_of_kind, shape.levels.end(),
                                         [&](const auto& entry) { return entry.first == level; });
@@ -57,8 +64,9 @@ void measure_diameter(const Network& network, const Bundles& bundles, FabricShap
     }
     ShortestPaths paths(network, bundles);
     for (std::size_t to = 0; to < ends.size(); ++to) {
-        if (to > 0 && std::ranges::equal(bundles.from(bundles.group(ends[to])), bundles.from(bundles.group(ends[to - 1])), {},
-                                         &Bundles::Bundle::to, &Bundles::Bundle::to))
+        if (to > 0 &&
+            std::ranges::equal(bundles.from(bundles.group(ends[to])), bundles.from(bundles.group(ends[to - 1])), {},
+                               &Bundles::Bundle::to, &Bundles::Bundle::to))
             continue;
         for (const Device from : ends) {
             const std::int32_t hops = paths.hops(from, ends[to]);

@@ -29,12 +29,14 @@ struct FabricShape {
     std::int64_t failed_links = 0;
     std::vector<std::pair<Level, std::int64_t>> levels;  ///< With how many there are.
     double oversubscription = 0;                         ///< The most of any leaf with compute nodes.
-    std::int32_t diameter = 0;  ///< The most links on a shortest path between two nodes.
-    bool connected = true;      ///< Whether all nodes that have a working cable reach each other.
+    std::int32_t diameter = 0;                           ///< The most links on a shortest path between two nodes.
+    bool connected = true;  ///< Whether all nodes that have a working cable reach each other.
     double injection_gbit_s = 0;
     double bisection_gbit_s = 0;
 
-    [[nodiscard]] std::int64_t links() const { return node_links + server_links + gateway_links + local_links + global_links; }
+    [[nodiscard]] std::int64_t links() const {
+        return node_links + server_links + gateway_links + local_links + global_links;
+    }
 };
 
 [[nodiscard]] FabricShape shape_of(const Network& network);

@@ -48,10 +48,12 @@ public:
     [[nodiscard]] TrafficResult result(std::size_t hottest) && {
         std::vector<HotLink>& links = result_.hottest;
         for (LinkId link = 0; link < network_.links(); ++link) {
-            if (carried_[link] > 0) links.push_back({link, router_.width(link), carried_[link], carried_[link] / network_.rate(link)});
+            if (carried_[link] > 0)
+                links.push_back({link, router_.width(link), carried_[link], carried_[link] / network_.rate(link)});
         }
         // Sums that differ only by their rounding keep the order of the links.
-        std::ranges::stable_sort(links, std::greater(), [](const HotLink& link) { return static_cast<float>(link.busy_s); });
+        std::ranges::stable_sort(links, std::greater(),
+                                 [](const HotLink& link) { return static_cast<float>(link.busy_s); });
         links.resize(std::min(hottest, links.size()));
         return std::move(result_);
     }
@@ -94,7 +96,8 @@ private:
         const auto [known, is_new] = courses_.try_emplace(Pair(flow.from, flow.to));
         if (is_new) {
             // What a node sends to itself does not leave it.
-            const bool stays = flow.from.host == flow.to.host && (flow.from == flow.to || flow.from.port * flow.to.port == 0);
+            const bool stays =
+                flow.from.host == flow.to.host && (flow.from == flow.to || flow.from.port * flow.to.port == 0);
             if (!stays) router_.send(std::array{Router::Sender{flow.from}}, flow.to, loads_);
             known->second = course_of(stays ? 0 : latency_s(flow.from, flow.to), loads_.take());
         }
@@ -116,7 +119,9 @@ private:
         const std::size_t first = latencies_.size();
         const auto count = static_cast<std::int32_t>(ranks.size());
         for_each_exchange(exchange.pattern, count, exchange.seed,
-                          [&](std::int32_t from, std::int32_t to, double share) { add({ranks[from], ranks[to], bytes * share}); });
+                          [&](std::int32_t from, std::int32_t to, double share) {
+                              add({ranks[from], ranks[to], bytes * share});
+                          });
         const auto later_steps = static_cast<double>(steps_of(exchange.pattern, count) - 1);
         for (std::size_t at = first; at < latencies_.size(); ++at)
             waits_s_ += later_steps * latencies_[at] / static_cast<double>(latencies_.size() - first);

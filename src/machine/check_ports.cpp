@@ -28,7 +28,8 @@ void check_ports(const Section& fabric_table, const Machine& machine) {
     std::int64_t cables = 0;
     lay_cables(machine, [&](const Cable& cable) {
         if (++cables > max_cables)
-            throw fabric_table.error("cells", fmt::format("a fabric can have at most {} cables", with_commas(max_cables)));
+            throw fabric_table.error("cells",
+                                     fmt::format("a fabric can have at most {} cables", with_commas(max_cables)));
         PortUse& use = uses[cable.to];
         const bool trunk = cable.source == Cable::Source::another_switch;
         ++(trunk ? use.switches : cable.split ? use.split_hosts : use.hosts);
@@ -38,12 +39,12 @@ void check_ports(const Section& fabric_table, const Machine& machine) {
         const Switch& each = fabric.switch_at(at);
         const PortUse& use = uses[at];
         if (each.ports == 0 || use.for_hosts() + use.switches <= each.ports) continue;
-        const char* key = at < fabric.leaves.size()                 ? "leaf_ports"
+        const char* key = at < fabric.leaves.size()                ? "leaf_ports"
                           : at < uses.size() - fabric.cores.size() ? "spine_ports"
-                                                                    : "core_ports";
-        throw fabric_table.error(
-            key, fmt::format("{} has {}, but needs {}: {} for hosts and {} for other switches", each.name,
-                             counted(each.ports, "port"), use.for_hosts() + use.switches, use.for_hosts(), use.switches));
+                                                                   : "core_ports";
+        throw fabric_table.error(key, fmt::format("{} has {}, but needs {}: {} for hosts and {} for other switches",
+                                                  each.name, counted(each.ports, "port"),
+                                                  use.for_hosts() + use.switches, use.for_hosts(), use.switches));
     }
 }
 

@@ -56,7 +56,8 @@ void check_top(Section top) {
                             "commands",     "login",
                             "preemption",   "licenses",
                             "switches",     "reservations",
-                            "failures",     "require_partition", "contention", "measurements"}) {
+                            "failures",     "require_partition",
+                            "contention",   "measurements"}) {
         top.allow(key);
     }
     top.finish();

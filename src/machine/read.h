@@ -17,7 +17,8 @@ inline constexpr std::int64_t max_setting = std::numeric_limits<std::int32_t>::m
 inline constexpr std::int64_t max_priority = std::numeric_limits<std::uint32_t>::max();
 inline constexpr std::array<std::string_view, 3> role_names{"compute", "login", "service"};
 inline constexpr std::size_t max_host_name_bytes = 64;
-inline constexpr std::array<std::string_view, 6> command_kind_names{"script", "budgets", "storage", "gpus", "containers", "lustre"};
+inline constexpr std::array<std::string_view, 6> command_kind_names{"script", "budgets",    "storage",
+                                                                    "gpus",   "containers", "lustre"};
 inline constexpr std::int64_t max_fabric_parts = 1'000'000;
 inline constexpr std::array<std::string_view, 4> preempt_mode_names{"off", "cancel", "requeue", "suspend"};
 inline constexpr std::array<std::string_view, 3> preempt_by_names{"none", "partition", "qos"};

@@ -81,7 +81,8 @@ public:
             const bool flat = fabric_.topology == Topology::dragonfly;
             if (!has_leaf_uplinks) cell.leaf_uplinks = flat ? each(others, cell.leaves) : cell.spines;
             if (!has_spine_uplinks && cell.spines > 0)
-                cell.spine_uplinks = has_cores ? each(std::int64_t{cell.leaves} * cell.leaf_uplinks, cell.spines) : others;
+                cell.spine_uplinks =
+                    has_cores ? each(std::int64_t{cell.leaves} * cell.leaf_uplinks, cell.spines) : others;
             most_uplinks = std::max(most_uplinks, std::int64_t{cell.spines} * cell.spine_uplinks);
         }
         if (cores_ > 0 && fabric_.topology != Topology::fat_tree)
@@ -256,7 +257,8 @@ void read_fabric(Section section, Machine& machine) {
     section.finish();
     const bool listed = fabric.topology == Topology::listed;
     if (section.has(listed ? "cells" : "switches"))
-        throw section.conflict(listed ? "cells" : "switches", "topology", "a listed fabric has switches, and any other has cells");
+        throw section.conflict(listed ? "cells" : "switches", "topology",
+                               "a listed fabric has switches, and any other has cells");
     if (listed) return read_listed_fabric(switches, machine);
     for (Section& cell : cells.entries("kind of cell")) layout.add_cells(cell);
     layout.complete();

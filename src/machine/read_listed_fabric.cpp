@@ -74,7 +74,8 @@ private:
         const auto plug = [&](const std::string& name, PortKey port, PortKey peer) {
             const std::int32_t ports = port.first < 0 ? max_node_ports : all_[port.first].made.ports;
             if (port.second < 1 || port.second > (ports > 0 ? ports : max_fabric_parts))
-                throw fault(fmt::format("{} has no such port{}", name, ports > 0 ? fmt::format(", only 1 to {}", ports) : ""));
+                throw fault(
+                    fmt::format("{} has no such port{}", name, ports > 0 ? fmt::format(", only 1 to {}", ports) : ""));
             if (!peers_.emplace(port, peer).second)
                 throw fault(fmt::format("port {} of {} has another cable", port.second, name));
         };
@@ -90,7 +91,8 @@ private:
         for (const Cable& cable : fabric_.listed) {
             if (cable.source != Cable::Source::node) continue;
             is_leaf[cable.to] = true;
-            if (lowest[cable.from] == nullptr || cable.from_port < lowest[cable.from]->from_port) lowest[cable.from] = &cable;
+            if (lowest[cable.from] == nullptr || cable.from_port < lowest[cable.from]->from_port)
+                lowest[cable.from] = &cable;
         }
         for (NodeIndex node = 0; node < machine_.nodes.size(); ++node) {
             if (lowest[node] != nullptr) all_[lowest[node]->to].made.nodes.add({node, node + 1});

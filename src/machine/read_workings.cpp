@@ -22,7 +22,8 @@ void read_contention(Section section, Machine& machine) {
     if (!section.has("io")) contention.io = std::min(contention.io, 1 - contention.communication);
     if (!section.has("communication")) contention.communication = std::min(contention.communication, 1 - contention.io);
     if (contention.communication + contention.io > 1 + 1e-9)
-        throw section.conflict("communication", "io", "communication and io are together more than all of a job's time");
+        throw section.conflict("communication", "io",
+                               "communication and io are together more than all of a job's time");
     std::vector<std::string> areas;
     for (const Area& area : machine.areas) areas.push_back(area.variable);
     if (section.has("area") && std::ranges::count(areas, contention.area) == 0)

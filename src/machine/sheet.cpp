@@ -59,7 +59,8 @@ std::string fabric_sheet(const Machine& machine, const Footnotes& notes) {
                                        say.number("switch_latency_ns", fabric.switch_latency_ns, "{} ns a switch")})},
                    {"leaves", switches("leaf", std::ssize(fabric.leaves), fabric.leaf_model, fabric.leaf_ports)},
                    {"spines", switches("spine", std::ssize(fabric.spines), fabric.spine_model, fabric.spine_ports)},
-                   {"cores", fabric.cores.empty() ? "" : switches("core", std::ssize(fabric.cores), "", fabric.core_ports)},
+                   {"cores",
+                    fabric.cores.empty() ? "" : switches("core", std::ssize(fabric.cores), "", fabric.core_ports)},
                    {"gateways", say.number("gateways", fabric.gateways, "{}")}}) +
            cells_sheet(machine, notes);
 }

@@ -24,18 +24,24 @@ NodeSet clients_of(const Machine& machine, const PredictionQuery& query, const N
     return first_nodes(type, divide_rounding_up<std::int64_t>(query.gpus, type.hardware.gpus));
 }
 
-IoJob io_job_of(const Machine& machine, const PredictionQuery& query, const NodeType& type, const FileSystem& file_system) {
+IoJob io_job_of(const Machine& machine, const PredictionQuery& query, const NodeType& type,
+                const FileSystem& file_system) {
     if (query.read && query.write) throw Error("give either --read or --write");
     if (query.shared_file && query.files > 0) throw Error("give either --files or --shared-file");
     const IoJob job{clients_of(machine, query, type),
-              query.tasks_per_node > 0 ? query.tasks_per_node : std::min<std::int64_t>(usual_tasks_per_node, type.hardware.cores),
-              query.read,
-              query.bytes.empty() ? usual_bytes_per_task : bytes_option("--bytes", query.bytes),
-              query.shared_file ? 0 : std::max<std::int64_t>(1, query.files),
-              query.stripe_count != 0 ? static_cast<std::int32_t>(query.stripe_count) : file_system.stripe_count,
-              query.stripe_size.empty() ? file_system.stripe_bytes : std::llround(std::min(1e18, bytes_option("--stripe-size", query.stripe_size)))};
-    if (job.bytes_per_task < static_cast<double>(std::max<std::int64_t>(1, job.files_per_task))) throw Error("--bytes must give each file at least a byte");
-    if (job.tasks() * static_cast<double>(job.files_per_task) > max_files) throw Error("a job can have at most 1e12 files");
+                    query.tasks_per_node > 0 ? query.tasks_per_node
+                                             : std::min<std::int64_t>(usual_tasks_per_node, type.hardware.cores),
+                    query.read,
+                    query.bytes.empty() ? usual_bytes_per_task : bytes_option("--bytes", query.bytes),
+                    query.shared_file ? 0 : std::max<std::int64_t>(1, query.files),
+                    query.stripe_count != 0 ? static_cast<std::int32_t>(query.stripe_count) : file_system.stripe_count,
+                    query.stripe_size.empty()
+                        ? file_system.stripe_bytes
+                        : std::llround(std::min(1e18, bytes_option("--stripe-size", query.stripe_size)))};
+    if (job.bytes_per_task < static_cast<double>(std::max<std::int64_t>(1, job.files_per_task)))
+        throw Error("--bytes must give each file at least a byte");
+    if (job.tasks() * static_cast<double>(job.files_per_task) > max_files)
+        throw Error("a job can have at most 1e12 files");
     if (!is_stripe_size(job.stripe_bytes)) throw Error("--stripe-size must be a multiple of 64K, and less than 4G");
     return job;
 }
@@ -55,20 +61,26 @@ Prediction predict_ior(const Machine& machine, const PredictionQuery& query) {
     }
     const IoResult result = simulate_io(Network(machine), pool, job, others);
 
-    const std::string files = job.files_per_task == 0 ? "one file for all" : counted(job.files_per_task, "file") + " for each";
-    Prediction prediction{fmt::format("{} {} by {} with {} each; {}, with {} of {}", job.read ? "reading from" : "writing to", pool.name(),
-                                      counted(job.nodes.size(), "node"), counted(job.tasks_per_node, "task"), files,
-                                      counted(pool.stripes(job.stripe_count), "stripe"), format_count(job.stripe_bytes)),
-                          job.tasks() * job.bytes_per_task / result.seconds, "B/s"};
+    const std::string files =
+        job.files_per_task == 0 ? "one file for all" : counted(job.files_per_task, "file") + " for each";
+    Prediction prediction{
+        fmt::format("{} {} by {} with {} each; {}, with {} of {}", job.read ? "reading from" : "writing to",
+                    pool.name(), counted(job.nodes.size(), "node"), counted(job.tasks_per_node, "task"), files,
+                    counted(pool.stripes(job.stripe_count), "stripe"), format_count(job.stripe_bytes)),
+        job.tasks() * job.bytes_per_task / result.seconds, "B/s"};
     const double alone = std::ranges::min(result.ceilings, {}, &IoResult::Ceiling::rate).rate;
     const bool crowded = prediction.value < alone * (1 - 1e-9);
     for (const IoResult::Ceiling& ceiling : result.ceilings)
-        prediction.terms.push_back({std::string(ceiling.parts), ceiling.rate, "B/s", !crowded && ceiling.rate <= alone * (1 + 1e-9)});
+        prediction.terms.push_back(
+            {std::string(ceiling.parts), ceiling.rate, "B/s", !crowded && ceiling.rate <= alone * (1 + 1e-9)});
     if (crowded) prediction.terms.push_back({"its share beside the others", prediction.value, "B/s", true});
     prediction.terms.push_back({"time", result.seconds, "s"});
-    if (!std::isfinite(pool.rate(job.read))) prediction.notes.emplace_back("The machine file has no rate for these servers, so this is only what their links allow.");
-    const bool plain = query.bytes.empty() && query.stripe_size.empty() && query.stripe_count == 0 && query.tasks_per_node == 0 &&
-                       job.files_per_task == 1 && others.empty() && &type == &node_type_named(machine, "") &&
+    if (!std::isfinite(pool.rate(job.read)))
+        prediction.notes.emplace_back(
+            "The machine file has no rate for these servers, so this is only what their links allow.");
+    const bool plain = query.bytes.empty() && query.stripe_size.empty() && query.stripe_count == 0 &&
+                       query.tasks_per_node == 0 && job.files_per_task == 1 && others.empty() &&
+                       &type == &node_type_named(machine, "") &&
                        pool.servers == fastest_pool(machine).value_or(pool).servers;
     if (plain) prediction.point = {.model = "ior", .nodes = job.nodes.size(), .read = job.read};
     return prediction;

@@ -13,7 +13,8 @@ namespace gemello {
 namespace {
 
 /// The first node of the type, and the next at that distance from it: of its own type if there is one.
-std::optional<std::pair<NodeIndex, NodeIndex>> pair_at(const Machine& machine, const NodeType& type, std::int64_t steps) {
+std::optional<std::pair<NodeIndex, NodeIndex>> pair_at(const Machine& machine, const NodeType& type,
+                                                       std::int64_t steps) {
     const NodeIndex first = type.nodes.first;
     const auto home = machine.fabric.leaf_of(first);
     if (!home) throw Error(fmt::format("{} hangs on no leaf", machine.nodes[first]));
@@ -33,13 +34,16 @@ std::pair<NodeIndex, NodeIndex> players(const Machine& machine, const Prediction
     const NodeType& type = node_type_named(machine, query.node_type);
     if (!query.nodes.empty() && query.nodes != "2") {
         const NodeSet nodes = choose_nodes(machine, query.nodes, type);
-        if (nodes.size() != 2 || query.distance != 0) throw Error("pingpong is between two nodes: give their names, or --distance");
+        if (nodes.size() != 2 || query.distance != 0)
+            throw Error("pingpong is between two nodes: give their names, or --distance");
         return {nodes.ranges().front().first, nodes.ranges().back().end - 1};
     }
     const std::int64_t steps = std::max<std::int64_t>(1, query.distance);
     if (const auto pair = pair_at(machine, type, steps)) return *pair;
-    if (steps == 1 || type.nodes.size() < 2) throw Error(fmt::format("no node is at distance {} from {}", steps, machine.nodes[type.nodes.first]));
-    prediction.notes.push_back(fmt::format("No node is at distance {}, so these are the first and the last of their type.", steps));
+    if (steps == 1 || type.nodes.size() < 2)
+        throw Error(fmt::format("no node is at distance {} from {}", steps, machine.nodes[type.nodes.first]));
+    prediction.notes.push_back(
+        fmt::format("No node is at distance {}, so these are the first and the last of their type.", steps));
     return {type.nodes.first, type.nodes.end - 1};
 }
 
@@ -56,13 +60,15 @@ Prediction predict_pingpong(const Machine& machine, const PredictionQuery& query
     const PathLatency latency = latency_of(network, path);
     const int steps = distance(machine, a, b);
 
-    prediction.subject = fmt::format("{} one way from {} to {}, at distance {}", with_prefix(bytes, "B"), machine.nodes[a], machine.nodes[b], steps);
+    prediction.subject = fmt::format("{} one way from {} to {}, at distance {}", with_prefix(bytes, "B"),
+                                     machine.nodes[a], machine.nodes[b], steps);
     prediction.value = simulate_traffic(network, {{message}}).makespan_s;
     prediction.terms = {{"adapters", latency.adapters_ns() / 1e9, "s"},
                         {"switches", latency.switches_ns() / 1e9, "s"},
                         {"cables", latency.cables_ns() / 1e9, "s"},
                         {"sending", std::max(0.0, prediction.value - latency.seconds()), "s"}};
-    if (const std::string assumed = assumed_latencies(network, path); !assumed.empty()) prediction.notes.push_back(assumed);
+    if (const std::string assumed = assumed_latencies(network, path); !assumed.empty())
+        prediction.notes.push_back(assumed);
     if (bytes < 1e18 && &machine.type_of(a) == &node_type_named(machine, "") && steps >= query.distance)
         prediction.point = {.model = "pingpong", .bytes = std::llround(bytes), .distance = steps};
     return prediction;

@@ -32,12 +32,21 @@ constexpr std::array<Model, 2> all_models{{
 
 std::vector<std::string_view> given_options(const PredictionQuery& query) {
     std::vector<std::string_view> given;
-    for (const auto& [name, is_given] : std::initializer_list<std::pair<std::string_view, bool>>{
-             {"--nodes", !query.nodes.empty()}, {"--gpus", query.gpus != 0}, {"--node-type", !query.node_type.empty()},
-             {"--bytes", !query.bytes.empty()}, {"--distance", query.distance != 0}, {"--read", query.read},
-             {"--write", query.write}, {"--area", !query.area.empty()}, {"--tasks-per-node", query.tasks_per_node != 0},
-             {"--files", query.files != 0}, {"--shared-file", query.shared_file}, {"--stripe-count", query.stripe_count != 0},
-             {"--stripe-size", !query.stripe_size.empty()}, {"--beside", !query.beside.empty()}}) {
+    for (const auto& [name, is_given] :
+         std::initializer_list<std::pair<std::string_view, bool>>{{"--nodes", !query.nodes.empty()},
+                                                                  {"--gpus", query.gpus != 0},
+                                                                  {"--node-type", !query.node_type.empty()},
+                                                                  {"--bytes", !query.bytes.empty()},
+                                                                  {"--distance", query.distance != 0},
+                                                                  {"--read", query.read},
+                                                                  {"--write", query.write},
+                                                                  {"--area", !query.area.empty()},
+                                                                  {"--tasks-per-node", query.tasks_per_node != 0},
+                                                                  {"--files", query.files != 0},
+                                                                  {"--shared-file", query.shared_file},
+                                                                  {"--stripe-count", query.stripe_count != 0},
+                                                                  {"--stripe-size", !query.stripe_size.empty()},
+                                                                  {"--beside", !query.beside.empty()}}) {
         if (is_given) given.push_back(name);
     }
     return given;
@@ -60,7 +69,8 @@ Prediction predict(const Machine& machine, const PredictionQuery& query) {
     const auto* model = std::ranges::find(all_models, query.model, &Model::name);
     if (model == all_models.end()) throw Error(unknown("model", query.model, model_names()));
     for (const std::string_view option : given_options(query)) {
-        if (std::ranges::count(split(model->options, ' '), option) == 0) throw Error(fmt::format("{} takes no {}", model->name, option));
+        if (std::ranges::count(split(model->options, ' '), option) == 0)
+            throw Error(fmt::format("{} takes no {}", model->name, option));
     }
     Prediction prediction = model->predict(machine, query);
     const Measurement& asked = prediction.point;

@@ -11,7 +11,8 @@ double share_of_nodes(const Machine& machine, const Allocation& allocation, cons
     const Resources all = capacity(machine, nodes);
     double share = 0;
     for (const std::size_t tres : {Tres::cpu, Tres::gpu}) {
-        if (all[tres] > 0) share = std::max(share, static_cast<double>(allocation.total[tres]) / static_cast<double>(all[tres]));
+        if (all[tres] > 0)
+            share = std::max(share, static_cast<double>(allocation.total[tres]) / static_cast<double>(all[tres]));
     }
     return std::min(share, 1.0);
 }
@@ -56,7 +57,8 @@ const std::vector<Pacer::Forecast>& Pacer::settle(Instant now) {
         catch_up(job, now);
         Pace& pace = paces_[job];
         pace.stretch = interference_.stretch(job);
-        const double left_s = std::clamp(pace.work_left * pace.stretch, 0.0, static_cast<double>(std::numeric_limits<std::int32_t>::max()));
+        const double left_s = std::clamp(pace.work_left * pace.stretch, 0.0,
+                                         static_cast<double>(std::numeric_limits<std::int32_t>::max()));
         forecasts_.push_back({job, now + Seconds(std::llround(left_s))});
     }
     return forecasts_;

@@ -274,7 +274,8 @@ void Simulation::stop(JobTag tag) {
     summary_.partitions[job.run->partition].add_use(ran, job.run->allocation.total);
     summary_.last_end = now_;
     if (pacer_) {
-        const bool cut = job.ending == Ending::natural && record.state != job.outcome && job.duration <= job.run->time_limit;
+        const bool cut =
+            job.ending == Ending::natural && record.state != job.outcome && job.duration <= job.run->time_limit;
         summary_.stretches.add(ran, pacer_->stop(tag, now_), job.run->allocation.total, cut);
     }
     if (job.ending != Ending::natural && count_disruption(job, ran)) {

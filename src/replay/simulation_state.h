@@ -41,7 +41,7 @@ struct Flight {
     ReplayedJob record;
     Phase phase = Phase::unused;
     Ending ending = Ending::natural;
-    bool on_notice = false;  ///< It was told to end, so its end is no longer put off.
+    bool on_notice = false;                  ///< It was told to end, so its end is no longer put off.
     JobState outcome = JobState::completed;  ///< These two are the trace's.
     Seconds duration{};
     JobId id{};
@@ -125,7 +125,7 @@ private:
     std::int64_t void_timers_ = 0;
     std::int64_t rows_ = 0;
     std::unique_ptr<Precedence> precedence_;  ///< From the first job that needs it.
-    std::unique_ptr<Pacer> pacer_;  ///< With contention.
+    std::unique_ptr<Pacer> pacer_;            ///< With contention.
     absl::flat_hash_map<std::string, JobTag> may_run_again_;
     std::vector<JobTag> components_;  ///< Of the heterogeneous job that is arriving.
     std::vector<JobTag> to_hold_;

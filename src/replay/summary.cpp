@@ -143,11 +143,15 @@ std::string contention_remark(const Machine& machine, const Summary& summary) {
     const Contention& contention = machine.contention;
     if (!contention.enabled) return "";
     const Stretches& stretches = summary.stretches;
-    return fmt::format("Jobs are taken to communicate for {:.3g}% of their time ({}), and to do I/O for {:.3g}%.\n"
-                       "Contention stretched runs by {:.1f}% on average and {:.1f}% at most, took {:.1f}% of the CPU hours, and made {} time out.\n{}",
-                       100 * contention.communication, pattern_names[index(contention.pattern)], 100 * contention.io,
-                       100 * (stretches.mean() - 1), 100 * (stretches.most - 1), 100 * contention_share(summary), counted(stretches.timeouts, "job"),
-                       contention.io > 0 && !fastest_pool(machine) ? "No file system has a known rate, so I/O was never slowed.\n" : "");
+    return fmt::format(
+        "Jobs are taken to communicate for {:.3g}% of their time ({}), and to do I/O for {:.3g}%.\n"
+        "Contention stretched runs by {:.1f}% on average and {:.1f}% at most, took {:.1f}% of the CPU hours, and made "
+        "{} time out.\n{}",
+        100 * contention.communication, pattern_names[index(contention.pattern)], 100 * contention.io,
+        100 * (stretches.mean() - 1), 100 * (stretches.most - 1), 100 * contention_share(summary),
+        counted(stretches.timeouts, "job"),
+        contention.io > 0 && !fastest_pool(machine) ? "No file system has a known rate, so I/O was never slowed.\n"
+                                                    : "");
 }
 
 std::string remarks(const Machine& machine, const Summary& summary) {

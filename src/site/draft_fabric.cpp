@@ -41,7 +41,8 @@ std::string own_name_of(const Subnet::Unit& unit) {
 
 class FabricDrafter {
 public:
-    FabricDrafter(SiteConfig& config, const NodeNames& nodes) : units_(config.subnet.units), notes_(config.notes), nodes_(nodes), places_(units_.size()) {
+    FabricDrafter(SiteConfig& config, const NodeNames& nodes)
+        : units_(config.subnet.units), notes_(config.notes), nodes_(nodes), places_(units_.size()) {
         name_switches();
         number_ports();
         find_cells(false);
@@ -56,7 +57,8 @@ public:
         const auto unrated = rates.extract({0, 1});
         const auto commonest = std::ranges::max_element(rates, {}, [](const auto& entry) { return entry.second; });
         const auto [gbit_s, encoding] = rates.empty() ? std::pair(usual_link_gbit_s, 1.0) : commonest->first;
-        if (unrated) notes_.assume({units_.front().origin.file}, fmt::format("links of no known rate have {} Gbit/s", gbit_s));
+        if (unrated)
+            notes_.assume({units_.front().origin.file}, fmt::format("links of no known rate have {} Gbit/s", gbit_s));
         draft.entry({"fabric"}, {});
         draft.text("topology", "listed");
         draft.real("link_gbit_s", gbit_s);
@@ -67,8 +69,9 @@ public:
                 const Place& peer = places_[link.peer];
                 if (peer.name.empty() || link.peer == at) continue;
                 const double rate = link.gbit_s * link.encoding / encoding;
-                cables.push_back(fmt::format("{} {}:{}{}", link.port, peer.name, peer.ports_before + std::int64_t{link.peer_port},
-                                             link.gbit_s == 0 || link.gbit_s == gbit_s ? "" : fmt::format(" {:.6g}", rate)));
+                cables.push_back(
+                    fmt::format("{} {}:{}{}", link.port, peer.name, peer.ports_before + std::int64_t{link.peer_port},
+                                link.gbit_s == 0 || link.gbit_s == gbit_s ? "" : fmt::format(" {:.6g}", rate)));
             }
             draft.entry({"fabric", "switches", places_[at].name}, units_[at].origin);
             draft.number("ports", units_[at].ports);
@@ -79,7 +82,7 @@ public:
 
 private:
     struct Place {
-        std::string name;  ///< Of the switch, or of the adapter's node. Empty if it is left out.
+        std::string name;               ///< Of the switch, or of the adapter's node. Empty if it is left out.
         std::int64_t ports_before = 0;  ///< Those of the node's earlier adapters.
         bool is_leaf = false;
         std::int64_t cell = 0;
@@ -94,9 +97,12 @@ private:
         }
         for (const std::size_t at : switches_) {
             const std::string own = own_name_of(units_[at]);
-            places_[at].name = !is_valid_name(own) ? name_by_id(units_[at]) : uses[own] > 1 || nodes_.find(own) ? own + '-' + name_by_id(units_[at]) : own;
+            places_[at].name = !is_valid_name(own)                 ? name_by_id(units_[at])
+                               : uses[own] > 1 || nodes_.find(own) ? own + '-' + name_by_id(units_[at])
+                                                                   : own;
         }
-        std::ranges::sort(switches_, in_natural_order, [this](std::size_t at) -> std::string_view { return places_[at].name; });
+        std::ranges::sort(switches_, in_natural_order,
+                          [this](std::size_t at) -> std::string_view { return places_[at].name; });
     }
 
     /// A node's ports count through its adapters, in the order of their descriptions.
@@ -110,7 +116,8 @@ private:
             node ? adapters[*node].push_back(at) : void(strangers.insert(host));
         }
         for (auto& [node, own] : adapters) {
-            std::ranges::stable_sort(own, in_natural_order, [this](std::size_t at) -> std::string_view { return units_[at].description; });
+            std::ranges::stable_sort(own, in_natural_order,
+                                     [this](std::size_t at) -> std::string_view { return units_[at].description; });
             std::int64_t ports = 0;
             for (const std::size_t at : own) {
                 places_[at] = {nodes_[node], ports};
@@ -119,18 +126,21 @@ private:
         }
         const Origin file{units_.front().origin.file};
         if (!strangers.empty())
-            notes_.assume(file, fmt::format("Slurm does not know {}, such as {}, so the fabric goes without", counted(std::ssize(strangers), "host"), *strangers.begin()));
+            notes_.assume(file, fmt::format("Slurm does not know {}, such as {}, so the fabric goes without",
+                                            counted(std::ssize(strangers), "host"), *strangers.begin()));
         if (const std::int64_t loose = nodes_.size() - std::ssize(adapters); loose > 0)
-            notes_.assume(file, fmt::format("no adapter is described with the name of {}, so no route leads there", counted(loose, "node")));
+            notes_.assume(file, fmt::format("no adapter is described with the name of {}, so no route leads there",
+                                            counted(loose, "node")));
     }
 
     /// A cell is leaves and what joins them directly. Switches that are further up count to the first. Hosts that Slurm
     /// does not know may hang on spines, so they make leaves only of the switches that are left.
     void find_cells(bool with_strangers) {
         for (const std::size_t at : switches_) {
-            places_[at].is_leaf = places_[at].cell == 0 && std::ranges::any_of(units_[at].links, [&](const Subnet::Link& link) {
-                return !host_of(units_[link.peer]).empty() && (with_strangers || !places_[link.peer].name.empty());
-            });
+            places_[at].is_leaf =
+                places_[at].cell == 0 && std::ranges::any_of(units_[at].links, [&](const Subnet::Link& link) {
+                    return !host_of(units_[link.peer]).empty() && (with_strangers || !places_[link.peer].name.empty());
+                });
         }
         for (const std::size_t first : switches_) {
             if (!places_[first].is_leaf || places_[first].cell > 0) continue;
@@ -139,7 +149,9 @@ private:
             for (std::size_t next = 0; next < queue.size(); ++next) {
                 for (const Subnet::Link& link : units_[queue[next]].links) {
                     Place& peer = places_[link.peer];
-                    if (units_[link.peer].kind != UnitKind::a_switch || peer.cell > 0 || !(peer.is_leaf || places_[queue[next]].is_leaf)) continue;
+                    if (units_[link.peer].kind != UnitKind::a_switch || peer.cell > 0 ||
+                        !(peer.is_leaf || places_[queue[next]].is_leaf))
+                        continue;
                     peer.cell = cells_;
                     queue.push_back(link.peer);
                 }
@@ -166,8 +178,11 @@ void add_subnet_hosts(SiteConfig& config) {
     hosts.erase(std::unique(hosts.begin(), hosts.end()), hosts.end());
     const Origin file{config.subnet.units.front().origin.file};
     config.nodes.push_back({{"NodeName", compress_hostlist(hosts), file}});
-    if (config.partitions.empty()) config.partitions.push_back({{"PartitionName", "all", file}, {{"Nodes", "ALL", file}, {"Default", "YES", file}}});
-    config.notes.assume(file, "each host is a compute node of one CPU; put a slurm.conf in the same folder, and import that");
+    if (config.partitions.empty())
+        config.partitions.push_back(
+            {{"PartitionName", "all", file}, {{"Nodes", "ALL", file}, {"Default", "YES", file}}});
+    config.notes.assume(file,
+                        "each host is a compute node of one CPU; put a slurm.conf in the same folder, and import that");
 }
 
 void write_fabric(SiteConfig& config, const NodeNames& nodes, Draft& draft) {

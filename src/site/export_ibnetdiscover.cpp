@@ -33,7 +33,9 @@ public:
     explicit SubnetWriter(const Machine& machine) : machine_(machine), network_(machine), plugs_(network_.links()) {
         for (Device device = 0; device < network_.devices(); ++device) {
             if (network_.links_from(device).empty()) continue;
-            device >= network_.switches() ? add_adapters(device) : network_.ports(device) > max_ib_ports ? add_chips(device) : add_switch(device);
+            device >= network_.switches()           ? add_adapters(device)
+            : network_.ports(device) > max_ib_ports ? add_chips(device)
+                                                    : add_switch(device);
         }
         for (LinkId link = 0; link < network_.links(); link += 2) {
             if (network_.works(link)) wire(plugs_[link], plugs_[link + 1], network_.gbit_s(link));
@@ -54,9 +56,15 @@ public:
         }
         file.summary = fmt::format("the fabric of {}, as {} and {}", machine_.name, counted(switches, "switch", "es"),
                                    counted(std::ssize(chips_) - switches, "adapter"));
-        if (has_chips_) file.notes.push_back(fmt::format("A switch of more than {} ports is written as two levels of chips.", max_ib_ports));
-        if (lids > max_lids) file.notes.push_back(fmt::format("It needs {} LIDs, and one subnet has {}.", with_commas(lids), with_commas(max_lids)));
-        file.notes.push_back(fmt::format("To simulate it: ibsim -s -N {} -S {} -P {} -L {} FILE, and then ibsim-run opensm", chips_.size() + 1, switches + 1, ports + 1, max_lids + 1));
+        if (has_chips_)
+            file.notes.push_back(
+                fmt::format("A switch of more than {} ports is written as two levels of chips.", max_ib_ports));
+        if (lids > max_lids)
+            file.notes.push_back(
+                fmt::format("It needs {} LIDs, and one subnet has {}.", with_commas(lids), with_commas(max_lids)));
+        file.notes.push_back(
+            fmt::format("To simulate it: ibsim -s -N {} -S {} -P {} -L {} FILE, and then ibsim-run opensm",
+                        chips_.size() + 1, switches + 1, ports + 1, max_lids + 1));
         return file;
     }
 
@@ -94,36 +102,47 @@ private:
         has_chips_ = true;
         const std::span<const LinkId> links = network_.links_from(device);
         const std::size_t lines = divide_rounding_up(links.size(), half);
-        if (lines > max_ib_ports) throw Error(fmt::format("{} has too many cables for two levels of InfiniBand's chips", network_.name(device)));
+        if (lines > max_ib_ports)
+            throw Error(
+                fmt::format("{} has too many cables for two levels of InfiniBand's chips", network_.name(device)));
         const std::size_t backs = lines == 1 ? 0 : divide_rounding_up(lines, std::size_t{2});
         const std::size_t first = chips_.size();
         for (std::size_t at = 0; at < lines + backs; ++at) {
-            chips_.push_back({fmt::format("{}-{}{:02}", network_.name(device), at < lines ? 'L' : 'S', at < lines ? at + 1 : at - lines + 1), true, max_ib_ports});
+            chips_.push_back({fmt::format("{}-{}{:02}", network_.name(device), at < lines ? 'L' : 'S',
+                                          at < lines ? at + 1 : at - lines + 1),
+                              true, max_ib_ports});
         }
-        for (std::size_t at = 0; at < links.size(); ++at) plugs_[links[at]] = {first + at / half, static_cast<std::int32_t>(at % half + 1)};
+        for (std::size_t at = 0; at < links.size(); ++at)
+            plugs_[links[at]] = {first + at / half, static_cast<std::int32_t>(at % half + 1)};
         for (std::size_t at = 0; at < lines * half && backs > 0; ++at) {
             wire({first + at / half, static_cast<std::int32_t>(half + at % half + 1)},
-                 {first + lines + at % backs, static_cast<std::int32_t>(at / backs + 1)}, network_.gbit_s(links.back()));
+                 {first + lines + at % backs, static_cast<std::int32_t>(at / backs + 1)},
+                 network_.gbit_s(links.back()));
         }
     }
 
     void add_adapters(Device host) {
         const bool is_node = network_.kind(host) == Cable::Source::node;
-        const std::int32_t each = is_node ? std::min(machine_.type_of(host - network_.node(0)).hardware.nic.ports, max_ib_ports) : 1;
+        const std::int32_t each =
+            is_node ? std::min(machine_.type_of(host - network_.node(0)).hardware.nic.ports, max_ib_ports) : 1;
         std::int32_t adapter = -1;
         for (const LinkId link : network_.links_from(host)) {
             const std::int32_t port = network_.port(link) - 1;
-            if (std::exchange(adapter, port / each) != port / each) chips_.push_back({fmt::format("{} mlx5_{}", network_.name(host), adapter), false, each});
+            if (std::exchange(adapter, port / each) != port / each)
+                chips_.push_back({fmt::format("{} mlx5_{}", network_.name(host), adapter), false, each});
             plugs_[link] = {chips_.size() - 1, port % each + 1};
         }
     }
 
     [[nodiscard]] static std::uint64_t guid(Plug plug) { return first_guid + ((plug.chip + 1) << 8) + plug.port; }
 
-    [[nodiscard]] std::string id(std::size_t chip) const { return fmt::format("\"{}-{:016x}\"", chips_[chip].is_switch ? 'S' : 'H', guid({chip})); }
+    [[nodiscard]] std::string id(std::size_t chip) const {
+        return fmt::format("\"{}-{:016x}\"", chips_[chip].is_switch ? 'S' : 'H', guid({chip}));
+    }
 
     [[nodiscard]] std::string port_text(Plug plug) const {
-        return chips_[plug.chip].is_switch ? fmt::format("[{}]", plug.port) : fmt::format("[{}]({:x}) ", plug.port, guid(plug));
+        return chips_[plug.chip].is_switch ? fmt::format("[{}]", plug.port)
+                                           : fmt::format("[{}]({:x}) ", plug.port, guid(plug));
     }
 
     /// LIDs are 0, for the subnet manager to give.
@@ -132,13 +151,16 @@ private:
         const std::size_t number = &chip - chips_.data();
         fmt::format_to(out, "\nvendid=0x0\ndevid=0x0\nsysimgguid={:#x}\n", guid({number}));
         if (chip.is_switch) {
-            fmt::format_to(out, "switchguid={0:#x}({0:x})\nSwitch\t{1} {2}\t\t# \"{3:.63}\" base port 0 lid 0 lmc 0\n", guid({number}), chip.ports, id(number), chip.description);
+            fmt::format_to(out, "switchguid={0:#x}({0:x})\nSwitch\t{1} {2}\t\t# \"{3:.63}\" base port 0 lid 0 lmc 0\n",
+                           guid({number}), chip.ports, id(number), chip.description);
         } else {
-            fmt::format_to(out, "caguid={:#x}\nCa\t{} {}\t\t# \"{:.63}\"\n", guid({number}), chip.ports, id(number), chip.description);
+            fmt::format_to(out, "caguid={:#x}\nCa\t{} {}\t\t# \"{:.63}\"\n", guid({number}), chip.ports, id(number),
+                           chip.description);
         }
         for (const Wire& cable : chip.cables) {
-            fmt::format_to(out, "{}\t{}{}\t\t# {}\"{:.63}\" lid 0 {}\n", port_text({number, cable.port}), id(cable.peer.chip), port_text(cable.peer),
-                           chip.is_switch ? "" : "lid 0 lmc 0 ", chips_[cable.peer.chip].description,
+            fmt::format_to(out, "{}\t{}{}\t\t# {}\"{:.63}\" lid 0 {}\n", port_text({number, cable.port}),
+                           id(cable.peer.chip), port_text(cable.peer), chip.is_switch ? "" : "lid 0 lmc 0 ",
+                           chips_[cable.peer.chip].description,
                            width_and_speed(cable.gbit_s, machine_.fabric.link_gbit_s));
         }
     }

@@ -20,7 +20,11 @@ constexpr double usual_core_flops = 1e9;
 class PlatformWriter {
 public:
     explicit PlatformWriter(const Machine& machine)
-        : machine_(machine), network_(machine), router_(network_, {}, false), bundles_(router_.bundles()), firsts_(bundles_.groups()) {
+        : machine_(machine),
+          network_(machine),
+          router_(network_, {}, false),
+          bundles_(router_.bundles()),
+          firsts_(bundles_.groups()) {
         for (Device at = network_.switches(); at-- > 0;) firsts_[bundles_.group(at)] = at;
         for (Device leaf = 0; leaf < std::ssize(machine.fabric.leaves); ++leaf) {
             for (const NodeRange range : machine.fabric.switch_at(leaf).nodes.ranges()) {
@@ -38,18 +42,21 @@ public:
             "<platform version=\"4.1\">\n<config>\n  <prop id=\"network/model\" value=\"CM02\"/>\n"
             "  <prop id=\"network/crosstraffic\" value=\"0\"/>\n  <prop id=\"network/TCP-gamma\" value=\"0\"/>\n");
         // SimGrid 3.32's lazy update misses some links of flows whose latency ends at the same time.
-        add("  <prop id=\"network/optim\" value=\"Full\"/>\n  <prop id=\"network/maxmin-selective-update\" value=\"no\"/>\n</config>\n");
-        add("<zone id=\"machine:{}\" routing=\"{}\">\n", machine_.name, bundles_.groups() <= max_tabled_zones ? "Floyd" : "DijkstraCache");
+        add("  <prop id=\"network/optim\" value=\"Full\"/>\n  <prop id=\"network/maxmin-selective-update\" "
+            "value=\"no\"/>\n</config>\n");
+        add("<zone id=\"machine:{}\" routing=\"{}\">\n", machine_.name,
+            bundles_.groups() <= max_tabled_zones ? "Floyd" : "DijkstraCache");
         auto host = hosts_.begin();
         for (Bundles::Group group = 0; group < bundles_.groups(); ++group) {
-            const auto end = std::find_if(host, hosts_.end(), [&](const Hung& next) { return next.second != firsts_[group]; });
+            const auto end =
+                std::find_if(host, hosts_.end(), [&](const Hung& next) { return next.second != firsts_[group]; });
             write_zone(group, {host, end}, latency_s / 2);
             host = end;
         }
         const std::int64_t trunks = write_trunks();
         add("</zone>\n</platform>\n");
-        file_.summary = fmt::format("the fabric of {}, as {} and {}", machine_.name, counted(std::ssize(hosts_), "host"),
-                                    counted(std::ssize(hosts_) + trunks, "link"));
+        file_.summary = fmt::format("the fabric of {}, as {} and {}", machine_.name,
+                                    counted(std::ssize(hosts_), "host"), counted(std::ssize(hosts_) + trunks, "link"));
         return std::move(file_);
     }
 
@@ -63,7 +70,8 @@ private:
 
     [[nodiscard]] double gbit_s_between(Device host, Device leaf) const {
         double sum = 0;
-        for (const LinkId link : network_.links_from(host)) sum += network_.head(link) == leaf ? network_.gbit_s(link) : 0;
+        for (const LinkId link : network_.links_from(host))
+            sum += network_.head(link) == leaf ? network_.gbit_s(link) : 0;
         return sum;
     }
 
@@ -80,31 +88,38 @@ private:
             const Endpoint other{network_.node(hosts_[at].first)};
             longest_s = std::max(longest_s, latency_of(network_, router_.path(other, first)).seconds());
             router_.send(std::array{Router::Sender{other}}, first, loads);
-            for (const Demand& demand : loads.take()) exact = exact && demand.weight * router_.width(demand.resource) > 1 - 1e-9;
+            for (const Demand& demand : loads.take())
+                exact = exact && demand.weight * router_.width(demand.resource) > 1 - 1e-9;
         }
         if (!exact || !machine_.fabric.failed.empty())
-            file_.notes.emplace_back("SimGrid sends each flow down one chain of these links, which this fabric's routing does not. So its times can differ.");
+            file_.notes.emplace_back(
+                "SimGrid sends each flow down one chain of these links, which this fabric's routing does not. So its "
+                "times can differ.");
         return longest_s;
     }
 
     void write_link(const std::string& name, double gbit_s, double latency_s) {
         const double rate = gbit_s * 1e9 / 8 * machine_.fabric.encoding * machine_.fabric.efficiency;
-        add("  <link id=\"{}\" bandwidth=\"{}Bps\" latency=\"{}s\" sharing_policy=\"SPLITDUPLEX\"/>\n", name, rate, latency_s);
+        add("  <link id=\"{}\" bandwidth=\"{}Bps\" latency=\"{}s\" sharing_policy=\"SPLITDUPLEX\"/>\n", name, rate,
+            latency_s);
     }
 
-    /// SimGrid shares a link by the inverse of each flow's latency. With all of that on the hosts' links, shares are equal.
+    /// SimGrid shares a link by the inverse of each flow's latency. With all of that on the hosts' links, shares are
+    /// equal.
     void write_zone(Bundles::Group group, std::span<const Hung> hosts, double latency_s) {
         const std::string& name = network_.name(firsts_[group]);
         add("<zone id=\"zone:{}\" routing=\"Floyd\">\n", name);
         for (const auto& [node, leaf] : hosts) {
             const Hardware& hardware = machine_.type_of(node).hardware;
             const double flops = hardware.cpu.clock_ghz * 1e9 * hardware.cpu.flops_per_cycle;
-            add("  <host id=\"{}\" speed=\"{}f\" core=\"{}\"/>\n", machine_.nodes[node], flops > 0 ? flops : usual_core_flops, hardware.cores);
+            add("  <host id=\"{}\" speed=\"{}f\" core=\"{}\"/>\n", machine_.nodes[node],
+                flops > 0 ? flops : usual_core_flops, hardware.cores);
             write_link("link:" + machine_.nodes[node], gbit_s_between(network_.node(node), leaf), latency_s);
         }
         add("  <router id=\"switch:{}\"/>\n", name);
         for (const Hung& host : hosts) {
-            add("  <route src=\"{0}\" dst=\"switch:{1}\"><link_ctn id=\"link:{0}\" direction=\"UP\"/></route>\n", machine_.nodes[host.first], name);
+            add("  <route src=\"{0}\" dst=\"switch:{1}\"><link_ctn id=\"link:{0}\" direction=\"UP\"/></route>\n",
+                machine_.nodes[host.first], name);
         }
         add("</zone>\n");
     }
@@ -113,10 +128,13 @@ private:
         std::map<std::pair<Device, Device>, double> trunks;
         for (Bundles::Group group = 0; group < bundles_.groups(); ++group) {
             for (const Bundles::Bundle& bundle : bundles_.from(group)) {
-                if (bundle.to > group) trunks[{firsts_[group], firsts_[bundle.to]}] += bundles_.width(bundle.stand_in) * network_.gbit_s(bundle.stand_in);
+                if (bundle.to > group)
+                    trunks[{firsts_[group], firsts_[bundle.to]}] +=
+                        bundles_.width(bundle.stand_in) * network_.gbit_s(bundle.stand_in);
             }
         }
-        for (const auto& [ends, gbit_s] : trunks) write_link(fmt::format("link:{}:{}", network_.name(ends.first), network_.name(ends.second)), gbit_s, 0);
+        for (const auto& [ends, gbit_s] : trunks)
+            write_link(fmt::format("link:{}:{}", network_.name(ends.first), network_.name(ends.second)), gbit_s, 0);
         for (const auto& trunk : trunks) {
             add("  <zoneRoute src=\"zone:{0}\" dst=\"zone:{1}\" gw_src=\"switch:{0}\" gw_dst=\"switch:{1}\">"
                 "<link_ctn id=\"link:{0}:{1}\" direction=\"UP\"/></zoneRoute>\n",

@@ -60,8 +60,11 @@ std::optional<Subnet::Unit> parse_unit(std::string_view line) {
     const std::string_view comment = cursor.rest();
     const std::size_t open = comment.find('"');
     const std::size_t close = comment.rfind('"');
-    return Subnet::Unit{kind == "switch" ? Kind::a_switch : kind == "rt" ? Kind::router : Kind::adapter, std::string(*id),
-                        std::string(close > open ? comment.substr(open + 1, close - open - 1) : *id), *ports};
+    return Subnet::Unit{kind == "switch" ? Kind::a_switch
+                        : kind == "rt"   ? Kind::router
+                                         : Kind::adapter,
+                        std::string(*id), std::string(close > open ? comment.substr(open + 1, close - open - 1) : *id),
+                        *ports};
 }
 
 /// From a word such as `4xHDR` behind the comment's description.
@@ -92,7 +95,8 @@ Subnet read_subnet(const std::vector<SiteLine>& lines) {
         std::optional<Subnet::Unit> unit = parse_unit(line.text);
         if (!unit) {
             if (is_listed(DumpCursor(line.text).word(), "Switch Ca Hca Rt"))
-                throw line.origin.error(R"(a unit starts with its kind, ports and id, as in Switch 40 "S-0008f10400410015")");
+                throw line.origin.error(
+                    R"(a unit starts with its kind, ports and id, as in Switch 40 "S-0008f10400410015")");
             continue;
         }
         if (!by_id.emplace(unit->id, subnet.units.size()).second)
@@ -109,10 +113,12 @@ Subnet read_subnet(const std::vector<SiteLine>& lines) {
         const auto peer = cursor.between('"', '"');
         const auto peer_port = cursor.port();
         if (!port && !peer) continue;  // A shell's prompt.
-        if (!port || !peer || !peer_port) throw line.origin.error(R"(a port's line has its peer, as in [1] "S-0008f10400410015"[6])");
+        if (!port || !peer || !peer_port)
+            throw line.origin.error(R"(a port's line has its peer, as in [1] "S-0008f10400410015"[6])");
         const auto known = by_id.find(*peer);
         if (known == by_id.end())
-            throw line.origin.error(fmt::format("\"{:.100}\" is not described; is the file cut short?", legible(*peer)));
+            throw line.origin.error(
+                fmt::format("\"{:.100}\" is not described; is the file cut short?", legible(*peer)));
         Subnet::Link link{*port, known->second, *peer_port, 0, 1, line.origin};
         read_rate(cursor.rest(), link);
         subnet.units[started - 1].links.push_back(std::move(link));

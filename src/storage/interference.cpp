@@ -14,7 +14,8 @@ namespace {
 
 /// Without a figure, a tenth of the machine's nodes can keep the pool busy.
 constexpr double usual_pools_per_machine = 10;
-/// All jobs share the pool, so they learn of its load only when that has moved by so much of its capacity, or of itself.
+/// All jobs share the pool, so they learn of its load only when that has moved by so much of its capacity, or of
+/// itself.
 constexpr double storage_step = 0.01;
 
 double node_share_of_pool(const Machine& machine) {
@@ -22,7 +23,8 @@ double node_share_of_pool(const Machine& machine) {
     const auto pool = contention.area.empty() ? fastest_pool(machine) : pool_named(machine, contention.area);
     if (!pool || !std::isfinite(pool->rate(false))) return 0;
     if (contention.io_gb_s > 0) return bytes_per_second(contention.io_gb_s) / pool->rate(false);
-    const double usual = usual_pools_per_machine * fastest_pool(machine)->rate(false) / static_cast<double>(std::max<std::int64_t>(1, totals(machine).nodes));
+    const double usual = usual_pools_per_machine * fastest_pool(machine)->rate(false) /
+                         static_cast<double>(std::max<std::int64_t>(1, totals(machine).nodes));
     return std::min(usual, bytes_per_second(pool->file_system->client_gb_s)) / pool->rate(false);
 }
 
@@ -45,13 +47,15 @@ void Interference::measure_traffic(Tenant& tenant, std::span<const Device> hosts
         const PathLatency latency = latency_of(network_, path);
         const PathLatency::Hop& first = latency.hops.front();
         tenant.latency_s += latency.seconds();
-        tenant.least_latency_s += (latency.adapters_ns() + first.cable_ns + first.head_ns / first.chips + latency.hops.back().cable_ns) / 1e9;
+        tenant.least_latency_s +=
+            (latency.adapters_ns() + first.cable_ns + first.head_ns / first.chips + latency.hops.back().cable_ns) / 1e9;
         for (const LinkId link : network_.links_from(hosts[from])) hosts_rate += network_.rate(link);
         ++pairs;
     };
     if (settings_.pattern == Pattern::all_to_all) {
         router_.send_all_to_all(hosts, loads_);
-        for_each_exchange(Pattern::permutation, ranks, 1, [&](std::int32_t from, std::int32_t to, double) { time_pair(from, to); });
+        for_each_exchange(Pattern::permutation, ranks, 1,
+                          [&](std::int32_t from, std::int32_t to, double) { time_pair(from, to); });
     } else {
         for_each_exchange(settings_.pattern, ranks, 1, [&](std::int32_t from, std::int32_t to, double amount) {
             router_.send(std::array{Router::Sender{{hosts[from]}, amount}}, {hosts[to]}, loads_);
@@ -64,7 +68,8 @@ void Interference::measure_traffic(Tenant& tenant, std::span<const Device> hosts
     double least_s = 0;
     for (const Demand& load : loads_.take()) {
         const double busy_s = load.weight / network_.rate(load.resource);
-        network_.joins_switches(load.resource) ? tenant.links.push_back({load.resource, busy_s}) : void(least_s = std::max(least_s, busy_s));
+        network_.joins_switches(load.resource) ? tenant.links.push_back({load.resource, busy_s})
+                                               : void(least_s = std::max(least_s, busy_s));
     }
     for (Demand& link : tenant.links) link.weight *= share / least_s;
 }
@@ -119,7 +124,8 @@ double Interference::stretch_of(const Tenant& tenant) const {
 }
 
 std::span<const Interference::Job> Interference::settle() {
-    if (settings_.io * std::abs(storage_ - known_storage_) > storage_step * std::max(1.0, settings_.io * known_storage_)) {
+    if (settings_.io * std::abs(storage_ - known_storage_) >
+        storage_step * std::max(1.0, settings_.io * known_storage_)) {
         const double most = settings_.io * std::max(storage_, known_storage_);
         known_storage_ = storage_;
         for (Job job = 0; job < tenants_.size(); ++job) {

@@ -11,9 +11,9 @@ namespace gemello {
 
 /// How much longer running jobs take for sharing links and storage, by the machine's `Contention`.
 ///
-/// A job communicates for a share c of its time, and does I/O for a share i. Its stretch is 1 - c - i + c N + i D, where
-/// N and D say how much slower each goes than on one idle switch. On a link or a pool, a job meets its own full load,
-/// and of each other job the mean. No stretch is so small that the mean load would pass a capacity.
+/// A job communicates for a share c of its time, and does I/O for a share i. Its stretch is 1 - c - i + c N + i D,
+/// where N and D say how much slower each goes than on one idle switch. On a link or a pool, a job meets its own full
+/// load, and of each other job the mean. No stretch is so small that the mean load would pass a capacity.
 class Interference {
 public:
     using Job = std::uint32_t;
@@ -33,7 +33,8 @@ private:
         bool present = false;
         bool stale = false;
         double stretch = 0;
-        /// Its load on each link between switches, as a share of the capacity, while its nodes send as fast as they can.
+        /// Its load on each link between switches, as a share of the capacity, while its nodes send as fast as they
+        /// can.
         std::vector<Demand> links;
         double latency_s = 0;  ///< These three are of one message: on its nodes, on one switch, and to send it.
         double least_latency_s = 0;

@@ -17,7 +17,8 @@ constexpr double max_request_bytes = 16 << 20;
 constexpr double operations_per_file = 2;
 
 enum class Part : std::uint8_t { task, client, client_link, fabric, server_link, server, target, metadata };
-constexpr std::array<std::string_view, 8> part_names{"tasks", "clients", "client links", "fabric", "server links", "servers", "targets", "metadata"};
+constexpr std::array<std::string_view, 8> part_names{"tasks",        "clients", "client links", "fabric",
+                                                     "server links", "servers", "targets",      "metadata"};
 
 /// How many of the numbers below `end` leave `rest` when divided by `divisor`.
 std::int64_t count_with_rest(std::int64_t end, std::int64_t divisor, std::int64_t rest) {
@@ -28,10 +29,16 @@ std::int64_t count_with_rest(std::int64_t end, std::int64_t divisor, std::int64_
 class PoolModel {
 public:
     PoolModel(const Network& network, const StoragePool& pool, std::span<const Device> hosts)
-        : network_(network), pool_(pool), router_(network, hosts, false), loads_(network.links()), capacities_(network.rates()) {
+        : network_(network),
+          pool_(pool),
+          router_(network, hosts, false),
+          loads_(network.links()),
+          capacities_(network.rates()) {
         for (LinkId link = 0; link < network.links(); ++link) {
             const bool of_server = network.kind(network.tail(link & ~1)) == Cable::Source::server;
-            parts_.push_back(network.joins_switches(link) ? Part::fabric : of_server ? Part::server_link : Part::client_link);
+            parts_.push_back(network.joins_switches(link) ? Part::fabric
+                             : of_server                  ? Part::server_link
+                                                          : Part::client_link);
         }
         // All but links are measured in their own time: a second has room for a second of work.
         first_server_ = add_resources(Part::server, pool.servers->count);
@@ -46,13 +53,16 @@ public:
         const double files = shared ? 1 : static_cast<double>(job.files_per_task);
         const double file_bytes = shared ? job.bytes_per_task * job.tasks() : job.bytes_per_task / files;
         const auto stripe_bytes = static_cast<double>(job.stripe_bytes);
-        const auto stripes = static_cast<std::int64_t>(std::min<double>(pool_.stripes(job.stripe_count), std::ceil(file_bytes / stripe_bytes)));
+        const auto stripes = static_cast<std::int64_t>(
+            std::min<double>(pool_.stripes(job.stripe_count), std::ceil(file_bytes / stripe_bytes)));
         const std::int64_t per_node = shared ? stripes : stripes * job.files_per_task * job.tasks_per_node;
         const std::int64_t first = next_stripe_;
         const std::int64_t end = first + (shared ? stripes : per_node * job.nodes.size());
         next_stripe_ = end % pool_.targets();
         const auto tasks_on = [&](std::int64_t count, std::int64_t one) {
-            return job.tasks() * static_cast<double>(count_with_rest(end, count, one) - count_with_rest(first, count, one)) / static_cast<double>(end - first);
+            return job.tasks() *
+                   static_cast<double>(count_with_rest(end, count, one) - count_with_rest(first, count, one)) /
+                   static_cast<double>(end - first);
         };
 
         std::vector<Demand> demands = route(job, first, per_node, shared ? 0 : per_node);
@@ -68,7 +78,8 @@ public:
         if (file_system.metadata_ops_s > 0)
             add(metadata_, job.tasks() * files * operations_per_file / job.bytes_per_task / file_system.metadata_ops_s);
         add(add_resources(Part::task, 1), 1 / bytes_per_second(file_system.task_gb_s));
-        add(add_resources(Part::client, 1), static_cast<double>(job.tasks_per_node) / bytes_per_second(file_system.client_gb_s));
+        add(add_resources(Part::client, 1),
+            static_cast<double>(job.tasks_per_node) / bytes_per_second(file_system.client_gb_s));
         return demands;
     }
 
@@ -103,8 +114,12 @@ private:
             senders.clear();
             for (std::int64_t at = 0; at < std::ssize(nodes); ++at) {
                 const std::int64_t own = first + at * step;
-                const std::int64_t stripes = count_with_rest(own + per_node, servers, server) - count_with_rest(own, servers, server);
-                if (stripes > 0) senders.push_back({{nodes[at]}, static_cast<double>(job.tasks_per_node) * static_cast<double>(stripes) / static_cast<double>(per_node)});
+                const std::int64_t stripes =
+                    count_with_rest(own + per_node, servers, server) - count_with_rest(own, servers, server);
+                if (stripes > 0)
+                    senders.push_back({{nodes[at]},
+                                       static_cast<double>(job.tasks_per_node) * static_cast<double>(stripes) /
+                                           static_cast<double>(per_node)});
             }
             router_.send(senders, {network_.server(pool_.first_server + server)}, loads_);
         }
@@ -129,19 +144,23 @@ private:
 
 IoResult simulate_io(const Network& network, const StoragePool& pool, const IoJob& job, std::span<const IoJob> others) {
     const Fabric& fabric = network.machine().fabric;
-    if (std::ranges::none_of(fabric.leaves, &Switch::takes_servers) && std::ranges::none_of(fabric.spines, &Switch::takes_servers))
-        throw Error(fmt::format("the servers of {} hang on no switch: give a rack of the fabric servers = true", pool.name()));
+    if (std::ranges::none_of(fabric.leaves, &Switch::takes_servers) &&
+        std::ranges::none_of(fabric.spines, &Switch::takes_servers))
+        throw Error(
+            fmt::format("the servers of {} hang on no switch: give a rack of the fabric servers = true", pool.name()));
     NodeSet nodes = job.nodes;
     for (const IoJob& other : others) nodes.add_all(other.nodes);
     std::vector<Device> hosts = devices_of(network, nodes);
-    for (std::int32_t server = 0; server < pool.servers->count; ++server) hosts.push_back(network.server(pool.first_server + server));
+    for (std::int32_t server = 0; server < pool.servers->count; ++server)
+        hosts.push_back(network.server(pool.first_server + server));
 
     PoolModel model(network, pool, hosts);
     std::vector<std::vector<Demand>> demands{model.demands_of(job)};
     for (const IoJob& other : others) demands.push_back(model.demands_of(other));
     FlowSolver solver(model.capacities());
     solver.add_flow(solver.add_lane(demands.front()), job.bytes_per_task);
-    for (const std::vector<Demand>& other : std::span(demands).subspan(1)) solver.add_flow(solver.add_lane(other), FlowSolver::endless);
+    for (const std::vector<Demand>& other : std::span(demands).subspan(1))
+        solver.add_flow(solver.add_lane(other), FlowSolver::endless);
     return {solver.solve().front(), model.ceilings(job, demands.front())};
 }
 

@@ -35,6 +35,7 @@ struct IoResult {
 
 /// Times a job while others use the pool all along. Tasks, clients, links, servers, targets and the metadata service
 /// are resources of one `FlowSolver`. Throws `Error` if the pool's servers cannot be reached.
-[[nodiscard]] IoResult simulate_io(const Network& network, const StoragePool& pool, const IoJob& job, std::span<const IoJob> others = {});
+[[nodiscard]] IoResult simulate_io(const Network& network, const StoragePool& pool, const IoJob& job,
+                                   std::span<const IoJob> others = {});
 
 }  // namespace gemello

@@ -28,7 +28,8 @@ double bytes_per_second(double gb_s) {
 double StoragePool::server_rate(bool read) const {
     const double own = read ? servers->read_gb_s : servers->write_gb_s;
     if (own > 0) return bytes_per_second(own);
-    return bytes_per_second(file_system->bandwidth_gb_s / sum_of_data_servers(*file_system, [](const StorageServers&) { return 1.0; }));
+    return bytes_per_second(file_system->bandwidth_gb_s /
+                            sum_of_data_servers(*file_system, [](const StorageServers&) { return 1.0; }));
 }
 
 double StoragePool::target_rate() const {
@@ -43,8 +44,10 @@ double StoragePool::rate(bool read) const {
 double StoragePool::target_bytes() const {
     const auto raw = [](const StorageServers& kind) { return kind.drives * kind.drive_tb; };
     const auto slots = [](const StorageServers& kind) { return std::max(1.0, 1.0 * kind.targets); };
-    const bool sized = std::ranges::all_of(file_system->servers, [&](const StorageServers& kind) { return kind.metadata || raw(kind) > 0; });
-    const double share = sized ? raw(*servers) / slots(*servers) / sum_of_data_servers(*file_system, raw) : 1 / sum_of_data_servers(*file_system, slots);
+    const bool sized = std::ranges::all_of(file_system->servers,
+                                           [&](const StorageServers& kind) { return kind.metadata || raw(kind) > 0; });
+    const double share = sized ? raw(*servers) / slots(*servers) / sum_of_data_servers(*file_system, raw)
+                               : 1 / sum_of_data_servers(*file_system, slots);
     return share * file_system->capacity_tb * 1e12;
 }
 
@@ -74,7 +77,8 @@ std::vector<StoragePool> pools_of(const Machine& machine) {
 
 std::optional<StoragePool> pool_of(const Machine& machine, const Area& area) {
     for (const StoragePool& pool : pools_of(machine)) {
-        if (pool.file_system->name == area.file_system && (area.pool.empty() || area.pool == pool.servers->name)) return pool;
+        if (pool.file_system->name == area.file_system && (area.pool.empty() || area.pool == pool.servers->name))
+            return pool;
     }
     return std::nullopt;
 }

@@ -16,7 +16,9 @@ std::string live_nodelist(Client& client, const std::string& job) {
     const auto id = parts.empty() || parts.size() > 2 ? std::nullopt : parse_number<std::uint32_t>(parts.front());
     const Listing listing = id ? client.ask<Listing>(ListJobs{.ids = {JobId{*id}}, .history = true}) : Listing();
     for (const JobRecord& record : listing.jobs) {
-        if (parts.size() == 1 ? record.id != JobId{*id} : !record.task || record.task != parse_number<std::int32_t>(parts.back())) continue;
+        if (parts.size() == 1 ? record.id != JobId{*id}
+                              : !record.task || record.task != parse_number<std::int32_t>(parts.back()))
+            continue;
         if (record.nodelist.empty()) throw Error(fmt::format("job {} has no nodes, as it has not started", job));
         return record.nodelist;
     }
@@ -30,7 +32,8 @@ JobNodes find_job_nodes(const MachineChoice& choice, const std::string& run, con
     std::optional<MachineSource> source;
     std::vector<std::string> nodelists(jobs.size());
     if (run.empty()) {
-        if (!StateFolder::enclosing()) throw Error("a job is one of the enclosing `gemello shell`, or of the replay that --run names");
+        if (!StateFolder::enclosing())
+            throw Error("a job is one of the enclosing `gemello shell`, or of the replay that --run names");
         Client client = Client::enclosing();
         source = client.ask<Status>(Describe{}).settings.source;
         for (std::size_t at = 0; at < jobs.size(); ++at) nodelists[at] = live_nodelist(client, jobs[at]);

@@ -15,6 +15,7 @@ struct JobNodes {
 
 /// Of the replay in the folder `run` or, if that is empty, of the enclosing twin. The machine is theirs with the
 /// overrides of `choice`, unless that names one. Throws `Error`.
-[[nodiscard]] JobNodes find_job_nodes(const MachineChoice& choice, const std::string& run, const std::vector<std::string>& jobs);
+[[nodiscard]] JobNodes find_job_nodes(const MachineChoice& choice, const std::string& run,
+                                      const std::vector<std::string>& jobs);
 
 }  // namespace gemello

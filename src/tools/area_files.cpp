@@ -23,9 +23,11 @@ std::vector<std::string> folders_of(const StateFolder& twin, const Area& area, c
     return folders;
 }
 
-void for_each_file(const StateFolder& twin, const std::string& folder, const std::function<void(const fs::path&, std::uintmax_t)>& visit) {
+void for_each_file(const StateFolder& twin, const std::string& folder,
+                   const std::function<void(const fs::path&, std::uintmax_t)>& visit) {
     std::error_code gone;
-    fs::recursive_directory_iterator entry(twin.site_root().string() + folder, fs::directory_options::skip_permission_denied, gone);
+    fs::recursive_directory_iterator entry(twin.site_root().string() + folder,
+                                           fs::directory_options::skip_permission_denied, gone);
     for (; entry != fs::recursive_directory_iterator(); entry.increment(gone)) {
         if (!fs::is_regular_file(entry->symlink_status(gone))) continue;
         if (const std::uintmax_t size = entry->file_size(gone); !gone) visit(entry->path(), size);

@@ -12,7 +12,8 @@
 namespace gemello {
 
 /// The caller's folders of an area, or those of an account, by the site's paths. `*` is all accounts that have one.
-[[nodiscard]] std::vector<std::string> folders_of(const StateFolder& twin, const Area& area, const std::string& account = "*");
+[[nodiscard]] std::vector<std::string> folders_of(const StateFolder& twin, const Area& area,
+                                                  const std::string& account = "*");
 
 /// `$HOME` is the host's, which holds much else and can take minutes to count.
 [[nodiscard]] inline bool is_counted(const Area& area) {

@@ -26,7 +26,9 @@ int run_lfs(ToolCall& call) {
     const std::string asked = call.arguments.empty() ? "help" : call.arguments.front();
     const bool wants_help = asked == "help" || std::ranges::count(call.arguments, "--help") > 0;
     for (const LfsCommand& command : commands) {
-        if (wants_help) fmt::print("usage: {} {} [OPTION...] {}\n{}\n", call.name, command.name, command.operands, describe_options(command.options));
+        if (wants_help)
+            fmt::print("usage: {} {} [OPTION...] {}\n{}\n", call.name, command.name, command.operands,
+                       describe_options(command.options));
         if (wants_help || asked != command.name) continue;
         call.arguments = call.arguments.subspan(1);
         return command.run(call, LustreLayouts(call.machine, call.client.folder()), LfsWords(call, command.options));

@@ -35,7 +35,8 @@ std::vector<LustrePlace> LustreLayouts::areas() const {
         const auto pool = pool_of(machine_, area);
         if (!pool || !is_lustre(*pool->file_system)) continue;
         const std::string fixed = area.path.substr(0, area.path.rfind('/', area.path.find('{')));
-        places.push_back({area.path.find('{') == std::string::npos ? area.path : fixed, &area, *pool, area.path.substr(0, area.path.find('/', 1))});
+        places.push_back({area.path.find('{') == std::string::npos ? area.path : fixed, &area, *pool,
+                          area.path.substr(0, area.path.find('/', 1))});
     }
     return places;
 }
@@ -47,8 +48,10 @@ std::optional<LustrePlace> LustreLayouts::place_of(const fs::path& path) const {
     const fs::path on_site = is_within(real, root) ? "/" / real.lexically_relative(root) : real;
     const std::vector<LustrePlace> places = areas();
     auto found = std::ranges::find_if(places, [&](const LustrePlace& place) { return is_within(on_site, place.path); });
-    if (found == places.end()) found = std::ranges::find_if(places, [&](const LustrePlace& place) { return is_within(on_site, place.mount); });
-    if (found == places.end() && (is_within(real, fs::current_path(ignored)) || is_within(real, variable("HOME")))) found = places.begin();
+    if (found == places.end())
+        found = std::ranges::find_if(places, [&](const LustrePlace& place) { return is_within(on_site, place.mount); });
+    if (found == places.end() && (is_within(real, fs::current_path(ignored)) || is_within(real, variable("HOME"))))
+        found = places.begin();
     if (found == places.end()) return std::nullopt;
     return LustrePlace{real, found->area, found->pool, found->mount};
 }
@@ -73,14 +76,17 @@ StripeLayout LustreLayouts::layout_of(const LustrePlace& place) const {
 
 std::vector<std::int32_t> LustreLayouts::targets_of(const fs::path& file, const StripeLayout& layout) {
     const StoragePool& pool = layout.pool;
-    const std::uint64_t first = layout.offset >= pool.first_target ? layout.offset - pool.first_target : file_number(file) % pool.targets();
+    const std::uint64_t first =
+        layout.offset >= pool.first_target ? layout.offset - pool.first_target : file_number(file) % pool.targets();
     std::vector<std::int32_t> targets(pool.stripes(layout.count));
-    for (std::size_t at = 0; at < targets.size(); ++at) targets[at] = pool.first_target + static_cast<std::int32_t>((first + at) % pool.targets());
+    for (std::size_t at = 0; at < targets.size(); ++at)
+        targets[at] = pool.first_target + static_cast<std::int32_t>((first + at) % pool.targets());
     return targets;
 }
 
 void LustreLayouts::write(const fs::path& path, const StripeLayout& layout) const {
-    write_whole(record_of(path), fmt::format("{} {} {} {}\n", layout.count, layout.bytes, layout.offset, layout.pool.name()));
+    write_whole(record_of(path),
+                fmt::format("{} {} {} {}\n", layout.count, layout.bytes, layout.offset, layout.pool.name()));
 }
 
 void LustreLayouts::set(const LustrePlace& place, const StripeLayout& layout) const {

@@ -40,7 +40,8 @@ public:
     /// Its own, or that of the nearest folder above that has one, or the file system's.
     [[nodiscard]] StripeLayout layout_of(const LustrePlace& place) const;
     /// The targets of a file's stripes, in order.
-    [[nodiscard]] static std::vector<std::int32_t> targets_of(const std::filesystem::path& file, const StripeLayout& layout);
+    [[nodiscard]] static std::vector<std::int32_t> targets_of(const std::filesystem::path& file,
+                                                              const StripeLayout& layout);
     /// What a folder already holds keeps its layout. Throws `Error`.
     void set(const LustrePlace& place, const StripeLayout& layout) const;
 

@@ -67,7 +67,8 @@ std::vector<Filling> fillings(const ToolCall& call, const LustreLayouts& layouts
             }
             ++targets.back().files;
         };
-        for (const std::string& folder : folders_of(call.client.folder(), *place.area)) for_each_file(call.client.folder(), folder, add);
+        for (const std::string& folder : folders_of(call.client.folder(), *place.area))
+            for_each_file(call.client.folder(), folder, add);
     }
     return targets;
 }
@@ -78,24 +79,31 @@ void print_space(const ToolCall& call, const LustreLayouts& layouts, const LfsWo
     std::erase_if(pools, [&](const StoragePool& pool) { return pool.file_system != &file_system; });
     const std::vector<Filling> used = fillings(call, layouts, pools);
     const auto only = words.value("pool");
-    std::erase_if(pools, [&](const StoragePool& pool) { return only && only != pool.name() && only != pool.servers->name; });
+    std::erase_if(pools,
+                  [&](const StoragePool& pool) { return only && only != pool.name() && only != pool.servers->name; });
     if (pools.empty()) return;
     const bool inodes = words.has("inodes");
     const bool human = words.has("human-readable");
     const auto row = [&](const std::string& name, double all, double taken, const std::string& suffix) {
-        const auto text = [&](double amount) { return inodes ? fmt::format("{:.0f}", amount) : lustre_size(amount, human); };
-        fmt::print("{:<20} {:>11} {:>11} {:>11} {:>3.0f}% {}{}\n", name, text(all), text(taken), text(std::max(0.0, all - taken)),
-                   all > 0 ? std::ceil(100 * taken / all) : 0, place.mount, suffix);
+        const auto text = [&](double amount) {
+            return inodes ? fmt::format("{:.0f}", amount) : lustre_size(amount, human);
+        };
+        fmt::print("{:<20} {:>11} {:>11} {:>11} {:>3.0f}% {}{}\n", name, text(all), text(taken),
+                   text(std::max(0.0, all - taken)), all > 0 ? std::ceil(100 * taken / all) : 0, place.mount, suffix);
     };
-    fmt::print("{:<20} {:>11} {:>11} {:>11} {:>4} Mounted on\n", "UUID", inodes ? "Inodes" : human ? "bytes" : "1K-blocks",
+    fmt::print("{:<20} {:>11} {:>11} {:>11} {:>4} Mounted on\n", "UUID",
+               inodes  ? "Inodes"
+               : human ? "bytes"
+                       : "1K-blocks",
                inodes ? "IUsed" : "Used", inodes ? "IFree" : "Available", inodes ? "IUse%" : "Use%");
     const auto keepers = std::ranges::find(file_system.servers, true, &StorageServers::metadata);
     const bool known = keepers != file_system.servers.end();
     const std::int32_t keeper_count = known ? keepers->count : 1;
     // Without a size, the metadata has room for a file of each object.
-    const double keeper_bytes = known && keepers->drives * keepers->drive_tb > 0
-                                    ? keepers->drives * keepers->drive_tb * 1e12
-                                    : file_system.capacity_tb * 1e12 / object_inode_bytes * metadata_inode_bytes / keeper_count;
+    const double keeper_bytes =
+        known && keepers->drives * keepers->drive_tb > 0
+            ? keepers->drives * keepers->drive_tb * 1e12
+            : file_system.capacity_tb * 1e12 / object_inode_bytes * metadata_inode_bytes / keeper_count;
     const double per_file = inodes ? 1 : metadata_inode_bytes;
     for (std::int32_t at = 0; at < keeper_count; ++at) {
         row(fmt::format("{}-MDT{:04x}_UUID", file_system.name, at), keeper_bytes / metadata_inode_bytes * per_file,
@@ -105,14 +113,16 @@ void print_space(const ToolCall& call, const LustreLayouts& layouts, const LfsWo
     double taken = 0;
     for (const StoragePool& pool : pools) {
         for (std::int32_t at = pool.first_target; at < pool.first_target + pool.targets(); ++at) {
-            row(fmt::format("{}-OST{:04x}_UUID", file_system.name, at), pool.target_bytes() / (inodes ? object_inode_bytes : 1),
-                inodes ? used[at].files : used[at].bytes, fmt::format("[OST:{}]", at));
+            row(fmt::format("{}-OST{:04x}_UUID", file_system.name, at),
+                pool.target_bytes() / (inodes ? object_inode_bytes : 1), inodes ? used[at].files : used[at].bytes,
+                fmt::format("[OST:{}]", at));
             all += pool.target_bytes();
             taken += used[at].bytes;
         }
     }
     fmt::print("\n");
-    row("filesystem_summary:", inodes ? keeper_count * keeper_bytes / metadata_inode_bytes : all, inodes ? used.back().files : taken, "");
+    row("filesystem_summary:", inodes ? keeper_count * keeper_bytes / metadata_inode_bytes : all,
+        inodes ? used.back().files : taken, "");
     fmt::print("\n");
 }
 
@@ -142,7 +152,9 @@ int show_quota(const ToolCall& call, const LustreLayouts& layouts, const LfsWord
     for (std::size_t at = 0; at < places.size(); ++at) {
         const Area& area = *places[at].area;
         Filling held;
-        for (const std::string& folder : own && is_counted(area) ? folders_of(call.client.folder(), area, account.value_or("*")) : std::vector<std::string>()) {
+        for (const std::string& folder : own&& is_counted(area)
+                                             ? folders_of(call.client.folder(), area, account.value_or("*"))
+                                             : std::vector<std::string>()) {
             for_each_file(call.client.folder(), folder, [&](const fs::path&, std::uintmax_t size) {
                 held = {held.bytes + static_cast<double>(size), held.files + 1};
             });
@@ -150,12 +162,15 @@ int show_quota(const ToolCall& call, const LustreLayouts& layouts, const LfsWord
         if (!words.has("quiet")) {
             const char* kind = words.has("group") ? "grp" : account ? "prj" : "usr";
             fmt::print("Disk quotas for {} {} ({}id {}):\n", kind, name, kind[0], account ? getgid() : getuid());
-            fmt::print("{:>15}{:>8} {:>7}{:>8}{:>8}{:>8} {:>7}{:>8}{:>8}\n", "Filesystem", human ? "used" : "kbytes", "quota", "limit", "grace", "files", "quota", "limit", "grace");
+            fmt::print("{:>15}{:>8} {:>7}{:>8}{:>8}{:>8} {:>7}{:>8}{:>8}\n", "Filesystem", human ? "used" : "kbytes",
+                       "quota", "limit", "grace", "files", "quota", "limit", "grace");
         }
         const std::string shown = words.operands().empty() ? places[at].mount : words.operands()[at];
         const double limit = area.quota_gb * 1e9;
-        fmt::print("{:>15}{} {:>7}{} {:>6} {:>7} {:>7} {:>7.0f}  {:>6} {:>7} {:>7}\n", shown, shown.size() > 15 ? '\n' + std::string(15, ' ') : "",
-                   lustre_size(held.bytes, human), limit > 0 && held.bytes > limit ? '*' : ' ', lustre_size(limit, human), lustre_size(limit, human), '-', held.files, 0, 0, '-');
+        fmt::print("{:>15}{} {:>7}{} {:>6} {:>7} {:>7} {:>7.0f}  {:>6} {:>7} {:>7}\n", shown,
+                   shown.size() > 15 ? '\n' + std::string(15, ' ') : "", lustre_size(held.bytes, human),
+                   limit > 0 && held.bytes > limit ? '*' : ' ', lustre_size(limit, human), lustre_size(limit, human),
+                   '-', held.files, 0, 0, '-');
     }
     return 0;
 }

@@ -24,7 +24,8 @@ std::string short_size(double bytes) {
 TableRow usage_row(const StateFolder& twin, const Area& area, const std::string& folder) {
     const bool counted = is_counted(area);
     double bytes = 0;
-    if (counted) for_each_file(twin, folder, [&](const fs::path&, std::uintmax_t size) { bytes += static_cast<double>(size); });
+    if (counted)
+        for_each_file(twin, folder, [&](const fs::path&, std::uintmax_t size) { bytes += static_cast<double>(size); });
     const double quota = area.quota_gb * 1e9;
     const std::string used = counted ? short_size(bytes) : "--";
     const TableRow against_quota{used, quota > 0 ? short_size(quota) : "--",
