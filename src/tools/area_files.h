@@ -20,6 +20,10 @@ namespace gemello {
     return area.variable != "HOME";
 }
 
+[[nodiscard]] inline bool is_of_accounts(const Area& area) {
+    return area.path.find("{user}") == std::string::npos;
+}
+
 /// Visits the files below one of those, by the host's paths, with their sizes. Links are not followed.
 void for_each_file(const StateFolder& twin, const std::string& folder,
                    const std::function<void(const std::filesystem::path&, std::uintmax_t)>& visit);

@@ -142,6 +142,16 @@ int show_space(const ToolCall& call, const LustreLayouts& layouts, const LfsWord
     return 0;
 }
 
+/// The area whose quota binds an account, or a user, at a place: its own, or else one on the same file system.
+const Area* binding_area(const LustreLayouts& layouts, const LustrePlace& place, bool of_account) {
+    if (is_of_accounts(*place.area) == of_account) return place.area;
+    for (const LustrePlace& other : layouts.areas()) {
+        if (other.pool.file_system == place.pool.file_system && is_of_accounts(*other.area) == of_account)
+            return other.area;
+    }
+    return nullptr;
+}
+
 int show_quota(const ToolCall& call, const LustreLayouts& layouts, const LfsWords& words) {
     const auto account = words.has("group") ? words.value("group") : words.value("projid");
     const std::string name = account.value_or(words.value("user").value_or(user_name()));
@@ -150,11 +160,13 @@ int show_quota(const ToolCall& call, const LustreLayouts& layouts, const LfsWord
     const bool human = words.has("human-readable");
     const std::vector<LustrePlace> places = places_asked(layouts, words);
     for (std::size_t at = 0; at < places.size(); ++at) {
-        const Area& area = *places[at].area;
+        const Area* binding = binding_area(layouts, places[at], account.has_value());
+        const Area& area = binding != nullptr ? *binding : *places[at].area;
+        std::vector<std::string> folders;
+        if (own && is_counted(area) && (binding != nullptr || !account))
+            folders = folders_of(call.client.folder(), area, account.value_or("*"));
         Filling held;
-        for (const std::string& folder : own&& is_counted(area)
-                                             ? folders_of(call.client.folder(), area, account.value_or("*"))
-                                             : std::vector<std::string>()) {
+        for (const std::string& folder : folders) {
             for_each_file(call.client.folder(), folder, [&](const fs::path&, std::uintmax_t size) {
                 held = {held.bytes + static_cast<double>(size), held.files + 1};
             });
@@ -166,7 +178,7 @@ int show_quota(const ToolCall& call, const LustreLayouts& layouts, const LfsWord
                        "quota", "limit", "grace", "files", "quota", "limit", "grace");
         }
         const std::string shown = words.operands().empty() ? places[at].mount : words.operands()[at];
-        const double limit = area.quota_gb * 1e9;
+        const double limit = binding != nullptr ? area.quota_gb * 1e9 : 0;
         fmt::print("{:>15}{} {:>7}{} {:>6} {:>7} {:>7} {:>7.0f}  {:>6} {:>7} {:>7}\n", shown,
                    shown.size() > 15 ? '\n' + std::string(15, ' ') : "", lustre_size(held.bytes, human),
                    limit > 0 && held.bytes > limit ? '*' : ' ', lustre_size(limit, human), lustre_size(limit, human),

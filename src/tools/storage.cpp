@@ -30,7 +30,7 @@ TableRow usage_row(const StateFolder& twin, const Area& area, const std::string&
     const std::string used = counted ? short_size(bytes) : "--";
     const TableRow against_quota{used, quota > 0 ? short_size(quota) : "--",
                                  quota > 0 && counted ? fmt::format("{:.1f}%", 100 * bytes / quota) : "--%"};
-    const bool of_account = area.path.find("{user}") == std::string::npos;
+    const bool of_account = is_of_accounts(area);
     TableRow row{user_name(), folder, area.variable, "0min"};
     for (const TableRow& part : {of_account ? TableRow{used, "--", "--%"} : against_quota,
                                  of_account ? against_quota : TableRow{"--", "--", "--%"}})

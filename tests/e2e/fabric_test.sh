@@ -156,11 +156,13 @@ test_lfs_stripes_new_files_by_their_folder() {
         echo $(lfs getstripe -c wide/old wide/inner/new) $(lfs getstripe -S -d wide) $(lfs getstripe -q moved | cut -f2)
         lfs df "$FAST" | awk "/OST/ && \$3 > 0 { print \$1, \$3 }"
         lfs quota -q -p project "$FAST" | xargs
+        lfs quota -q /leonardo_scratch /leonardo_work | xargs
         lfs setstripe -c -1 "$CINECA_SCRATCH/all" && lfs getstripe -c -p "$CINECA_SCRATCH/all"' > out
     assert_equal "$(< out)" '1 4 2097152 obdidx 215 0
 scratch-OST0000_UUID 1024
 scratch-OST00d7_UUID 2048
 /leonardo_scratch/fast/project 3072 976562500 976562500 - 3 0 0 -
+/leonardo_scratch 0 0 0 - 0 0 0 - /leonardo_work 0 0 0 - 0 0 0 -
 lmm_stripe_count:  52
 lmm_pool:          disk'
 }
