@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "base/hostlist.h"
 #include "base/text.h"
@@ -133,6 +134,15 @@ private:
                                             counted(loose, "node")));
     }
 
+    /// The cell that has all the switches that one is cabled to, or 0.
+    [[nodiscard]] std::int64_t cell_around(std::size_t at) const {
+        std::set<std::int64_t> cells;
+        for (const Subnet::Link& link : units_[at].links) {
+            if (units_[link.peer].kind == UnitKind::a_switch) cells.insert(places_[link.peer].cell);
+        }
+        return cells.size() == 1 ? *cells.begin() : 0;
+    }
+
     /// A cell is leaves and what joins them directly. Switches that are further up count to the first. Hosts that Slurm
     /// does not know may hang on spines, so they make leaves only of the switches that are left.
     void find_cells(bool with_strangers) {
@@ -144,6 +154,8 @@ private:
         }
         for (const std::size_t first : switches_) {
             if (!places_[first].is_leaf || places_[first].cell > 0) continue;
+            places_[first].cell = cell_around(first);
+            if (places_[first].cell > 0) continue;
             places_[first].cell = ++cells_;
             std::vector queue{first};
             for (std::size_t next = 0; next < queue.size(); ++next) {

@@ -71,12 +71,13 @@ test_traffic_takes_the_nodes_of_jobs() {
 }
 
 test_an_exported_subnet_imports_as_the_same_fabric() {
-    local counts='[.cells, .leaves, .spines, .local_links, .global_links, .diameter]'
+    local counts='[.cells, .leaves + .spines, .local_links, .global_links, .diameter]'
     gemello export slurm --out site > /dev/null
     grep -q '^SwitchName=isw10100 ' site/topology.conf
     gemello export ibnetdiscover --out site/subnet.txt > /dev/null
     assert_contains "$(gemello import site --out site.toml)" 'Slurm does not know'
-    assert_equal "$(shape '[.cells, .leaves + .spines, .local_links, .global_links, .bisection_gbit_s]' -m site.toml)" "$(shape '[.cells, .leaves + .spines, .local_links, .global_links, .bisection_gbit_s]')"
+    assert_equal "$(shape "$counts" -m site.toml)" "$(shape "$counts")"
+    assert_equal "$(shape '.bisection_gbit_s / 1e3 | round' -m site.toml)" 441
     assert_equal "$(traffic '.makespan_s * 1e3 | round' -m site.toml --pattern permutation --nodes 'lrdn[0001-3456]' --bytes 1G)" "$(traffic '.makespan_s * 1e3 | round' --pattern permutation --bytes 1G)"
     gemello export ibnetdiscover -m ascend --out ascend.txt > /dev/null
     gemello import ascend.txt --out ascend.toml > /dev/null

@@ -195,7 +195,8 @@ test_hpcc_passes_its_own_checks_on_two_nodes() {
     cp "$REPOSITORY/examples/hpcc.sh" .
     in_twin -- sbatch -QW -o out hpcc.sh || fail "$(cat out)"
     assert_equal "$(xargs < out)" "Success=1 CommWorldProcs=4 HPL_N=1000"
-    assert_equal "$(grep -c FAILED hpccoutf.txt) $(grep -c 'PASSED' hpccoutf.txt)" "0 11"
+    # Its own tallies for PTRANS and HPL, as its lines of CPU time vary in number.
+    assert_equal "$(grep -c FAILED hpccoutf.txt) $(awk '/tests completed and passed/ { print $1 }' hpccoutf.txt | xargs)" "0 5 1"
 }
 
 test_the_example_of_a_workflow_manager_runs() {

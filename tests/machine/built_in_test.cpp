@@ -76,7 +76,8 @@ TEST(BuiltIn, EachMisspeltKeyGetsItsLineAndTheRightKey) {
         if (text.starts_with('[')) header = text;
         const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
         if (end == 0 || end == std::string_view::npos || header == "[sources]" || text.starts_with("from_")) continue;
-        const bool of_names = header == "[areas]" || header == "[commands]" || header == "[modules.packages]";
+        const bool of_names = header == "[areas]" || header == "[commands]" || header == "[measurements]" ||
+                              header == "[modules.packages]";
         if (of_names && text.ends_with('}')) continue;  // The key is the user's own name for that table.
         MachineSource source = clean;
         source.text.insert(text.data() - clean.text.data() + end, "x");
