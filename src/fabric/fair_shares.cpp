@@ -94,8 +94,9 @@ void FairShares::open(std::int32_t lane) {
 
 /// Then it queues the resources whose shares may have fallen.
 void FairShares::open_dependants() {
-    for (std::size_t next = 0; next < touched_.size(); ++next) {
-        const std::int32_t id = touched_[next];
+    // Opening a lane makes the list longer.
+    for (std::size_t next = 0; next < touched_.size();) {
+        const std::int32_t id = touched_[next++];
         Resource& resource = resources_[id];
         if (!resource.is_bottleneck) continue;
         resource.is_bottleneck = false;

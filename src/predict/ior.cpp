@@ -28,16 +28,16 @@ IoJob io_job_of(const Machine& machine, const PredictionQuery& query, const Node
                 const FileSystem& file_system) {
     if (query.read && query.write) throw Error("give either --read or --write");
     if (query.shared_file && query.files > 0) throw Error("give either --files or --shared-file");
-    const IoJob job{clients_of(machine, query, type),
-                    query.tasks_per_node > 0 ? query.tasks_per_node
-                                             : std::min<std::int64_t>(usual_tasks_per_node, type.hardware.cores),
-                    query.read,
-                    query.bytes.empty() ? usual_bytes_per_task : bytes_option("--bytes", query.bytes),
-                    query.shared_file ? 0 : std::max<std::int64_t>(1, query.files),
-                    query.stripe_count != 0 ? static_cast<std::int32_t>(query.stripe_count) : file_system.stripe_count,
-                    query.stripe_size.empty()
-                        ? file_system.stripe_bytes
-                        : std::llround(std::min(1e18, bytes_option("--stripe-size", query.stripe_size)))};
+    IoJob job{clients_of(machine, query, type),
+              query.tasks_per_node > 0 ? query.tasks_per_node
+                                       : std::min<std::int64_t>(usual_tasks_per_node, type.hardware.cores),
+              query.read,
+              query.bytes.empty() ? usual_bytes_per_task : bytes_option("--bytes", query.bytes),
+              query.shared_file ? 0 : std::max<std::int64_t>(1, query.files),
+              query.stripe_count != 0 ? static_cast<std::int32_t>(query.stripe_count) : file_system.stripe_count,
+              query.stripe_size.empty()
+                  ? file_system.stripe_bytes
+                  : std::llround(std::min(1e18, bytes_option("--stripe-size", query.stripe_size)))};
     if (job.bytes_per_task < static_cast<double>(std::max<std::int64_t>(1, job.files_per_task)))
         throw Error("--bytes must give each file at least a byte");
     if (job.tasks() * static_cast<double>(job.files_per_task) > max_files)
