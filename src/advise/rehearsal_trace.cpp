@@ -1,6 +1,7 @@
 #include "advise/rehearsal_trace.h"
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 
 #include "base/text.h"
@@ -98,7 +99,7 @@ void TraceReader::keep_output(std::string_view line) {
         // As bash and Python name it: `FILE: line 7:`, `File "FILE", line 7`.
         const std::size_t number = text.find(" line ", name);
         if (number != std::string::npos && number <= name + own_name.size() + 2)
-            named_line_ = std::atoi(text.c_str() + number + 6);
+            std::from_chars(text.data() + number + 6, text.data() + text.size(), named_line_);
         const std::size_t start = text.find_last_of("\" ", name) + 1;
         text.replace(start, name + own_name.size() - start, script_.name());
     }

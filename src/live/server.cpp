@@ -91,7 +91,7 @@ private:
     void read(const Peer& peer, std::size_t size, Then then) {
         peer->incoming.resize(size);
         asio::async_read(peer->socket, asio::buffer(peer->incoming),
-                         [this, peer, then](asio::error_code error, std::size_t) {
+                         [this, peer, then = std::move(then)](asio::error_code error, std::size_t) {
                              twin_.advance(precise_wall_clock());
                              error ? drop(peer) : then();
                          });

@@ -14,8 +14,8 @@ using Json = nlohmann::ordered_json;
 class Object {
 public:
     template <class T>
-    Object& set(std::string_view key, T value) {
-        json_[std::string(key)] = std::move(value);
+    Object& set(std::string_view key, const T& value) {
+        json_[std::string(key)] = value;
         return *this;
     }
 

@@ -52,7 +52,7 @@ public:
         int status = 0;
         while (waitpid(*child, &status, WNOHANG) == 0) {
             const auto ready = wait_readable(std::array{signals.fd(), held_ ? client_.fd() : -1});
-            if (ready[1]) hear_news(*child);
+            if (ready[1]) hear_news(child);
             if (!ready[0]) continue;
             const SignalReader::Caught caught = signals.next();
             if (caught.number == SIGHUP) {

@@ -41,9 +41,9 @@ std::int64_t standard_duration(std::string_view text) {
         text.remove_prefix(2);
     }
     if (text.size() != 8 || text[2] != ':' || text[5] != ':') return -1;
-    const int hours = two_digits(text.data(), 100);
-    const int minutes = two_digits(text.data() + 3, 60);
-    const int seconds = two_digits(text.data() + 6, 60);
+    const int hours = two_digits(&text[0], 100);
+    const int minutes = two_digits(&text[3], 60);
+    const int seconds = two_digits(&text[6], 60);
     return (hours | minutes | seconds) < 0 ? -1 : ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
 }
 
