@@ -36,7 +36,7 @@ public:
     Object& list(std::string_view key, const Items& items, Describe describe) {
         Json array = Json::array();
         for (const auto& item : items) array.push_back(describe(item).json_);
-        return set(key, std::move(array));
+        return set(key, array);
     }
 
     /// Sets a key of a table within this one, which it makes if need be.
