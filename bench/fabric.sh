@@ -22,17 +22,21 @@ bench_fabric() {
     report '  with links and storage overloaded' "$seconds" s '<= 60'
 }
 
-# beside_simgrid COUNT...
+# beside_simgrid COUNT [--starts SECONDS]
 beside_simgrid() {
-    local count result apart twin_s simgrid_s
+    local result apart twin_s simgrid_s
     ../../scripts/setup libsimgrid-dev
-    for count; do
-        result=$(against-simgrid leonardo "$count")
-        read -r apart twin_s simgrid_s <<< "$result"
-        report "$count flows: $(calculate "$twin_s" 3) s, and in SimGrid $(calculate "$simgrid_s" 1) s" "$(calculate "$simgrid_s / $twin_s" 0)" times '>= 10'
-        report '  the greatest difference of a finish' "$apart" % '<= 0.1'
-    done
+    result=$(against-simgrid leonardo "$@")
+    read -r apart twin_s simgrid_s <<< "$result"
+    report "$1 flows: $(calculate "$twin_s" 3) s, and in SimGrid $(calculate "$simgrid_s" 1) s" "$(calculate "$simgrid_s / $twin_s" 0)" times '>= 10'
+    report '  the greatest difference of a finish' "$apart" % '<= 0.1'
 }
 
-bench_simgrid() { beside_simgrid 1000 5000 10000; }
+bench_simgrid() {
+    local count
+    for count in 1000 5000 10000; do beside_simgrid $count; done
+    beside_simgrid 50000 --starts 5
+}
+
+# SimGrid takes hours.
 bench_simgrid-large() { beside_simgrid 50000; }
