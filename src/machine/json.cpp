@@ -36,7 +36,8 @@ public:
     Object& list(std::string_view key, const Items& items, Describe describe) {
         Json array = Json::array();
         for (const auto& item : items) array.push_back(describe(item).json_);
-        return set(key, array);
+        json_[std::string(key)] = std::move(array);
+        return *this;
     }
 
     /// Sets a key of a table within this one, which it makes if need be.
