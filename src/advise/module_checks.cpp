@@ -21,6 +21,7 @@ void report_unknown_module(Review& review, const ModuleUse& use) {
     std::vector<std::string> others = module_names(matching_modules(modules, use.name()));
     if (others.empty()) {
         std::vector<std::string> names;
+        names.reserve(modules.available.size());
         for (const std::string& module : modules.available) names.push_back(module.substr(0, module.find('/')));
         const auto meant = nearest(use.name(), names);
         if (meant && edit_distance(use.name(), *meant) <= 2) others = module_names(matching_modules(modules, *meant));

@@ -64,6 +64,7 @@ bool uses_variable(std::string_view text, const std::string& name) {
 void list_folders(Port& port, const ScriptFile& script, const ShellScript& shell, const Machine& from,
                   const Machine& to) {
     std::vector<std::string> offered;
+    offered.reserve(to.areas.size());
     for (const Area& area : to.areas) offered.push_back('$' + area.variable);
     const std::string advice = offered.empty() ? "" : fmt::format("; {} has {}", to.name, choice_of(offered, "and"));
     for (const Area& area : from.areas) {

@@ -25,6 +25,7 @@ void read_contention(Section section, Machine& machine) {
         throw section.conflict("communication", "io",
                                "communication and io are together more than all of a job's time");
     std::vector<std::string> areas;
+    areas.reserve(machine.areas.size());
     for (const Area& area : machine.areas) areas.push_back(area.variable);
     if (section.has("area") && std::ranges::count(areas, contention.area) == 0)
         throw section.error("area", unknown("area", contention.area, areas));

@@ -70,6 +70,7 @@ std::string storage_sheet(const Machine& machine, const Footnotes& notes) {
     for (const FileSystem& each : machine.file_systems) {
         const Phrases say(notes, dotted("file_systems", each.name));
         std::vector<std::string> servers;
+        servers.reserve(each.servers.size());
         for (const StorageServers& kind : each.servers) {
             servers.push_back(fmt::format("{} × {}", kind.count, kind.model.empty() ? kind.name : kind.model));
         }

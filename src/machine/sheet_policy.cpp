@@ -189,6 +189,7 @@ std::string scheduling_sheet(const Machine& machine, const Footnotes& notes) {
         return weigh.text(key, labelled(label, value == 0 ? "" : std::to_string(value)));
     };
     std::vector<std::string> by_resource;
+    by_resource.reserve(priority.weight_tres.size());
     for (const auto& [tres, value] : priority.weight_tres) by_resource.push_back(fmt::format("{} {}", tres, value));
     const std::string weights =
         listed({weight("weight_qos", "QOS ", priority.weight_qos), weight("weight_age", "age ", priority.weight_age),
@@ -214,6 +215,7 @@ std::string scheduling_sheet(const Machine& machine, const Footnotes& notes) {
                                        : fmt::format("reset {}", usage_reset_names[index(priority.usage_reset)]))});
     const Preemption& preemption = machine.preemption;
     std::vector<std::string> licenses;
+    licenses.reserve(machine.licenses.size());
     for (const License& each : machine.licenses)
         licenses.push_back(fmt::format("{} {}", with_commas(each.count), each.name));
     return titled("Scheduling", {},

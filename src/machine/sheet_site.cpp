@@ -36,6 +36,7 @@ std::string budgets_sheet(const Machine& machine, const Footnotes& notes) {
 
 std::string software_sheet(const Machine& machine, const Footnotes& notes) {
     std::vector<std::string> commands;
+    commands.reserve(machine.commands.size());
     for (const SiteCommand& command : machine.commands)
         commands.push_back(notes.mark(command.name, "commands", command.name));
     const Modules& modules = machine.modules;

@@ -197,6 +197,7 @@ void Simulation::open_window() {
     BusyStart& busy = summary_.busy_start.emplace(BusyStart{window_});
     // Those whose nodes are known go first, lest another be put there.
     std::vector<std::pair<JobTag, NodeSet>> jobs;
+    jobs.reserve(in_progress_.size());
     for (const JobTag tag : in_progress_)
         jobs.emplace_back(tag, recorded_nodes(machine_, jobs_[tag].extras->traced->node_list));
     std::stable_partition(jobs.begin(), jobs.end(), [](const auto& job) { return !job.second.empty(); });

@@ -111,6 +111,7 @@ std::vector<DirectiveWord> directive_words(std::string_view text) {
     DirectiveWords directive{"", text};
     directive.add_line(text, 0);
     std::vector<DirectiveWord> words;
+    words.reserve(directive.spans.size());
     for (const auto& [begin, end] : directive.spans) words.push_back({directive.words[words.size()], begin, end});
     return words;
 }

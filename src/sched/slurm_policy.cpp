@@ -92,6 +92,7 @@ public:
 
     [[nodiscard]] std::vector<JobId> heads() const override {
         std::vector<JobId> jobs;
+        jobs.reserve(heads_.size());
         for (const Head& head : heads_) jobs.push_back(head.job);
         return jobs;
     }

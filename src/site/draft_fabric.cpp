@@ -183,6 +183,7 @@ private:
 
 void add_subnet_hosts(SiteConfig& config) {
     std::vector<std::string> hosts;
+    hosts.reserve(config.subnet.units.size());
     for (const Subnet::Unit& unit : config.subnet.units) hosts.push_back(host_of(unit));
     std::erase(hosts, "");
     if (hosts.empty()) return;

@@ -100,6 +100,7 @@ void add_priority(const Priority& priority, ConfSettings& settings) {
     if (priority.fair_share != ShareAlgorithm::fair_tree) flags.emplace_back("NO_FAIR_TREE");
     add_list("PriorityFlags", flags, settings);
     std::vector<std::string> weights;
+    weights.reserve(priority.weight_tres.size());
     for (const auto& [tres, weight] : priority.weight_tres) weights.push_back(fmt::format("{}={}", tres, weight));
     add_list("PriorityWeightTRES", weights, settings);
 }
@@ -212,6 +213,7 @@ ConfSettings conf_settings(const Machine& machine) {
     add_list("AccountingStorageTRES", tracked_resources(machine), settings);
     add_list("GresTypes", gres_type_names(machine), settings);
     std::vector<std::string> licenses;
+    licenses.reserve(machine.licenses.size());
     for (const License& license : machine.licenses)
         licenses.push_back(fmt::format("{}:{}", license.name, license.count));
     add_list("Licenses", licenses, settings);

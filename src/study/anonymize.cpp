@@ -31,6 +31,7 @@ std::string toml_value(const Value& value) {
     }
     const bool table = value.kind == Value::Kind::table;
     std::vector<std::string> items;
+    items.reserve(value.items.size());
     for (const Value& item : value.items) items.push_back((table ? toml_key(item.key) + " = " : "") + toml_value(item));
     return table ? "{ " + join(items, ", ") + " }" : '[' + join(items, ", ") + ']';
 }

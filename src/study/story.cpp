@@ -167,6 +167,7 @@ ReplayResult tell_story(const JobStory& story) {
     if (!story.note.empty()) text += story.note + '\n';
     for (const WaitCause& cause : longest_first(story.causes)) text += cause_paragraph(cause);
     std::vector<TableRow> rows;
+    rows.reserve(story.events.size());
     for (const JobStory::Event& event : story.events) {
         rows.push_back({story.origin != Instant() ? format_utc_time(story.origin + Seconds(event.at))
                                                   : fmt::format("{} s", event.at),
