@@ -79,7 +79,7 @@ void Command::override_flag(const std::string& name, const std::string& assignme
 void Command::override_option(const std::string& name, const std::string& key, const std::string& implied,
                               const std::string& placeholder, const std::string& help) {
     const auto set = [this, key, implied](const std::string& value) {
-        override_once(implied);
+        if (!implied.empty()) override_once(implied);
         override_once(key + '=' + value);
     };
     app_->add_option_function<std::string>(name, set, help)->type_name(placeholder);
@@ -120,7 +120,9 @@ int run_command_line(int argc, char** argv) {
     define_port(add("port", "Rewrite a job script's directives for another site"));
     define_place(add("place", "Draw which task of an srun gets which cores, NUMA domain, GPU and NIC"));
     define_fabric(add("fabric", "Ask about the network: its size, distances, routes, and the time that traffic takes"));
-    define_predict(add("predict", "Say what a benchmark would measure, and what limits it"));
+    define_predict(
+        add("predict", "Say how fast a benchmark or your own application would run, and on how much energy"));
+    define_validate(add("validate", "Set each published measurement beside the model's value"));
     define_import(add("import", "Make a machine file of a site's Slurm configuration"));
     define_export(add("export", "Write a machine in another tool's format"));
     define_shell(add("shell", "Run a shell or a command on a private twin, with Slurm's commands on PATH"));

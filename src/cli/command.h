@@ -52,7 +52,7 @@ public:
               const std::string& help);
     /// Short for `--set ASSIGNMENT`.
     void override_flag(const std::string& name, const std::string& assignment, const std::string& help);
-    /// Short for `--set KEY=VALUE --set IMPLIED`.
+    /// Short for `--set KEY=VALUE` and, unless it is empty, `--set IMPLIED`.
     void override_option(const std::string& name, const std::string& key, const std::string& implied,
                          const std::string& placeholder, const std::string& help);
     /// All the remaining words, such as those after `--`.

@@ -9,11 +9,30 @@ void define_predict(Command& command) {
     auto& query = command.state<PredictionQuery>();
     auto& json = command.state<bool>();
     command.required_choice("MODEL", query.model, model_names(),
-                            "ior reads or writes files; pingpong sends one message");
-    command.option("--nodes", query.nodes, "N|NODES", "How many nodes, or which; by default all of the type");
-    command.number("--gpus", query.gpus, 1, 1'000'000'000, "The nodes that have so many GPUs");
+                            "A benchmark, your own app, or a transformer's training");
+    command.option("FILE", query.file, "", "For app: a TOML profile, a CSV of timed runs, or an example such as milc");
+    command.option("--nodes", query.nodes, "N|NODES",
+                   "How many nodes, or which; by default all of the type, but 1 for stream. For app and training, a "
+                   "list of sizes");
+    command.number("--gpus", query.gpus, 1, 1'000'000'000, "So many GPUs, on as few nodes as hold them");
     command.option("--node-type", query.node_type, "NAME", "By default the first type of compute nodes");
-    command.option("--bytes", query.bytes, "SIZE", "Of the message, 0; or for each task of ior, 16G");
+    command.flag("--cpu", query.on_cpus, "Run on the CPUs of nodes that have GPUs");
+    command.option("--bytes", query.bytes, "SIZE",
+                   "Of a message; of the problem on each node; or for each task of ior");
+    add_clock_options(command);
+    command.option("--precision", query.precision, "NAME",
+                   "For peak and training: fp64, fp32, tf32, fp16, bf16 and so on");
+    command.number("--efficiency", query.efficiency, 0.01, 1,
+                   "For app and training: the least that a size must keep; 0.7");
+    command.number("--runs", query.runs, 1, 1'000'000'000, "Likewise: how many the budget is for; 1");
+    command.option("--parameters", query.parameters, "N", "For training, like the next six: such as 7B");
+    command.option("--tokens", query.tokens, "N", "Such as 1.4T");
+    command.option("--batch", query.batch, "N", "The tokens of a step; 1,024 sequences of 4,096");
+    command.number("--sequence", query.sequence, 1, 100'000'000, "The tokens of a sequence; 4096");
+    command.number("--layers", query.layers, 1, 100'000, "By default as is usual for the size");
+    command.number("--tensor-parallel", query.tensor_parallel, 1, 10'000, "The ranks that share a layer; 1");
+    command.number("--pipeline-parallel", query.pipeline_parallel, 1, 10'000,
+                   "The stages; 1. The ranks that are left make replicas");
     command.number("--distance", query.distance, 1, 3, "For pingpong: on one leaf, in one cell, or across cells; 1");
     command.flag("--read", query.read, "For ior, like all that follow");
     command.flag("--write", query.write, "The default");

@@ -26,11 +26,22 @@ void add_contention_options(Command& command) {
                             "How a job's nodes talk: halo, ring, tree, alltoall or permutation");
 }
 
+void add_clock_options(Command& command) {
+    command.override_option("--cpu-freq", "power.cpu_freq", "", "CLOCK",
+                            "low, medium, highm1, high, kHz, or such as 1.8GHz");
+    command.override_option("--gpu-freq", "power.gpu_freq", "", "CLOCK", "Likewise, but a bare number is MHz");
+}
+
+void add_power_options(Command& command) {
+    add_clock_options(command);
+    command.override_option("--prices", "power.prices", "", "FILE", "A CSV of prices and carbon intensity over time");
+}
+
 void define_replay(Command& command) {
     auto& options = command.state<ReplayOptions>();
     auto& json = command.state<bool>();
     command.required("trace", options.trace.path, "FILE", "SWF, or the output of sacct --parsable2; compressed or not");
-    command.required("--out", options.out, "DIR", "Where jobs.csv and summary.json go");
+    command.required("--out", options.out, "DIR", "Where jobs.csv, power.csv and summary.json go");
     command.choice("--policy", options.policy, policy_names(),
                    "By default slurm, but easy for an SWF trace without -m");
     command.option("--since", options.trace.since, "DATE|none",
@@ -39,6 +50,7 @@ void define_replay(Command& command) {
     command.number("--seed", options.seed, 1, 1'000'000'000, "Repeat this seed of a sweep; 1 changes nothing");
     command.option("--jitter", options.jitter, "DURATION", "The most by which a seed puts off a submission; 60s");
     add_contention_options(command);
+    add_power_options(command);
     command.flag("--anonymize", options.anonymize, "Write no name of a user or account, and no path");
     command.flag("--json", json, "Print the summary as JSON");
     command.action([&] {

@@ -25,6 +25,7 @@ void define_shell(Command& command);
 void define_status(Command& command);
 void define_stop(Command& command);
 void define_sweep(Command& command);
+void define_validate(Command& command);
 void define_why(Command& command);
 
 struct ReplayResult;
@@ -36,5 +37,9 @@ int print_result(const ReplayResult& result, bool json);
 void add_date_options(Command& command, TraceChoice& trace);
 /// `--contention` and its settings, which are overrides of the machine's `[contention]`.
 void add_contention_options(Command& command);
+/// `--cpu-freq` and `--gpu-freq`, which are overrides of its `[power]`.
+void add_clock_options(Command& command);
+/// Those, and `--prices`.
+void add_power_options(Command& command);
 
 }  // namespace gemello

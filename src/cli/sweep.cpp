@@ -23,6 +23,7 @@ void define_sweep(Command& command) {
     command.option("--since", each.trace.since, "DATE|none", "As for replay");
     add_date_options(command, each.trace);
     add_contention_options(command);
+    add_power_options(command);
     command.number("--days", options.workload.days, 1, 36'500, "Without a trace: as for generate");
     command.number("--load", options.workload.load, 0.01, 10, "Likewise");
     command.number("--users", options.workload.users, 1, 1'000'000, "Likewise");

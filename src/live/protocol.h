@@ -291,8 +291,13 @@ struct Status {
     std::int64_t running = 0;
     std::string node_view_fault;  ///< Why tasks cannot have their node's host name; empty if they can.
     Operations operations;
+    double watts = 0;
+    std::optional<double> cap_watts;
+    double clock = 1;  ///< The share of full clocks that the cap allows.
+    std::string suspended_nodes;
 
-    GEMELLO_FIELDS(settings, pid, time, started, pending, running, node_view_fault, operations)
+    GEMELLO_FIELDS(settings, pid, time, started, pending, running, node_view_fault, operations, watts, cap_watts, clock,
+                   suspended_nodes)
 };
 
 using Reply = std::variant<Done, Failure, Refused, Accepted, Listing, News, Step, StepWaits, Status, Outcomes, Script,

@@ -47,4 +47,10 @@ Seconds JobRecord::time_run(Instant now) const {
     return start ? std::max(end.value_or(now) - *start - time_suspended(now), Seconds(0)) : Seconds(0);
 }
 
+double step_joules(const Step& step, const JobRecord& job) {
+    const auto nodes = static_cast<double>(std::max<std::int64_t>(amount(job.tres, "node"), 1));
+    return std::max(0.0, step.job_joules_at_end.value_or(job.joules) - step.job_joules_at_start) *
+           static_cast<double>(step.nodes.size()) / nodes;
+}
+
 }  // namespace gemello

@@ -137,7 +137,10 @@ struct JobRecord {
     std::shared_ptr<const Submission> next_run;
     std::optional<Instant> eviction;  ///< The end of its grace time, once it is preempted.
     bool eviction_requeues = false;
-    bool displaced = false;  ///< It is suspended by preemption, and others may have its CPUs.
+    bool displaced = false;               ///< It is suspended by preemption, and others may have its CPUs.
+    double joules = 0;                    ///< Of this run, by the model.
+    std::optional<Instant> joules_until;  ///< None where energy is not accounted.
+    double watts_above_idle = 0;
 
     [[nodiscard]] bool is_active() const { return state == JobState::running || state == JobState::suspended; }
     [[nodiscard]] bool holds_nodes() const { return is_active() || completing; }
@@ -150,11 +153,14 @@ struct JobRecord {
                    time_limit, nodelist, holdings, tres, steps, reason, priority, dependencies, revised, eligible,
                    expected_start, expected_nodes, restarts, worst_step_status, hold_reason, cancelled_by, suspend_time,
                    suspended_for, preempt_time, failed_node, admin_comment, out_of_memory, next_run, eviction,
-                   eviction_requeues, displaced)
+                   eviction_requeues, displaced, joules, joules_until, watts_above_idle)
 };
 
 /// What `sbatch --wait` exits with: the script's own status, or 1 if a signal ended it.
 [[nodiscard]] int wait_status(const JobRecord& job);
+
+/// Its part, by its nodes, of what its job drew meanwhile.
+[[nodiscard]] double step_joules(const Step& step, const JobRecord& job);
 
 /// One for each node of the job.
 [[nodiscard]] std::vector<NodePart> node_parts(const JobRecord& job);

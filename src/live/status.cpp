@@ -1,12 +1,24 @@
 #include <fmt/core.h>
 
 #include "base/json.h"
+#include "base/si.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "live/client.h"
 #include "live/session.h"
 
 namespace gemello {
+namespace {
+
+std::string power_text(const Status& status) {
+    std::string text = with_prefix(status.watts, "W") + " by the model";
+    if (status.cap_watts) text += ", under a cap of " + with_prefix(*status.cap_watts, "W");
+    if (status.clock < 1) text += fmt::format(", which holds the clocks to {:.0f}%", 100 * status.clock);
+    return text;
+}
+
+}  // namespace
+
 int show_status(const TwinChoice& twin, bool json) {
     const StateFolder folder = locate_twin(twin);
     const std::string place = folder.path().string();
@@ -30,6 +42,10 @@ int show_status(const TwinChoice& twin, bool json) {
              {"time", status.time.time_since_epoch().count()},
              {"pending", status.pending},
              {"running", status.running},
+             {"power_w", status.watts},
+             {"cap_w", status.cap_watts ? nlohmann::ordered_json(*status.cap_watts) : nullptr},
+             {"clock", status.clock},
+             {"suspended_nodes", status.suspended_nodes},
              {"strict", settings.source.strict},
              {"max_jobs", settings.max_jobs},
              {"max_tasks", settings.max_tasks},
@@ -47,6 +63,7 @@ int show_status(const TwinChoice& twin, bool json) {
         {"daemon", fmt::format("pid {}, since {}", status.pid, format_local_time(status.started))},
         {"time", format_local_time(status.time)},
         {"jobs", fmt::format("{} running, {} pending", status.running, status.pending)},
+        {"power", power_text(status)},
         {"limits", fmt::format("{} running jobs (shell --max-jobs), {} tasks in a step (shell --max-tasks)",
                                settings.max_jobs, settings.max_tasks)},
         fault.empty() ? TableRow{"nodes", "tasks have their node's host name and a /tmp of their own"}

@@ -73,8 +73,11 @@ struct StepDetails {
     std::string tres_per_step;  ///< As Slurm prints them: `gres:gpu:4`.
     std::string tres_per_node;
     std::string tres_per_task;
+    ClockWish clocks;
+    std::string cpu_freq;  ///< As in `LaunchOptions`.
 
-    GEMELLO_FIELDS(submit_line, time_limit, distribution, host, pid, tres_per_step, tres_per_node, tres_per_task)
+    GEMELLO_FIELDS(submit_line, time_limit, distribution, host, pid, tres_per_step, tres_per_node, tres_per_task,
+                   clocks, cpu_freq)
 };
 
 /// One `srun` in a job, or its batch script.
@@ -94,9 +97,11 @@ struct Step {
     bool holds_memory = false;
     StepDetails details;
     std::string cancelled_by;  ///< The user who cancelled this step alone.
+    double job_joules_at_start = 0;
+    std::optional<double> job_joules_at_end;
 
     GEMELLO_FIELDS(job, id, token, name, state, start, end, status, nodes, holds_cpus, holds_gpus, usage, holds_memory,
-                   details, cancelled_by)
+                   details, cancelled_by, job_joules_at_start, job_joules_at_end)
 };
 
 /// What a step asks of its job.

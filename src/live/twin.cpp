@@ -39,6 +39,7 @@ Twin::Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall
         store_.put(operations_);
     }
     operations_.clock.publish(folder_);
+    meter_.emplace(machine_, operations_.first_day, now_);
     restore();
 }
 

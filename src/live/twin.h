@@ -14,6 +14,7 @@
 #include "live/state_folder.h"
 #include "live/store.h"
 #include "live/trace_feed.h"
+#include "power/meter.h"
 #include "sched/controller.h"
 
 namespace gemello {
@@ -54,6 +55,14 @@ private:
         std::string encoded;  ///< The submission, once it has been listed.
     };
 
+    /// A job that holds nodes.
+    struct Metered {
+        Allocation allocation;
+        std::optional<PowerMeter::Tab> tab;  ///< Unless it is suspended.
+        double joules = 0;                   ///< What it had drawn before that, by `read_at`.
+        Instant read_at;
+    };
+
     struct LiveJob {
         JobRecord job;
         std::shared_ptr<Family> family;
@@ -63,6 +72,7 @@ private:
         /// How long the present controller has kept this run suspended, before `displaced_since`.
         Seconds displaced_for{0};
         Instant displaced_since;
+        std::optional<Metered> metered;
 
         [[nodiscard]] const Submission& submission() const { return job.revised ? *job.revised : family->submission; }
         /// A job that is being requeued counts as pending already.
@@ -149,6 +159,12 @@ private:
     void set_displaced(LiveJob& live, bool displaced);
     /// Stops or continues the job's processes and its clock.
     void note_suspension(LiveJob& live, bool suspended);
+
+    // twin_energy.cpp
+    /// Call it when a job has begun or ceased to draw, or its steps have changed.
+    void meter(LiveJob& live);
+    /// Brings the energy in its record up to date.
+    void read_energy(LiveJob& live);
 
     // twin_submit.cpp
     void serve(PeerId peer, Submit& request);
@@ -237,6 +253,7 @@ private:
     Instant started_;
     Machine machine_;
     std::unique_ptr<Controller> controller_;
+    std::optional<PowerMeter> meter_;
     CoreBook cores_;
     Caller caller_;  ///< Of the request in hand.
 

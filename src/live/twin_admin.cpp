@@ -70,6 +70,7 @@ void Twin::adopt(Operations operations) {
         --live.family->unfinished;
         throw_out(live.job, refusal);
         live.steps.clear();
+        meter(live);
         ended_.emplace_back(now_, id);
         changed_.insert(id);
     }

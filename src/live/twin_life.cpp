@@ -38,6 +38,7 @@ void Twin::start(const Run& run) {
     --pending_;
     ++running_;
     set_run_alarms(live);
+    meter(live);
     const Submission& submission = live.submission();
     if (submission.request.simulated) return;
     spenders_.insert(run.id);
@@ -143,6 +144,7 @@ void Twin::finish(LiveJob& live) {
     if (job.completing && !live.submission().request.simulated) to_clean_.push_back(job.id);
     cores_.release(job);
     job.completing = false;
+    meter(live);
     charge(live);
     reacting_.erase(job.id);
     changed_.insert(job.id);

@@ -66,6 +66,7 @@ void Twin::note_suspension(LiveJob& live, bool suspended) {
     job.state = suspended ? JobState::suspended : JobState::running;
     job.priority = suspended && !job.displaced ? 0 : controller_->priority(job.id);
     renew_limit(live);
+    meter(live);
     signal(live, {.number = suspended ? SIGSTOP : SIGCONT, .target = Signal::Target::everything});
     changed_.insert(job.id);
 }

@@ -6,7 +6,19 @@
 namespace gemello {
 
 Status Twin::status(bool probe_host) {
-    return {settings_, getpid(), now_, started_, pending_, running_, probe_host ? node_view_fault() : "", operations_};
+    const PowerReading power = meter_->reading();
+    return {settings_,
+            getpid(),
+            now_,
+            started_,
+            pending_,
+            running_,
+            probe_host ? node_view_fault() : "",
+            operations_,
+            to_watts(power.power),
+            power.cap < no_cap ? std::optional(to_watts(power.cap)) : std::nullopt,
+            static_cast<double>(power.ceiling) / full_clock,
+            machine_.nodes.hostlist(meter_->suspended_nodes())};
 }
 
 void Twin::serve(PeerId peer, const Describe& request) {
@@ -50,7 +62,13 @@ void Twin::serve(PeerId peer, const ListJobs& request) {
     if (request.history) {
         save();
         Listing listing = store_.history(request);
-        std::ranges::for_each(listing.jobs, bring_up_to_date);
+        for (JobRecord& job : listing.jobs) {
+            if (LiveJob* live = job.holds_nodes() ? find(job.id) : nullptr) {
+                read_energy(*live);
+                job = live->job;
+            }
+            bring_up_to_date(job);
+        }
         outbox_.emplace_back(peer, std::move(listing));
         return;
     }
@@ -61,6 +79,7 @@ void Twin::serve(PeerId peer, const ListJobs& request) {
             if (family.encoded.empty()) family.encoded = encode(family.submission);
             writer.add_submission(family.encoded);
         }
+        read_energy(*live);
         bring_up_to_date(live->job);
         writer.add_job(live->job, live->steps);
     }

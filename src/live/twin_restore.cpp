@@ -60,6 +60,8 @@ void Twin::restore() {
 }
 
 std::map<JobId, Refusal> Twin::make_controller(const Listing& stored) {
+    // A controller would count these from its own start.
+    for (TimedCap& cap : machine_.power.caps) cap.start.date = cap.start.from(operations_.first_day);
     controller_ = std::make_unique<Controller>(
         machine_, ControllerSettings{.strict = settings_.source.strict, .max_running_jobs = settings_.max_jobs}, now_);
     controller_->set_availability(availability_of(machine_, operations_));
@@ -151,6 +153,7 @@ void Twin::rejoin(LiveJob& live) {
         set_wall_alarm(live, AlarmKind::check_owners, reconnect_grace);
     }
     if (!live.job.holds_nodes()) return;
+    meter(live);
     if (!live.submission().request.simulated) spenders_.insert(id);
     if (live.job.is_active()) renew_in_new_controller(live);
     const bool script_runs = !live.steps.empty() && live.steps.front().id == batch_step;

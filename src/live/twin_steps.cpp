@@ -63,9 +63,12 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
     step.name = request.name;
     step.start = now_;
     ties_[peer].follow.step = step.id;
+    Step& started = live.steps.emplace_back(std::move(step));
+    meter(live);
+    started.job_joules_at_start = live.job.joules;
     store_.put(live.job);
-    store_.put(step);
-    return live.steps.emplace_back(std::move(step));
+    store_.put(started);
+    return started;
 }
 
 void Twin::serve(PeerId peer, const EndStep& request) {
@@ -83,9 +86,12 @@ void Twin::end_step(LiveJob& live, const EndStep& end, Instant when) {
     step->state = step_state(end);
     live.job.out_of_memory |= end.out_of_memory;
     if (end.step != batch_step && end.status > live.job.worst_step_status) live.job.worst_step_status = end.status;
-    store_.put(live.job);
+    read_energy(live);
+    step->job_joules_at_end = live.job.joules;
     store_.put(*step);
     live.steps.erase(step);
+    meter(live);
+    store_.put(live.job);
     for (const auto& [peer, waiting] : std::exchange(live.waiting_steps, {})) {
         Reply reply = start_step(peer, live, waiting);
         if (!std::holds_alternative<StepWaits>(reply)) outbox_.emplace_back(peer, std::move(reply));

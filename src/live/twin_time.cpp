@@ -35,6 +35,8 @@ void Twin::advance(WallTime wall) {
 
 void Twin::pass_to(Instant now) {
     now_ = now;
+    meter_->advance(now_);
+    meter_->settle();
     const auto span = controller_->advance(now_);
     const std::vector<JobId> expired(span.begin(), span.end());
     while (!alarms_.empty() && alarms_.begin()->first <= now_) ring(alarms_.extract(alarms_.begin()).mapped());

@@ -4,6 +4,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <sstream>
 
 #include "base/text.h"
@@ -169,6 +171,19 @@ std::vector<std::string> Value::words() const {
         result.push_back(item.text);
     }
     return result;
+}
+
+std::string read_document_file(const std::string& path) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+    std::string text;
+    std::array<char, 1 << 16> block{};
+    while (file && text.size() <= max_machine_file_bytes) {
+        const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
+        if (size == 0) break;
+        text.append(block.data(), size);
+    }
+    if (!file || std::ferror(file.get()) != 0) throw system_error(fmt::format("cannot read {}", path));
+    return text;
 }
 
 Value parse_document(std::string_view file, std::string_view text) {

@@ -55,6 +55,8 @@ struct Value {
     [[nodiscard]] std::vector<std::string> words() const;
 };
 
+/// Stops soon after the limit, which the parser then reports.
+[[nodiscard]] std::string read_document_file(const std::string& path);
 [[nodiscard]] Value parse_document(std::string_view file, std::string_view text);
 
 /// Applies one `KEY=VALUE`.

@@ -4,6 +4,7 @@
 #include "machine/moment.h"
 #include "machine/read.h"
 #include "machine/views.h"
+#include "machine/watts.h"
 
 namespace gemello {
 namespace {
@@ -117,35 +118,65 @@ std::string_view mode_name(std::optional<PreemptMode> mode) {
     return mode ? preempt_mode_names[index(*mode)] : "";
 }
 
-Object object_of(const Cpu& cpu) {
+/// With the fields that a CPU and a GPU have alike.
+template <class Part>
+Object with_processor(Object object, const Part& part) {
+    Object shares;
+    for (const auto& [key, member] : efficiency_keys) shares.unless(key, part.efficiency.*member);
+    return object.unless("tdp_w", part.tdp_w)
+        .unless("idle_w", part.idle_w.value_or(-1), -1)
+        .unless("tdp_clock_ghz", part.tdp_clock_ghz)
+        .unless("min_clock_ghz", part.min_clock_ghz)
+        .set("efficiency", shares);
+}
+
+Object object_of(const NodeWatts& node) {
     return Object()
-        .unless("model", cpu.model)
-        .unless("clock_ghz", cpu.clock_ghz)
-        .unless("flops_per_cycle", cpu.flops_per_cycle)
-        .unless("l1_kib", cpu.l1_kib)
-        .unless("l2_kib", cpu.l2_kib)
-        .set("cores_per_l2", cpu.cores_per_l2)
-        .unless("l3_mib", cpu.l3_mib)
-        .unless("cores_per_l3", cpu.cores_per_l3)
-        .unless("memory_kind", cpu.memory_kind)
-        .unless("memory_gb_s", cpu.memory_gb_s)
-        .unless("tdp_w", cpu.tdp_w);
+        .set("idle_w", node.idle())
+        .set("most_w", node.most())
+        .set("base_w", node.base)
+        .set("memory_w", node.memory.idle + node.memory.swing)
+        .set("memory_idle_w", node.memory.idle)
+        .set("suspended_w", node.suspended);
+}
+
+Object object_of(const Cpu& cpu) {
+    return with_processor(Object()
+                              .unless("model", cpu.model)
+                              .unless("clock_ghz", cpu.clock_ghz)
+                              .unless("flops_per_cycle", cpu.flops_per_cycle)
+                              .unless("l1_kib", cpu.l1_kib)
+                              .unless("l2_kib", cpu.l2_kib)
+                              .set("cores_per_l2", cpu.cores_per_l2)
+                              .unless("l3_mib", cpu.l3_mib)
+                              .unless("cores_per_l3", cpu.cores_per_l3)
+                              .unless("memory_kind", cpu.memory_kind)
+                              .unless("memory_gb_s", cpu.memory_gb_s),
+                          cpu);
 }
 
 Object object_of(const Gpu& gpu) {
-    return Object()
-        .unless("type", gpu.type)
-        .unless("model", gpu.model)
-        .unless("memory_mib", gpu.memory_mib)
-        .unless("memory_gb_s", gpu.memory_gb_s)
-        .unless("clock_ghz", gpu.clock_ghz)
-        .unless("multiprocessors", gpu.multiprocessors)
-        .unless("l2_mib", gpu.l2_mib)
-        .unless("fp64_tflops", gpu.fp64_tflops)
-        .unless("fp64_tensor_tflops", gpu.fp64_tensor_tflops)
-        .unless("host_link_gb_s", gpu.host_link_gb_s)
-        .unless("peer_link_gb_s", gpu.peer_link_gb_s)
-        .unless("tdp_w", gpu.tdp_w);
+    Object flops;
+    Object peaks;
+    for (std::size_t at = 0; at < precision_names.size(); ++at) {
+        flops.unless(precision_names[at], gpu.flops_per_cycle[at]);
+        peaks.unless(precision_names[at], gpu.peak_tflops(static_cast<Precision>(at)));
+    }
+    return with_processor(Object()
+                              .unless("type", gpu.type)
+                              .unless("model", gpu.model)
+                              .unless("memory_mib", gpu.memory_mib)
+                              .unless("memory_gb_s", gpu.memory_gb_s)
+                              .unless("clock_ghz", gpu.clock_ghz)
+                              .unless("multiprocessors", gpu.multiprocessors)
+                              .unless("l2_mib", gpu.l2_mib)
+                              .set("flops_per_cycle", flops)
+                              .set("peak_tflops", peaks)
+                              .unless("fp64_tflops", gpu.peak_tflops(Precision::fp64))
+                              .unless("fp64_tensor_tflops", gpu.peak_tflops(Precision::fp64_tensor))
+                              .unless("host_link_gb_s", gpu.host_link_gb_s)
+                              .unless("peer_link_gb_s", gpu.peer_link_gb_s),
+                          gpu);
 }
 
 Object object_of(const Nic& nic) {
@@ -178,6 +209,7 @@ Object object_of(const Machine& machine, const NodeType& type) {
                         .unless("nic_domains", node.nic_domains)
                         .set("features", slurm.features)
                         .set("weight", slurm.weight)
+                        .set("power", object_of(NodeWatts(node)))
                         .set("cpu", object_of(node.cpu));
     node.gpus > 0 ? object.set("gpu", object_of(node.gpu)) : object.set("gpu", nullptr);
     return object.set("disk", Object().unless("kind", node.disk.kind).unless("size_tb", node.disk.size_tb))
@@ -501,6 +533,36 @@ Object object_of(const Contention& contention) {
         .unless("area", contention.area);
 }
 
+Object object_of(const Machine& machine, const PowerSettings& power) {
+    return Object()
+        .set("idle_w", idle_watts(machine))
+        .unless("cap_w", power.cap_w.value_or(0))
+        .list("caps", power.caps,
+              [](const TimedCap& cap) -> Object {
+                  return Object()
+                      .set("name", cap.name)
+                      .set("cap_w", cap.watts)
+                      .set("start", moment_text(cap.start))
+                      .set("duration_s", cap.duration)
+                      .unless("every_s", cap.every.count());
+              })
+        .set("keep_cap_by", cap_method_names[index(power.keep_cap_by)])
+        .set("lowest_clock", power.lowest_clock)
+        .unless("cpu_freq", clock_spelling(power.clocks.cpu, 1000))
+        .unless("gpu_freq", clock_spelling(power.clocks.gpu, 1))
+        .set("cpu_load", power.cpu_load)
+        .set("gpu_load", power.gpu_load)
+        .set("clock_bound", power.clock_bound)
+        .set("suspend_after_s", power.suspend_after)
+        .set("resume_time_s", power.resume_time)
+        .set("other_w", power.other_w)
+        .set("pue", power.pue)
+        .set("price_per_kwh", power.price_per_kwh)
+        .set("carbon_g_kwh", power.carbon_g_kwh)
+        .unless("prices", power.prices)
+        .set("accounting", power.accounting);
+}
+
 Object file_system(const FileSystem& each) {
     return Object()
         .set("name", each.name)
@@ -585,6 +647,7 @@ std::string machine_json(const Machine& machine, std::span<const Figure> figures
         .list("file_systems", machine.file_systems, file_system)
         .list("areas", machine.areas, area)
         .set("contention", object_of(machine.contention))
+        .set("power", part(machine.power))
         .set("modules", object_of(machine.modules))
         .list("budgets", machine.budgets, part)
         .list("commands", machine.commands, site_command)

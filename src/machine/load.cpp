@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <memory>
 
 #include "base/text.h"
 #include "machine/built_in.h"
@@ -16,20 +14,6 @@ namespace gemello {
 namespace {
 
 constexpr std::int64_t format_version = 1;
-
-/// Stops soon after the limit, which the parser then reports.
-std::string read_file(const std::string& path) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-    std::string text;
-    std::array<char, 1 << 16> block{};
-    while (file && text.size() <= max_machine_file_bytes) {
-        const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
-        if (size == 0) break;
-        text.append(block.data(), size);
-    }
-    if (!file || std::ferror(file.get()) != 0) throw system_error(fmt::format("cannot read {}", path));
-    return text;
-}
 
 /// This comes before all else, as a newer file would otherwise be refused for its newer keys.
 void check_format(const Value& document) {
@@ -57,7 +41,8 @@ void check_top(Section top) {
                             "preemption",   "licenses",
                             "switches",     "reservations",
                             "failures",     "require_partition",
-                            "contention",   "measurements"}) {
+                            "contention",   "measurements",
+                            "power"}) {
         top.allow(key);
     }
     top.finish();
@@ -87,6 +72,7 @@ Machine read_the_rest(Section top, Machine base) {
     check_ports(top.table("fabric"), machine);
     read_contention(top.table("contention"), machine);
     read_measurements(top.table("measurements"), machine);
+    read_power(top.table("power"), machine);
     read_licenses(top.table("licenses"), machine);
     read_scheduling(top.table("scheduling"), top.table("priority"), machine);
     read_preemption(top.table("preemption"), machine);
@@ -122,6 +108,7 @@ Machine make_strict(Value& document, Machine machine) {
     const Section top(document, "");
     Machine plain = read_the_rest(top, nodes_change ? read_nodes_and_fabric(top) : std::move(machine));
     plain.site.binds_tasks = false;
+    plain.power.accounting &= Section(top).table("power").has("accounting");
     return plain;
 }
 
@@ -159,7 +146,7 @@ MachineSource find_machine(const MachineChoice& choice) {
         throw Error(
             fmt::format("{}{}", choice.name.empty() ? "GEMELLO_MACHINE: " : "", unknown("machine", name, known)));
     }
-    return {name, read_file(name), choice.overrides, choice.strict};
+    return {name, read_document_file(name), choice.overrides, choice.strict};
 }
 
 Machine parse_machine(const MachineSource& source) {

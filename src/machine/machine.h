@@ -10,6 +10,7 @@
 #include "machine/interconnect.h"
 #include "machine/node_names.h"
 #include "machine/policy.h"
+#include "machine/power.h"
 #include "machine/site.h"
 #include "machine/storage.h"
 #include "machine/workings.h"
@@ -85,6 +86,7 @@ struct Machine {
     bool require_partition = false;
     Contention contention;
     std::vector<Measurement> measurements;
+    PowerSettings power;
 
     [[nodiscard]] const NodeType& type_of(NodeIndex node) const;
 };

@@ -51,6 +51,7 @@ void read_storage(const Section& file_systems, const Section& areas, Machine& ma
 /// Refuses a fabric in which a switch has more cables than ports.
 void check_ports(const Section& fabric, const Machine& machine);
 void read_contention(Section section, Machine& machine);
+void read_power(Section section, Machine& machine);
 void read_measurements(const Section& measurements, Machine& machine);
 void read_licenses(Section section, Machine& machine);
 void read_scheduling(Section section, Section priority, Machine& machine);
@@ -67,6 +68,9 @@ void read_modules(Section section, Modules& modules);
 void read_budgets(const Section& budgets, Machine& machine);
 void read_commands(const Section& commands, Machine& machine);
 void read_login(Section section, Machine& machine);
+
+/// Without the key, the start.
+[[nodiscard]] Moment read_moment(Section& section, std::string_view key);
 
 /// A number from 0 to 1.
 void read_share(Section& section, std::string_view key, double& share);

@@ -9,6 +9,12 @@
 namespace gemello {
 namespace {
 
+NodeSet read_node_list(Section& section, const std::vector<std::string>& words, const Machine& machine) {
+    return select_nodes(section, "nodes", join(words, ","), machine);
+}
+
+}  // namespace
+
 Moment read_moment(Section& section, std::string_view key) {
     std::string written(trim(section.scalar(key).value_or("0")));
     std::ranges::replace(written, ' ', 'T');
@@ -19,12 +25,6 @@ Moment read_moment(Section& section, std::string_view key) {
                                          R"(the start such as "10d")",
                                          written));
 }
-
-NodeSet read_node_list(Section& section, const std::vector<std::string>& words, const Machine& machine) {
-    return select_nodes(section, "nodes", join(words, ","), machine);
-}
-
-}  // namespace
 
 void read_reservations(const Section& reservations, Machine& machine) {
     for (Section& section : reservations.entries("reservation")) {

@@ -15,6 +15,35 @@ namespace {
 constexpr std::int64_t max_cpus = 65'533;
 constexpr std::size_t max_gres = Tres::count - Tres::first_gres;
 
+void read_watts(Section& section, std::string_view key, std::optional<double>& watts) {
+    double value = 0;
+    section.real(key, value, max_part_watts);
+    if (section.has(key)) watts = value;
+}
+
+/// The keys that a CPU and a GPU have alike.
+template <class Part>
+void read_processor(Section& section, Part& part) {
+    section.real("tdp_w", part.tdp_w, max_part_watts);
+    read_watts(section, "idle_w", part.idle_w);
+    section.real("tdp_clock_ghz", part.tdp_clock_ghz);
+    section.real("min_clock_ghz", part.min_clock_ghz);
+    Section shares = section.table("efficiency");
+    for (const auto& [key, member] : efficiency_keys) {
+        read_share(shares, key, part.efficiency.*member);
+        if (shares.has(key) && part.efficiency.*member == 0) throw shares.error(key, "must be more than 0");
+    }
+    shares.finish();
+}
+
+void read_board_power(Section section, BoardPower& power) {
+    read_watts(section, "base_w", power.base_w);
+    read_watts(section, "memory_w", power.memory_w);
+    read_watts(section, "memory_idle_w", power.memory_idle_w);
+    read_watts(section, "suspended_w", power.suspended_w);
+    section.finish();
+}
+
 void read_cpu(Section section, Cpu& cpu) {
     section.text("model", cpu.model);
     section.real("clock_ghz", cpu.clock_ghz);
@@ -26,7 +55,7 @@ void read_cpu(Section section, Cpu& cpu) {
     section.integer("cores_per_l3", cpu.cores_per_l3, 1, max_cpus);
     section.text("memory_kind", cpu.memory_kind);
     section.real("memory_gb_s", cpu.memory_gb_s);
-    section.real("tdp_w", cpu.tdp_w);
+    read_processor(section, cpu);
     section.finish();
 }
 
@@ -42,7 +71,11 @@ void read_gpu(Section section, Gpu& gpu) {
     section.real("fp64_tensor_tflops", gpu.fp64_tensor_tflops);
     section.real("host_link_gb_s", gpu.host_link_gb_s);
     section.real("peer_link_gb_s", gpu.peer_link_gb_s);
-    section.real("tdp_w", gpu.tdp_w);
+    read_processor(section, gpu);
+    Section flops = section.table("flops_per_cycle");
+    for (std::size_t at = 0; at < precision_names.size(); ++at)
+        flops.integer(precision_names[at], gpu.flops_per_cycle[at], 1, max_setting);
+    flops.finish();
     section.finish();
 }
 
@@ -94,6 +127,7 @@ Hardware read_hardware(Section& section, const Machine& machine) {
     read_gpu(section.table("gpu"), hardware.gpu);
     read_disk(section.table("disk"), hardware.disk);
     read_nic(section.table("nic"), hardware.nic);
+    read_board_power(section.table("power"), hardware.power);
     read_domains(section, "gpu_domains", hardware.gpus, hardware.domains(), hardware.gpu_domains);
     read_domains(section, "nic_domains", hardware.nic.count, hardware.domains(), hardware.nic_domains);
     return hardware;

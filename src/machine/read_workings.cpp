@@ -36,6 +36,7 @@ void read_measurements(const Section& measurements, Machine& machine) {
         Measurement& each = machine.measurements.emplace_back(Measurement{.name = section.name()});
         section.name("model", each.model);
         for (const auto& [key, member] : {std::pair("nodes", &Measurement::nodes),
+                                          {"gpus", &Measurement::gpus},
                                           {"bytes", &Measurement::bytes},
                                           {"distance", &Measurement::distance}}) {
             std::int64_t number = 0;
@@ -45,7 +46,18 @@ void read_measurements(const Section& measurements, Machine& machine) {
         section.flag("read", each.read);
         section.real("value", each.value, 1e24);
         section.flag("fitted", each.fitted);
+        section.name("node_type", each.node_type);
+        section.flag("cpu", each.on_cpus);
+        section.name("precision", each.precision);
+        section.name("application", each.application);
+        section.choice("quantity", each.quantity, quantity_names);
+        section.text("note", each.note);
         section.finish({"model", "value"});
+        if (each.value == 0) throw section.error("value", "must be more than 0");
+        if (const auto& source = section.value().find("value")->source) {
+            each.work = source->work;
+            each.where = source->where;
+        }
     }
 }
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/si.h"
 #include "base/text.h"
+#include "machine/moment.h"
 #include "machine/read.h"
 #include "machine/views.h"
+#include "machine/watts.h"
 
 namespace gemello {
 namespace {
@@ -91,6 +94,24 @@ std::string storage_sheet(const Machine& machine, const Footnotes& notes) {
            titled("Areas", {"VARIABLE", "PATH", "FILE SYSTEM", "QUOTA", "PURGED AFTER", ""}, areas, "lllr");
 }
 
+std::string power_sheet(const Machine& machine, const Footnotes& notes) {
+    const PowerSettings& power = machine.power;
+    const Phrases say(notes, "power");
+    std::vector<TableRow> rows{
+        {"idle", "about " + with_prefix(idle_watts(machine), "W")},
+        {"cap", power.cap_w ? say.text("cap", with_prefix(*power.cap_w, "W")) : ""},
+        {"kept by", power.is_capped() ? std::string(cap_method_names[index(power.keep_cap_by)]) : ""},
+        {"suspend", power.suspend_after < forever ? "after " + format_duration(power.suspend_after) : ""},
+        {"PUE", say.number("pue", power.pue, "{}")}};
+    for (const TimedCap& cap : power.caps) {
+        rows.push_back(
+            {"cap " + cap.name, listed({with_prefix(cap.watts, "W") + " from " + moment_text(cap.start),
+                                        cap.duration < forever ? "for " + format_duration(cap.duration) : "",
+                                        cap.every > Seconds(0) ? "every " + format_duration(cap.every) : ""})});
+    }
+    return titled(listed({"Power", say.references()}, "  "), {}, std::move(rows));
+}
+
 }  // namespace
 
 std::string listed(std::vector<std::string> parts, std::string_view separator) {
@@ -116,8 +137,8 @@ std::string machine_sheet(const Machine& machine, std::span<const Figure> figure
     const Footnotes notes(figures);
     const std::string legend = notes.legend();
     return headline(machine) + nodes_sheet(machine, notes) + policy_sheet(machine, notes) +
-           fabric_sheet(machine, notes) + storage_sheet(machine, notes) + users_sheet(machine, notes) +
-           (legend.empty() ? "" : "\n" + legend);
+           fabric_sheet(machine, notes) + storage_sheet(machine, notes) + power_sheet(machine, notes) +
+           users_sheet(machine, notes) + (legend.empty() ? "" : "\n" + legend);
 }
 
 }  // namespace gemello

@@ -1,7 +1,10 @@
+#include <cmath>
+
 #include "base/text.h"
 #include "base/units.h"
 #include "machine/read.h"
 #include "machine/sheet.h"
+#include "machine/watts.h"
 
 namespace gemello {
 namespace {
@@ -38,7 +41,8 @@ std::string accelerators(const Hardware& node, const Phrases& say) {
     return listed({say.text("gpus", times(node.gpus, say.text("gpu.model", gpu.model))),
                    say.text("gpu.memory", memory_size(gpu.memory_mib)),
                    say.number("gpu.memory_gb_s", gpu.memory_gb_s, "{} GB/s"),
-                   say.number("gpu.fp64_tflops", gpu.fp64_tflops, "{} Tflop/s in FP64"),
+                   say.number(gpu.fp64_tflops > 0 ? "gpu.fp64_tflops" : "gpu.multiprocessors",
+                              std::round(10 * gpu.peak_tflops(Precision::fp64)) / 10, "{} Tflop/s in FP64"),
                    say.number("gpu.tdp_w", gpu.tdp_w, "{} W")});
 }
 
@@ -74,6 +78,7 @@ std::string allocatable(const Machine& machine, const Allocatable& slurm, const 
 
 std::string node_type_sheet(const Machine& machine, const NodeType& type, const Phrases& say) {
     const Hardware& node = type.hardware;
+    const NodeWatts watts(node);
     const std::string noun = fmt::format("{} node", role_names[index(type.role)]);
     return titled(
         listed({fmt::format("{}: {}", type.name, counted(type.nodes.size(), noun)), say.references()}, "  "), {},
@@ -87,6 +92,8 @@ std::string node_type_sheet(const Machine& machine, const NodeType& type, const 
          {"GPUs", accelerators(node, say)},
          {"disk", disk(node.disk, say)},
          {"network", network(node.nic, say)},
+         {"power", fmt::format("about {} W idle, and {} W at full load", with_commas(std::llround(watts.idle())),
+                               with_commas(std::llround(watts.most())))},
          {"for jobs", allocatable(machine, type.slurm, say)},
          {"weight", say.text("weight", type.slurm.weight == 1 ? "" : std::to_string(type.slurm.weight))},
          {"features", say.text("features", listed(type.slurm.features))}});

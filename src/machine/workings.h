@@ -25,6 +25,10 @@ struct Contention {
     std::string area;    ///< Where that goes; empty is the fastest pool.
 };
 
+/// Which of a prediction's figures was measured.
+enum class Quantity : std::uint8_t { value, watts, joules };
+inline constexpr std::array<std::string_view, 3> quantity_names{"value", "watts", "joules"};
+
 /// A published result, with the arguments of `predict` that ask for it.
 struct Measurement {
     std::string name;
@@ -34,7 +38,16 @@ struct Measurement {
     std::optional<std::int64_t> distance;
     bool read = false;
     double value = 0;
-    bool fitted = false;  ///< A figure of the machine file was chosen to meet it.
+    bool fitted = false;    ///< A figure of the machine file, or of the application's profile, was chosen to meet it.
+    std::string node_type;  ///< Empty is the first type of compute nodes.
+    std::optional<std::int64_t> gpus;
+    bool on_cpus = false;
+    std::string precision;
+    std::string application;
+    Quantity quantity = Quantity::value;
+    std::string note;
+    std::string work;  ///< These two are its source.
+    std::string where;
 };
 
 }  // namespace gemello

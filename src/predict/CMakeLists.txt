@@ -1,1 +1,12 @@
-gemello_layer(predict PUBLIC gemello_storage PRIVATE nlohmann_json::nlohmann_json)
+gemello_layer(predict PUBLIC gemello_storage gemello_power PRIVATE nlohmann_json::nlohmann_json)
+
+set(examples "")
+file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/applications/*.toml)
+foreach(file ${profiles})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    get_filename_component(name ${file} NAME_WE)
+    file(READ ${file} text)
+    string(APPEND examples "        {\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+configure_file(examples.cpp.in examples.cpp @ONLY)
+target_sources(gemello_predict PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)

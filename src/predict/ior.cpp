@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "fabric/node_choice.h"
+#include "machine/watts.h"
 #include "predict/models.h"
 #include "storage/io_model.h"
 
@@ -68,6 +69,8 @@ Prediction predict_ior(const Machine& machine, const PredictionQuery& query) {
                     pool.name(), counted(job.nodes.size(), "node"), counted(job.tasks_per_node, "task"), files,
                     counted(pool.stripes(job.stripe_count), "stripe"), format_count(job.stripe_bytes)),
         job.tasks() * job.bytes_per_task / result.seconds, "B/s"};
+    prediction.seconds = result.seconds;
+    prediction.watts = idle_watts(machine, job.nodes);
     const double alone = std::ranges::min(result.ceilings, {}, &IoResult::Ceiling::rate).rate;
     const bool crowded = prediction.value < alone * (1 - 1e-9);
     for (const IoResult::Ceiling& ceiling : result.ceilings)

@@ -7,6 +7,7 @@
 #include "fabric/latency.h"
 #include "fabric/node_choice.h"
 #include "fabric/traffic.h"
+#include "machine/watts.h"
 #include "predict/models.h"
 
 namespace gemello {
@@ -63,6 +64,8 @@ Prediction predict_pingpong(const Machine& machine, const PredictionQuery& query
     prediction.subject = fmt::format("{} one way from {} to {}, at distance {}", with_prefix(bytes, "B"),
                                      machine.nodes[a], machine.nodes[b], steps);
     prediction.value = simulate_traffic(network, {{message}}).makespan_s;
+    prediction.seconds = prediction.value;
+    prediction.watts = NodeWatts(machine.type_of(a).hardware).idle() + NodeWatts(machine.type_of(b).hardware).idle();
     prediction.terms = {{"adapters", latency.adapters_ns() / 1e9, "s"},
                         {"switches", latency.switches_ns() / 1e9, "s"},
                         {"cables", latency.cables_ns() / 1e9, "s"},

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t batch_rows = 16384;
 constexpr std::size_t buffer_size = 1 << 16;
 /// For a row's numbers, state and separators.
-constexpr std::size_t fixed_room = 288;
+constexpr std::size_t fixed_room = 320;
 
 char* write_text(std::string_view text, char* out) {
     return std::ranges::copy(text, out).out;
@@ -58,7 +58,7 @@ JobLog::JobLog(const Machine& machine, const std::filesystem::path& path, bool a
     if (anonymize) pseudonyms_.emplace();
     file_.write(
         "job_id,user,account,partition,qos,submit,start,end,state,nodes,cpus,gpus,memory_mib,nodelist,"
-        "eligible,recorded_start,restarts,suspended\n");
+        "eligible,recorded_start,restarts,suspended,energy_j\n");
     for (const Partition& partition : machine.partitions) partitions_.push_back(csv_field(partition.name) + ',');
     for (const Qos& qos : machine.qos) qos_.push_back(csv_field(qos.name) + ',');
     writer_ = std::async(std::launch::async, [this] {
@@ -93,6 +93,7 @@ void JobLog::add(const ReplayedJob& job, const Run& run) {
                            seconds(job.eligible),
                            job.recorded_start != never ? seconds(job.recorded_start) : -1,
                            job.suspended.count(),
+                           static_cast<std::int64_t>(std::min(job.joules + 0.5, 9e18)),
                            job.restarts,
                            run.partition,
                            run.qos,
@@ -150,7 +151,7 @@ char* JobLog::write_row(const Row& row, const char* columns, const NodeRange* ra
     *out++ = ',';
     out = write_number(row.eligible, out);
     row.recorded_start >= 0 ? void(out = write_number(row.recorded_start, out)) : void(*out++ = ',');
-    out = write_number(row.suspended, write_number(row.restarts, out));
+    out = write_number(row.joules, write_number(row.suspended, write_number(row.restarts, out)));
     out[-1] = '\n';
     return out;
 }

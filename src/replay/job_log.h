@@ -35,6 +35,7 @@ private:
         std::int64_t eligible;
         std::int64_t recorded_start;  ///< Negative if it is not known.
         std::int64_t suspended;
+        std::int64_t joules;
         std::int32_t restarts;
         PartitionId partition;
         QosId qos;

@@ -19,49 +19,70 @@ double share_of_nodes(const Machine& machine, const Allocation& allocation, cons
 
 }  // namespace
 
-void Pacer::start(JobTag job, const Allocation& allocation, Seconds work, Instant now) {
-    if (job >= paces_.size()) paces_.resize(job + 1);
-    paces_[job] = {static_cast<double>(work.count())};
-    resume(job, allocation, now);
+Pacer::Pacer(const Machine& machine, const PowerMeter& meter) : machine_(machine), meter_(meter) {
+    if (machine.contention.enabled) interference_.emplace(machine);
 }
 
-void Pacer::resume(JobTag job, const Allocation& allocation, Instant now) {
+void Pacer::start(JobTag job, const Allocation& allocation, PaceId pace, double work) {
+    if (job >= jobs_.size()) jobs_.resize(job + 1);
+    if (index(pace) >= finishes_.size()) finishes_.resize(index(pace) + 1);
+    jobs_[job] = {.work_left = work, .pace = pace, .forecast = jobs_[job].forecast};
+    resume(job, allocation);
+}
+
+void Pacer::resume(JobTag job, const Allocation& allocation) {
+    if (!interference_) return set_stretch(job, 1);
     const NodeSet nodes = allocation.nodes();
-    paces_[job].since = now;
-    interference_.enter(job, nodes, share_of_nodes(machine_, allocation, nodes));
+    interference_->enter(job, nodes, share_of_nodes(machine_, allocation, nodes));
 }
 
-void Pacer::catch_up(JobTag job, Instant now) {
-    Pace& pace = paces_[job];
-    const auto passed = static_cast<double>((now - pace.since).count());
-    pace.since = now;
-    if (pace.stretch == 0) return;
-    pace.work_left -= passed / pace.stretch;
-    pace.lost_s += passed - passed / pace.stretch;
-}
-
-void Pacer::suspend(JobTag job, Instant now) {
-    catch_up(job, now);
-    paces_[job].stretch = 0;
-    interference_.leave(job);
-}
-
-double Pacer::stop(JobTag job, Instant now) {
-    suspend(job, now);
-    return paces_[job].lost_s;
-}
-
-const std::vector<Pacer::Forecast>& Pacer::settle(Instant now) {
-    forecasts_.clear();
-    for (const JobTag job : interference_.settle()) {
-        catch_up(job, now);
-        Pace& pace = paces_[job];
-        pace.stretch = interference_.stretch(job);
-        const double left_s = std::clamp(pace.work_left * pace.stretch, 0.0,
-                                         static_cast<double>(std::numeric_limits<std::int32_t>::max()));
-        forecasts_.push_back({job, now + Seconds(std::llround(left_s))});
+void Pacer::set_stretch(JobTag job, double stretch) {
+    Progress& own = jobs_[job];
+    const double now = meter_.work(own.pace);
+    if (const double passed = now - own.since; own.stretch > 0) {
+        own.work_left -= passed / own.stretch;
+        own.lost_s += passed - passed / own.stretch;
     }
-    return forecasts_;
+    own.since = now;
+    own.stretch = stretch;
+    ++own.forecast;
+    if (stretch > 0) finishes_[own.pace].push({now + own.work_left * stretch, job, own.forecast});
+}
+
+void Pacer::suspend(JobTag job) {
+    set_stretch(job, 0);
+    if (interference_) interference_->leave(job);
+}
+
+double Pacer::stop(JobTag job) {
+    suspend(job);
+    return jobs_[job].lost_s;
+}
+
+void Pacer::settle() {
+    if (!interference_) return;
+    for (const JobTag job : interference_->settle()) set_stretch(job, interference_->stretch(job));
+}
+
+Seconds Pacer::until_next(MinHeap<Finish>& finishes) {
+    while (!finishes.empty() && finishes.top().forecast != jobs_[finishes.top().job].forecast) finishes.pop();
+    if (finishes.empty()) return forever;
+    const PaceId pace = finishes_.id_of(finishes);
+    const double seconds = (finishes.top().at - meter_.work(pace)) / meter_.speed(pace);
+    return Seconds(std::llround(std::clamp(seconds, 0.0, static_cast<double>(forever.count() - 1))));
+}
+
+Seconds Pacer::until_next() {
+    Seconds least = forever;
+    for (MinHeap<Finish>& finishes : finishes_) least = std::min(least, until_next(finishes));
+    return least;
+}
+
+std::optional<JobTag> Pacer::done() {
+    for (MinHeap<Finish>& finishes : finishes_) {
+        if (until_next(finishes) == Seconds(0)) return finishes.top().job;
+    }
+    return std::nullopt;
 }
 
 }  // namespace gemello

@@ -6,6 +6,7 @@
 #include "base/hostlist.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "replay/energy_report.h"
 #include "replay/read_ahead.h"
 #include "replay/settings_file.h"
 #include "replay/simulation.h"
@@ -105,11 +106,14 @@ ReplayResult write_run(const ReplaySettings& settings, std::unique_ptr<Trace> tr
     summary.policy = settings.policy;
     ReplayResult result{summary_json(stage.machine, summary), summary_table(stage.machine, summary)};
     summary_file.write(result.json);
+    OutputFile power_file(out / "power.csv");
+    power_file.write(power_csv(stage.machine, summary));
     log.commit();
+    power_file.commit();
     std::error_code missing;
     settings_file ? settings_file->commit() : void(fs::remove(out / settings_file_name, missing));
     summary_file.commit();
-    result.table += fmt::format("\nWrote jobs.csv and summary.json in {}.\n", out.string());
+    result.table += fmt::format("\nWrote jobs.csv, power.csv and summary.json in {}.\n", out.string());
     return result;
 }
 
@@ -165,7 +169,9 @@ void replay_quietly(const ReplaySettings& settings, const std::string& out) {
 
 void watch_replay(const ReplaySettings& settings, const TraceReading& reading, Watcher& watcher) {
     // A watcher may stop before the row that shows a file to be out of order.
-    const Stage stage(settings, open_trace(settings.trace.path, TraceOrder::sorted, reading), true);
+    Stage stage(settings, open_trace(settings.trace.path, TraceOrder::sorted, reading), true);
+    // Prices change no schedule, and their file may be gone.
+    stage.machine.power.prices.clear();
     Arrivals arrivals(*stage.trace, settings.trace.since);
     JobLog log(stage.machine, "/dev/null", false);
     static_cast<void>(simulate(stage.machine, {stage.policy, true, &watcher}, arrivals, log));

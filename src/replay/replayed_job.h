@@ -22,6 +22,7 @@ struct ReplayedJob {
     Instant start;
     Instant end;
     Seconds suspended{0};
+    double joules = 0;  ///< Of all its runs.
     Instant recorded_eligible;
     Instant recorded_start = never;
     JobState state = JobState::completed;

@@ -3,6 +3,8 @@
 #include "base/progress_bar.h"
 #include "base/text.h"
 #include "replay/simulation_state.h"
+#include "replay/tariff_file.h"
+#include "sched/power_budget.h"
 
 namespace gemello {
 namespace {
@@ -18,12 +20,19 @@ Instant end_of_calendar(const Machine& machine, Instant start) {
         last = std::max(last, reservation.start.from(start) + reservation.duration % forever);
     for (const Outage& outage : machine.failures.outages)
         last = std::max(last, outage.start.from(start) + outage.duration % forever);
+    for (const TimedCap& cap : machine.power.caps)
+        last = std::max(last, cap.start.from(start) + cap.duration % forever);
     return last;
+}
+
+Instant origin_of(const Arrivals& arrivals, Instant first_submit) {
+    return arrivals.trace().format() == TraceFormat::swf ? Instant() : first_submit;
 }
 
 /// For a job that still waits on the idle machine, by Slurm's reason.
 std::string_view leftover_reason(std::string_view reason) {
     if (reason.starts_with("Dependency")) return "dependency_never_satisfied";
+    if (reason == power_not_available) return "power_cap";
     if (reason == "PartitionDown" || reason == "PartitionInactive") return "partition_unavailable";
     for (const std::string_view start : {"ReqNodeNotAvail", "Nodes required", "Reservation", "Resources", "Priority"}) {
         if (reason.starts_with(start)) return "nodes_unavailable";
@@ -44,10 +53,12 @@ Simulation::Simulation(const Machine& machine, const SimulationSettings& setting
       window_open_(!arrivals.window()),
       last_news_(end_of_calendar(machine, now_)),
       controller_(machine, {.policy = settings.policy, .interactive = false}, now_),
-      breakdowns_(machine, now_, window_) {
-    if (machine.contention.enabled) pacer_ = std::make_unique<Pacer>(machine);
+      breakdowns_(machine, now_, window_),
+      power_log_(read_tariff(machine.power, origin_of(arrivals, now_)), window_),
+      meter_(machine, now_, window_, &power_log_) {
+    if (Pacer::is_needed(machine)) pacer_ = std::make_unique<Pacer>(machine, meter_);
     summary_.partitions.resize(machine.partitions.size());
-    summary_.origin = arrivals.trace().format() == TraceFormat::swf ? Instant() : now_;
+    summary_.origin = origin_of(arrivals, now_);
     log.count_from(summary_.origin);
     if (watcher_ != nullptr) watcher_->began(summary_.origin, now_, window_);
 }
@@ -72,7 +83,9 @@ Summary Simulation::run() && {
 inline Instant Simulation::next_instant() {
     for (; void_timers_ > 0 && timers_.top().number != jobs_[timers_.top().job].timer; timers_.pop()) --void_timers_;
     if (unsettled_) return now_;
-    const Instant certain = std::min(arrivals_.next(), timers_.empty() ? never : timers_.top().at);
+    Instant certain = std::min(arrivals_.next(), timers_.empty() ? never : timers_.top().at);
+    if (const Seconds left = pacer_ ? pacer_->until_next() : forever; left < forever)
+        certain = std::min({certain, now_ + left, meter_.next_change()});
     const Instant wake = controller_.next_wake();
     if (!window_open_) return std::min({certain, window_, wake > now_ ? wake : never});
     const Instant next = std::min({certain, wake, breakdowns_.next()});
@@ -85,6 +98,8 @@ inline void Simulation::step() {
     unsettled_ = false;
     controller_.advance(now_);
     if (watcher_ != nullptr) watcher_->advanced(now_);
+    if (runs_ > 0) meter_.advance(now_);
+    if (pacer_) stop_paced_jobs();
     while (!timers_.empty() && timers_.top().at == now_) {
         const Timer timer = timers_.top();
         timers_.pop();
@@ -113,13 +128,18 @@ inline void Simulation::step() {
     if (!window_open_) return;
     for (const Run* run : controller_.schedule()) start(*run, now_);
     for (const Interruption& interruption : controller_.interruptions()) interrupt(interruption);
-    if (pacer_) change_paces();
+    if (pacer_) {
+        meter_.settle();
+        pacer_->settle();
+    }
     if (precedence_ && !precedence_->released().empty()) unsettled_ = true;
 }
 
 void Simulation::set_timer(JobTag tag, Instant when) {
     Flight& job = jobs_[tag];
     clear_timer(job);
+    // A paced job without a limit needs none.
+    if (pacer_ && when >= now_ + forever / 2 && job.phase == Phase::running) return;
     job.due = std::max(when, now_);
     timers_.push({tag, job.timer, job.due});
 }
@@ -145,6 +165,7 @@ inline void Simulation::arrive(const TraceJob& traced) {
     log_.begin_row(traced, job.record);
     job.record.submit = now_;
     job.record.restarts = 0;
+    job.record.joules = 0;
     load(job, traced);
     if (watcher_ != nullptr) watcher_->arrived(tag, traced, false);
     if (precedence_) precedence_->add(tag, job.record.id(), false);
@@ -189,10 +210,9 @@ void Simulation::start(const Run& run, Instant began) {
     job.ending = Ending::natural;
     job.record.start = began;
     job.record.suspended = Seconds(0);
-    job.record.state = job.duration > run.time_limit ? JobState::timeout : job.outcome;
-    set_timer(run.tag, began + std::min(job.duration, run.time_limit));
-    job.on_notice = false;
-    if (pacer_) pacer_->start(run.tag, run.allocation, job.duration - (now_ - began), now_);
+    start_metering(job, began);
+    job.record.state = pacer_ || job.duration > run.time_limit ? JobState::timeout : job.outcome;
+    set_timer(run.tag, began + job.waking + (pacer_ ? run.time_limit : std::min(job.duration, run.time_limit)));
     if (precedence_) precedence_->started(run.tag, now_);
     if (watcher_ != nullptr) watcher_->started(run.tag, run, job.record);
 }
@@ -207,17 +227,18 @@ void Simulation::interrupt(const Interruption& interruption) {
         job.more().suspended_at = now_;
         job.more().left = job.due - now_;
         clear_timer(job);
-        if (pacer_) pacer_->suspend(interruption.tag, now_);
+        end_draw(job);
+        if (pacer_) pacer_->suspend(interruption.tag);
         ++summary_.disruptions.preemptions;
         ++summary_.disruptions.suspensions;
     } else if (interruption.kind == Kind::resume) {
         job.phase = Phase::running;
         job.record.suspended += now_ - job.extras->suspended_at;
         if (job.due == never) set_timer(interruption.tag, now_ + job.extras->left);
-        if (pacer_) pacer_->resume(interruption.tag, job.run->allocation, now_);
+        begin_draw(job);
+        if (pacer_) pacer_->resume(interruption.tag, job.run->allocation);
     } else {
         const Instant deadline = interruption.kind == Kind::spent ? now_ : interruption.deadline;
-        job.on_notice = true;
         // A job that ends by itself within its grace time has lost nothing.
         if (job.due <= deadline) return;
         job.ending = interruption.kind == Kind::cancel    ? Ending::cancel
@@ -228,14 +249,13 @@ void Simulation::interrupt(const Interruption& interruption) {
     if (watcher_ != nullptr) watcher_->interrupted(interruption);
 }
 
-void Simulation::change_paces() {
-    for (const auto& [tag, end] : pacer_->settle(now_)) {
-        Flight& job = jobs_[tag];
-        if (job.on_notice) continue;
-        const Instant origin = job.record.start + job.record.suspended;
-        const bool too_long = end - origin > job.run->time_limit;
-        job.record.state = too_long ? JobState::timeout : job.outcome;
-        if (const Instant due = too_long ? origin + job.run->time_limit : end; due != job.due) set_timer(tag, due);
+void Simulation::stop_paced_jobs() {
+    while (const auto tag = pacer_->done()) {
+        Flight& job = jobs_[*tag];
+        job.ending = Ending::natural;
+        job.record.state = job.outcome;
+        clear_timer(job);
+        stop(*tag);
     }
 }
 
@@ -273,11 +293,7 @@ void Simulation::stop(JobTag tag) {
     const Seconds ran = now_ - std::max(record.start, window_) - record.suspended;
     summary_.partitions[job.run->partition].add_use(ran, job.run->allocation.total);
     summary_.last_end = now_;
-    if (pacer_) {
-        const bool cut =
-            job.ending == Ending::natural && record.state != job.outcome && job.duration <= job.run->time_limit;
-        summary_.stretches.add(ran, pacer_->stop(tag, now_), job.run->allocation.total, cut);
-    }
+    stop_metering(tag, ran);
     if (job.ending != Ending::natural && count_disruption(job, ran)) {
         if (watcher_ != nullptr) watcher_->stopped(tag, record.state, true);
         return;
@@ -382,6 +398,11 @@ void Simulation::close() {
             skip(tag, leftover_reason(reason), reason);
         }
     }
+    EnergyUse& energy = summary_.energy;
+    energy.start = power_log_.start();
+    energy.spans = power_log_.spans();
+    energy.total = power_log_.total();
+    energy.unpriced = power_log_.unpriced();
     for (const auto& [reason, jobs] : arrivals_.trace().skipped()) summary_.skipped[reason].jobs += jobs;
 }
 

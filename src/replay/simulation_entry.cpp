@@ -163,6 +163,7 @@ JobRequest Simulation::request_of(Flight& job, Instant eligible) {
     request.switches = particulars.switches;
     request.switch_wait = particulars.switch_wait;
     request.requeue = particulars.requeue;
+    request.clocks = particulars.clocks;
     request.geometry.exclusive |= particulars.exclusive;
     if (!job.record.in_progress && particulars.dependency.find("singleton") != std::string::npos)
         request.dependencies.push_back({Dependency::Kind::singleton});

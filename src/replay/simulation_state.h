@@ -35,19 +35,20 @@ struct Flight {
         std::optional<std::pair<ReplayedJob, Run>> last_run;
         std::pair<std::string, std::string> skipped_as;  ///< The reason and cause, if it is dormant and has not run.
         Instant suspended_at;
-        Seconds left{};  ///< Of its run, while it is suspended.
+        Seconds left{};  ///< Until its timer, while it is suspended.
     };
 
     ReplayedJob record;
     Phase phase = Phase::unused;
     Ending ending = Ending::natural;
-    bool on_notice = false;                  ///< It was told to end, so its end is no longer put off.
     JobState outcome = JobState::completed;  ///< These two are the trace's.
     Seconds duration{};
     JobId id{};
     std::uint32_t timer = 0;  ///< Counts up, so that timers which were set before are void.
     Instant due = never;
     const Run* run = nullptr;
+    PowerMeter::Tab tab;  ///< While it runs.
+    Seconds waking{};     ///< The start of its run, which its nodes took to wake.
     std::int64_t line = 0;
     std::unique_ptr<Baggage> extras;
 
@@ -55,6 +56,7 @@ struct Flight {
     [[nodiscard]] const Particulars* particulars() const {
         return extras && extras->traced ? extras->traced->particulars.get() : nullptr;
     }
+    [[nodiscard]] ClockWish clocks() const { return particulars() != nullptr ? particulars()->clocks : ClockWish(); }
     /// One that never started in the trace holds its place in the queue, and leaves when its turn comes.
     [[nodiscard]] bool only_queues() const { return extras && extras->traced && !extras->traced->ran(); }
 };
@@ -84,7 +86,7 @@ private:
     [[nodiscard]] bool submit(JobTag tag, const JobRequest& request, Component component = {});
     void start(const Run& run, Instant began);
     void interrupt(const Interruption& interruption);
-    void change_paces();
+    void stop_paced_jobs();
     void apply_breakdowns();
     void take_out_idle_nodes();
     void stop(JobTag tag);
@@ -93,6 +95,12 @@ private:
     void write_row(JobTag tag, const ReplayedJob& record, const Run& run);
     void retire(JobTag tag, bool as_recorded);
     void close();
+
+    // simulation_energy.cpp: what the runs draw, and what their clocks cost them.
+    void begin_draw(Flight& job);
+    void end_draw(Flight& job);
+    void start_metering(Flight& job, Instant began);
+    void stop_metering(JobTag tag, Seconds ran);
 
     // simulation_entry.cpp: the jobs that are more than a size and a duration.
     [[nodiscard]] bool add_later_run(const TraceJob& traced);
@@ -118,6 +126,9 @@ private:
     Instant last_news_;       ///< The last arrival or start, or a later instant that something is known to wait for.
     Controller controller_;
     Breakdowns breakdowns_;
+    PowerLog power_log_;
+    PowerMeter meter_;  ///< It stands still while no job is on the machine, and so ends with the last.
+    std::int64_t runs_ = 0;
     NodeSet draining_;  ///< Out of service, but for the jobs that they still have.
     std::vector<Flight> jobs_;
     std::vector<JobTag> unused_;
@@ -125,7 +136,7 @@ private:
     std::int64_t void_timers_ = 0;
     std::int64_t rows_ = 0;
     std::unique_ptr<Precedence> precedence_;  ///< From the first job that needs it.
-    std::unique_ptr<Pacer> pacer_;            ///< With contention.
+    std::unique_ptr<Pacer> pacer_;  ///< If it is needed, it ends the jobs, and their timers are for their limits.
     absl::flat_hash_map<std::string, JobTag> may_run_again_;
     std::vector<JobTag> components_;  ///< Of the heterogeneous job that is arriving.
     std::vector<JobTag> to_hold_;

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "replay/energy_report.h"
 #include "storage/pools.h"
 
 namespace gemello {
@@ -155,7 +156,7 @@ std::string contention_remark(const Machine& machine, const Summary& summary) {
 }
 
 std::string remarks(const Machine& machine, const Summary& summary) {
-    std::string text = contention_remark(machine, summary);
+    std::string text = energy_remarks(machine, summary) + contention_remark(machine, summary);
     const auto out = std::back_inserter(text);
     if (const auto& busy = summary.busy_start) {
         fmt::format_to(out,
@@ -230,6 +231,7 @@ std::string summary_json(const Machine& machine, const Summary& summary) {
                      {"ignored", summary.ignored},
                      {"contention_share", contention_share(summary)},
                      {"contention_timeouts", summary.stretches.timeouts}});
+    json.update(energy_json(machine, summary));
     if (const Contention& contention = machine.contention; contention.enabled) {
         json["contention"] = {{"communication", contention.communication},
                               {"io", contention.io},

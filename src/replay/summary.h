@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "power/power_log.h"
 #include "replay/replayed_job.h"
 #include "replay/wait_histogram.h"
 #include "sched/controller.h"
@@ -111,6 +112,17 @@ struct Stretches {
     [[nodiscard]] double mean() const { return runs > 0 ? sum / static_cast<double>(runs) : 1; }
 };
 
+/// What the machine drew, from the start of the replay to the end of the last job.
+struct EnergyUse {
+    Instant start;
+    std::vector<PowerSpan> spans;
+    PowerSpan total;
+    Seconds unpriced{0};
+    double jobs_joules = 0;
+    std::int64_t timeouts = 0;  ///< Of runs that would have kept their time limits at their own clocks.
+    std::int64_t wakings = 0;   ///< Runs that waited for suspended nodes.
+};
+
 /// The machine as the replay found it, if it was busy already.
 struct BusyStart {
     Instant at;
@@ -127,6 +139,7 @@ struct Summary {
     std::map<std::string, std::int64_t> ignored;  ///< The jobs that ran without something that the machine lacks.
     Disruptions disruptions;
     Stretches stretches;
+    EnergyUse energy;
     std::optional<BusyStart> busy_start;
     std::int64_t still_running = 0;  ///< When the trace was made.
     Instant origin;                  ///< The 0 of the output's times.

@@ -21,6 +21,7 @@ struct Route {
     std::string_view barred;                ///< If it can never start there, Slurm's word for why.
     std::optional<Instant> reserved_until;  ///< The end of the job's own reservation.
     std::uint32_t highest_priority = 0;     ///< So far, where priorities may only rise.
+    std::int64_t least_milliwatts = 0;      ///< That the job needs of a cap which can keep it waiting.
 };
 
 /// A job with a deadline and no time limit, not even its partition's default, may be cut down to a minute.

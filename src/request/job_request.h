@@ -8,6 +8,7 @@
 
 #include "base/fields.h"
 #include "base/time.h"
+#include "machine/clock_wish.h"
 
 namespace gemello {
 
@@ -143,10 +144,11 @@ struct JobRequest {
     std::int32_t switches = 0;              ///< `--switches`: the most leaves to spread over, for a while.
     std::optional<Seconds> switch_wait;
     std::optional<bool> requeue;  ///< Whether it may be run again. None is the machine's default.
+    ClockWish clocks;
 
     GEMELLO_FIELDS(user, account, partition, qos, name, reservation, licenses, geometry, time_limit, begin, nice, held,
                    dependencies, any_dependency, array, recorded, simulated, privileged, deadline, min_time_limit,
-                   priority, switches, switch_wait, requeue)
+                   priority, switches, switch_wait, requeue, clocks)
 };
 
 }  // namespace gemello

@@ -51,6 +51,47 @@ std::optional<Frequency> read_frequency(std::string_view word) {
     return kilohertz > 0U ? std::optional(Frequency{std::string(word), *kilohertz}) : std::nullopt;
 }
 
+std::string checked_cpu_frequency(const Setting& setting) {
+    const auto fault = [](const std::string& cause) {
+        return SlurmError(cause + "\nInvalid --cpu-freq argument", bad_value_status);
+    };
+    const auto frequency = [&](std::string_view word) {
+        if (auto known = read_frequency(word)) return std::move(*known);
+        throw fault(fmt::format("unrecognized --cpu-freq argument \"{}\"", word));
+    };
+    const auto allowed = [&](std::string_view word) {
+        if (governor(word).empty()) throw fault(fmt::format("illegal governor: {} on --cpu-freq", word));
+        // Those of Slurm's default configuration.
+        if (is_one_of(word, {"OnDemand", "Performance", "UserSpace"})) return governor(word);
+        throw fault(fmt::format("governor of {} is not allowed in slurm.conf", word));
+    };
+    const std::string_view text = setting.value;
+    if (!governor(text).empty()) return allowed(text);
+    const std::size_t colon = text.find(':');
+    const std::string_view range = text.substr(0, colon);
+    const std::size_t dash = range.find('-');
+    const Frequency least = frequency(range.substr(0, dash));
+    if (dash == range.npos && colon == text.npos) return least.name;
+    if (dash == range.npos)
+        throw fault(fmt::format("gov on cpu-frec ({}) illegal without max", text.substr(colon + 1)));
+    const Frequency most = frequency(range.substr(dash + 1));
+    if (most.rank < least.rank) {
+        throw fault(fmt::format("min cpu-frec ({}) must be < max cpu-freq ({})", range.substr(0, dash),
+                                range.substr(dash + 1)));
+    }
+    return least.name + '-' + most.name + (colon == text.npos ? "" : ':' + allowed(text.substr(colon + 1)));
+}
+
+std::string checked_gpu_frequency(const Setting& setting) {
+    const auto known = [](std::string_view item) {
+        if (item.starts_with("memory=")) item.remove_prefix(7);
+        return parse_number<std::uint32_t>(item) || is_one_of(item, {"low", "medium", "high", "highm1", "verbose"});
+    };
+    std::string shown = "gpu:" + setting.value;
+    if (!setting.value.empty() && std::ranges::all_of(split(setting.value, ','), known)) return shown;
+    throw SlurmError("Invalid --gpu-freq argument: " + shown, bad_value_status);
+}
+
 void set_gpu_binding_to(JobOptions& options, std::string_view given) {
     if (given.empty()) throw SlurmError("Invalid --gpu-bind argument: gpu:", bad_value_status);
     options.launch.tres_bind = read_gpu_binding(given).name;
@@ -88,45 +129,14 @@ std::optional<std::vector<std::uint64_t>> device_numbers(std::string_view list, 
     return numbers;
 }
 
-std::string cpu_frequency(const Setting& setting) {
-    const auto fault = [](const std::string& cause) {
-        return SlurmError(cause + "\nInvalid --cpu-freq argument", bad_value_status);
-    };
-    const auto frequency = [&](std::string_view word) {
-        if (auto known = read_frequency(word)) return std::move(*known);
-        throw fault(fmt::format("unrecognized --cpu-freq argument \"{}\"", word));
-    };
-    const auto allowed = [&](std::string_view word) {
-        if (governor(word).empty()) throw fault(fmt::format("illegal governor: {} on --cpu-freq", word));
-        // Those of Slurm's default configuration.
-        if (is_one_of(word, {"OnDemand", "Performance", "UserSpace"})) return governor(word);
-        throw fault(fmt::format("governor of {} is not allowed in slurm.conf", word));
-    };
-    const std::string_view text = setting.value;
-    if (!governor(text).empty()) return allowed(text);
-    const std::size_t colon = text.find(':');
-    const std::string_view range = text.substr(0, colon);
-    const std::size_t dash = range.find('-');
-    const Frequency least = frequency(range.substr(0, dash));
-    if (dash == range.npos && colon == text.npos) return least.name;
-    if (dash == range.npos)
-        throw fault(fmt::format("gov on cpu-frec ({}) illegal without max", text.substr(colon + 1)));
-    const Frequency most = frequency(range.substr(dash + 1));
-    if (most.rank < least.rank) {
-        throw fault(fmt::format("min cpu-frec ({}) must be < max cpu-freq ({})", range.substr(0, dash),
-                                range.substr(dash + 1)));
-    }
-    return least.name + '-' + most.name + (colon == text.npos ? "" : ':' + allowed(text.substr(colon + 1)));
+void set_cpu_frequency(const Setting& setting) {
+    setting.to.launch.cpu_freq = checked_cpu_frequency(setting);
+    setting.to.request.clocks.cpu = parse_cpu_clock(setting.value).value_or(0);
 }
 
-std::string gpu_frequency(const Setting& setting) {
-    const auto known = [](std::string_view item) {
-        if (item.starts_with("memory=")) item.remove_prefix(7);
-        return parse_number<std::uint32_t>(item) || is_one_of(item, {"low", "medium", "high", "highm1", "verbose"});
-    };
-    std::string shown = "gpu:" + setting.value;
-    if (!setting.value.empty() && std::ranges::all_of(split(setting.value, ','), known)) return shown;
-    throw SlurmError("Invalid --gpu-freq argument: " + shown, bad_value_status);
+void set_gpu_frequency(const Setting& setting) {
+    setting.to.launch.tres_freq = checked_gpu_frequency(setting);
+    setting.to.request.clocks.gpu = parse_gpu_clock(setting.value).value_or(0);
 }
 
 std::string gres_flags(const Setting& setting) {

@@ -74,8 +74,8 @@ void set_tres_per_task(const Setting& setting);
 [[nodiscard]] std::vector<std::string> binding_words(std::string_view text);
 /// `0x3*2,f,12` as 3, 3, 15, 12. As in Slurm, a mask of plain digits is decimal.
 [[nodiscard]] std::optional<std::vector<std::uint64_t>> device_numbers(std::string_view list, bool masks);
-[[nodiscard]] std::string cpu_frequency(const Setting& setting);
-[[nodiscard]] std::string gpu_frequency(const Setting& setting);
+void set_cpu_frequency(const Setting& setting);
+void set_gpu_frequency(const Setting& setting);
 [[nodiscard]] std::string gres_flags(const Setting& setting);
 [[nodiscard]] std::string power_flags(const Setting& setting);
 [[nodiscard]] std::string profile_types(const Setting& setting);

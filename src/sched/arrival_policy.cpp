@@ -89,8 +89,8 @@ private:
             const Route& route = *queue[at].route;
             if (dispatcher_.over_limit(route)) continue;
             const Attempt attempt = try_start(queue, at);
-            if (attempt == Attempt::over_limit) settled = false;
-            if (attempt != Attempt::no_room) continue;
+            if (attempt == Attempt::over_limit || attempt == Attempt::no_power) settled = false;
+            if (attempt != Attempt::no_room && attempt != Attempt::no_power) continue;
             queue.head = queue[at].job->run.id;
             queue.settled_head = settled ? &route : nullptr;
             return fill_behind(queue, route, at + 1);

@@ -25,10 +25,15 @@ public:
     /// Without `reserves`, the job can only start now.
     void consider(const PriorityQueue::Entry& entry, DomainId domain, bool reserves) {
         Postponed& postponed = postponed_[domain];
+        // Of the jobs that wait for power, only the first keeps nodes too.
+        const auto power = dispatcher_.power().binds() ? dispatcher_.ask_power(*entry.job, *entry.route)
+                                                       : PowerBudget::Answer::granted;
+        if (power != PowerBudget::Answer::granted && power != PowerBudget::Answer::claimed) return;
         const bool too_wide = entry.idle_nodes_needed > dispatcher_.idle_nodes(domain);
         const bool hopeless = entry.plain ? too_wide || has_failed(entry.shape, entry.time_limit)
                                           : too_wide && !preemptor_.may_preempt(*entry.route);
-        if ((hopeless || !try_start(*entry.job, *entry.route, postponed)) && reserves)
+        if ((hopeless || power == PowerBudget::Answer::claimed || !try_start(*entry.job, *entry.route, postponed)) &&
+            reserves)
             postponed.jobs.push_back({entry.job, entry.route, entry.shape, entry.time_limit});
     }
 

@@ -42,9 +42,19 @@ std::optional<Refusal> Controller::State::admit(const JobRequest& request) {
         if (routes.size() == 1) return Refusal{Refusal::Code::node_configuration};
         route.barred = "BadConstraints";
     }
+    note_power(request);
     const auto limit = dispatcher.ledger().stops_submission(*routes.front().terms, job_count(request));
     if (!limit.empty()) return Refusal{Refusal::Code::accounting_policy, std::string(limit)};
     return std::nullopt;
+}
+
+void Controller::State::note_power(const JobRequest& request) {
+    const PowerBudget& power = dispatcher.power();
+    for (Route& route : routes) {
+        if (!power.binds() || route.shape->refusal) continue;
+        route.least_milliwatts = power.least_need(*route.shape, request.clocks);
+        if (route.barred.empty() && !power.could_ever_give(route.least_milliwatts)) route.barred = power_not_available;
+    }
 }
 
 Job& Controller::State::add(JobId id, const JobRequest& request, bool last) {
@@ -120,6 +130,7 @@ std::span<const JobId> Controller::advance(Instant now) {
         state.policy->loosened();
         state.end_spent_jobs();
     }
+    if (state.dispatcher.power().advance(now)) state.policy->loosened();
     while (!state.restarts.empty() && state.restarts.begin()->first <= now) {
         Job& job = state.jobs.at(state.restarts.extract(state.restarts.begin()).value().second);
         job.restart = never;
@@ -187,6 +198,7 @@ Instant Controller::next_wake() const {
     const std::int64_t running = state.dispatcher.running();
     return std::min({state.deadlines.next(), state.gates.next_wake(), state.policy->next_wake(), first(state.reviews),
                      first(state.restarts),
+                     state.jobs.size() > running ? state.dispatcher.power().next_change() : never,
                      state.dispatcher.ledger().rules().next_wake(state.jobs.size() > running, running > 0)});
 }
 
@@ -212,6 +224,7 @@ std::optional<Refusal> Controller::restore(const JobRequest& request, const Surv
     if (ended) {
         state.gates.ended(survivor.id, survivor.state, survivor.ended);
     } else {
+        state.note_power(request);
         Job& job = state.add(survivor.id, request, true);
         state.keep(job, std::make_shared<JobRequest>(request), survivor.component);
         job.turn = static_cast<std::uint32_t>(state.gates.turn(survivor.id).first);

@@ -125,7 +125,8 @@ public:
     void fail_nodes(const NodeSet& nodes);
     void repair_nodes(const NodeSet& nodes);
     /// Starts a queued job ahead of all others and whatever the limits, as one that has been running since `began`: on
-    /// the `wanted` nodes if they hold it, else on any. Null, and the job stays queued, if there is no room.
+    /// the `wanted` nodes if they hold it, else on any. Null, and the job stays queued, if there is no room
+    /// or no power.
     const Run* start_in_progress(JobId id, Instant began, const NodeSet& wanted);
 
     // These changes are for an interactive controller, and those that keep a job's age for the policy `slurm`.

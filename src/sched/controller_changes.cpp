@@ -7,6 +7,7 @@ namespace gemello {
 void Controller::State::take_wishes(Job& job, const JobRequest& request) const {
     const Scheduling& settings = dispatcher.machine().scheduling;
     job.nice = request.nice;
+    job.clocks = request.clocks;
     job.switches = settings.topology ? request.switches : 0;
     job.switch_wait = std::min(request.switch_wait.value_or(forever), settings.max_switch_wait);
     job.least_time = request.min_time_limit.value_or(forever);
@@ -117,6 +118,7 @@ std::optional<Refusal> Controller::revise(JobId id, const JobRequest& request) {
     Job& job = state.jobs.at(id);
     if (auto refusal = state.gates.check_dependencies(id, request.dependencies)) return refusal;
     if (auto refusal = state.admission.admit(request, state.routes)) return refusal;
+    state.note_power(request);
     if (auto refusal = state.narrowing.check(request, state.routes, state.admission.associations(), state.now()))
         return refusal;
     Ledger& ledger = state.dispatcher.ledger();
@@ -154,6 +156,7 @@ void Controller::set_time_limit(JobId id, Seconds limit) {
 std::optional<Refusal> Controller::requeue(JobId id, const JobRequest& request, Component component) {
     State& state = *state_;
     if (auto refusal = state.admission.readmit(request, state.routes)) return refusal;
+    state.note_power(request);
     if (Job* running = state.jobs.find(id)) state.remove(*running);
     state.keep(state.add(id, request, true), std::make_shared<JobRequest>(request), component);
     state.gates.reopen(id, request);

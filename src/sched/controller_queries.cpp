@@ -70,6 +70,12 @@ std::string Controller::pending_reason(JobId id) const {
         return leader != nullptr && leader->phase == Job::Phase::queued ? pending_reason(leader->run.id) : "None";
     }
     if (state.dispatcher.host_is_full() && !job.is_simulated()) return "HostJobLimit";
+    const auto lacks_power = [&](const Route& route) {
+        return !route.barred.empty() ||
+               !state.dispatcher.power().has_room(route.least_milliwatts, state.now() + route.time_limit);
+    };
+    if (std::ranges::all_of(job.routes, lacks_power) || job.limit_passed == power_not_available)
+        return std::string(power_not_available);
     if (state.policy->is_shut_out(job)) return std::string(nodes_kept_from_job);
     if (state.policy->is_first(job) || (job.dossier && job.dossier->components > 1)) return "Resources";
     // Slurm keeps the waiting tasks of an array in one record, which has one reason.

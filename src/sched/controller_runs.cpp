@@ -97,8 +97,9 @@ const Run* Controller::start_in_progress(JobId id, Instant began, const NodeSet&
     const auto finds_room = [&](const Route& route) {
         if (route.shape->refusal) return false;
         state.dispatcher.prepare_for(route);
-        return state.dispatcher.allocate(job, route, wanted) ||
-               state.dispatcher.allocate(job, route, route.shape->eligible);
+        return (state.dispatcher.allocate(job, route, wanted) ||
+                state.dispatcher.allocate(job, route, route.shape->eligible)) &&
+               state.dispatcher.has_power(job, std::max(began + route.time_limit, state.now() + Seconds(1)));
     };
     const auto found = std::ranges::find_if(routes, finds_room);
     if (found == routes.end()) return nullptr;

@@ -19,6 +19,8 @@ struct Controller::State {
     // controller.cpp
     /// Leaves the job's routes in `routes`.
     std::optional<Refusal> admit(const JobRequest& request);
+    /// Puts what the job needs of the cap into `routes`.
+    void note_power(const JobRequest& request);
     /// The `last` job of a submission takes `routes` with it.
     Job& add(JobId id, const JobRequest& request, bool last);
     /// What the job's dossier keeps, if it needs one.

@@ -13,6 +13,7 @@ Dispatcher::Dispatcher(const Machine& machine, std::int64_t max_running, Instant
       cluster_(machine),
       plan_(cluster_),
       ledger_(machine, now),
+      power_(machine, now),
       outlook_(cluster_),
       selector_(machine) {
     const auto none = static_cast<DomainId>(machine.partitions.size());
@@ -50,6 +51,12 @@ Dispatcher::Attempt Dispatcher::start_in_room(Job& job, const Route& route, Seco
     if (route.terms->limited) {
         job.limit_passed = ledger_.stops(*route.terms, job.run.allocation, route.time_limit);
         if (!job.limit_passed.empty()) return Attempt::over_limit;
+    }
+    if (power_.binds()) {
+        const auto answer =
+            power_.ask(power_.need(job.run.allocation, job.clocks), now_ + route.time_limit, !job.follows_leader());
+        job.limit_passed = answer == PowerBudget::Answer::granted ? "" : power_not_available;
+        if (!job.limit_passed.empty()) return refusal_of(answer);
     }
     begin_run(job, route);
     plan_.take(room, job.deadline());
@@ -92,6 +99,7 @@ void Dispatcher::seat(Job& job) {
     running_.push_back(&job);
     if (job.is_simulated()) ++simulated_running_;
     idle_[own] += cluster_.occupy(*job.taken->shape, job.run.allocation, job.release);
+    if (power_.binds()) power_.book(job.milliwatts = power_.need(job.run.allocation, job.clocks), job.release);
     if (keeps_order_)
         by_release_.insert(std::ranges::upper_bound(by_release_, job.release, {}, &Leaving::at),
                            {job.release, own, &job});
@@ -103,6 +111,7 @@ void Dispatcher::unseat(const Job& job) {
     running_.pop_back();
     if (job.is_simulated()) --simulated_running_;
     idle_[domain(*job.taken)] += cluster_.vacate(*job.taken->shape, job.run.allocation, job.release);
+    if (power_.binds()) power_.book(-job.milliwatts, job.release);
     if (!keeps_order_) return;
     const auto first = std::ranges::lower_bound(by_release_, job.release, {}, &Leaving::at);
     by_release_.erase(std::ranges::find(first, by_release_.end(), &job, &Leaving::job));

@@ -6,6 +6,7 @@
 #include "sched/job.h"
 #include "sched/ledger.h"
 #include "sched/plan.h"
+#include "sched/power_budget.h"
 #include "sched/selector.h"
 
 namespace gemello {
@@ -29,21 +30,32 @@ struct Leaving {
 /// What every policy does to start a job: find room that the plan allows, test the limits, and book both.
 class Dispatcher {
 public:
-    enum class Attempt : std::uint8_t { started, no_room, over_limit };
+    enum class Attempt : std::uint8_t { started, no_room, over_limit, no_power };
 
     Dispatcher(const Machine& machine, std::int64_t max_running, Instant now);
 
     /// Otherwise a job takes the first nodes that will do, which is quicker.
     void select_as_slurm() { selects_ = true; }
     /// Starts a pass, with an empty plan.
-    void begin_pass(Seconds resolution = Seconds(1)) { plan_.reset(now_, resolution); }
+    void begin_pass(Seconds resolution = Seconds(1)) {
+        plan_.reset(now_, resolution);
+        power_.begin_pass();
+    }
     [[nodiscard]] bool over_limit(const Route& route) {
         return !ledger_.stops(*route.terms, *route.shape, route.time_limit).empty();
+    }
+    /// For what the job needs at least. Only for a budget that binds.
+    [[nodiscard]] PowerBudget::Answer ask_power(const Job& job, const Route& route) {
+        return power_.ask(route.least_milliwatts, now_ + route.time_limit, !job.follows_leader());
     }
     /// The job must not be `over_limit`; what its very nodes come to may still be.
     Attempt try_start(Job& job, const Route& route) { return try_start(job, route, route.time_limit, no_nodes_); }
     /// Likewise, if it is taken to last for `length`, and may not have some nodes.
     Attempt try_start(Job& job, const Route& route, Seconds length, const NodeSet& avoided) {
+        if (power_.binds()) {
+            if (const auto answer = ask_power(job, route); answer != PowerBudget::Answer::granted)
+                return refusal_of(answer);
+        }
         const bool room =
             route.shape->idle_nodes_needed() <= idle_[domain(route)] && plan_.find_room(*route.shape, now_ + length);
         return room ? start_in_room(job, route, length, avoided) : Attempt::no_room;
@@ -78,8 +90,15 @@ public:
     void doom(Job& job, Interruption::Kind kind, JobId by, Seconds grace);
     void suspend(Job& job, JobId by);
     void resume(Job& job);
-    /// Whether all that its run holds is free.
-    [[nodiscard]] bool is_free(const Job& job) const { return cluster_.is_free(*job.taken->shape, job.run.allocation); }
+    /// Whether all that the run of a suspended job holds is free, and its power too.
+    [[nodiscard]] bool is_free(const Job& job) const {
+        return cluster_.is_free(*job.taken->shape, job.run.allocation) &&
+               has_power(job, job.deadline() + (now_ - job.suspended));
+    }
+    /// For the job's allocation, whatever other jobs claim.
+    [[nodiscard]] bool has_power(const Job& job, Instant end) const {
+        return !power_.binds() || power_.has_room(power_.need(job.run.allocation, job.clocks), end);
+    }
     /// Running and suspended ones, by id.
     [[nodiscard]] std::vector<Job*> jobs_on(const NodeSet& nodes) const;
     /// No job may hold nodes that fail.
@@ -109,11 +128,16 @@ public:
     void set_now(Instant now) { now_ = now; }
     [[nodiscard]] Plan& plan() { return plan_; }
     [[nodiscard]] Ledger& ledger() { return ledger_; }
+    [[nodiscard]] PowerBudget& power() { return power_; }
     /// The jobs started since the caller last emptied it, and likewise those interrupted.
     [[nodiscard]] std::vector<Job*>& started() { return started_; }
     [[nodiscard]] std::vector<Interruption>& interruptions() { return interruptions_; }
 
 private:
+    /// A job that is out of reach is passed over, like one that a limit holds back.
+    [[nodiscard]] static Attempt refusal_of(PowerBudget::Answer answer) {
+        return answer == PowerBudget::Answer::out_of_reach ? Attempt::over_limit : Attempt::no_power;
+    }
     Attempt start_in_room(Job& job, const Route& route, Seconds length, const NodeSet& avoided);
     /// Starts all the other components of a job that has just started, or takes its start back.
     Attempt start_partners(Job& leader);
@@ -135,6 +159,7 @@ private:
     Cluster cluster_;
     Plan plan_;
     Ledger ledger_;
+    PowerBudget power_;
     Outlook outlook_;
     Selector selector_;
     std::uint64_t layout_ = 0;

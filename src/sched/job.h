@@ -39,6 +39,8 @@ struct Job {
     std::int32_t switches = 0;   ///< The most leaves that it may spread over, until `switch_wait` has passed.
     Seconds switch_wait{};
     Seconds least_time = forever;  ///< `--time-min`.
+    ClockWish clocks;
+    std::int64_t milliwatts = 0;  ///< That it has booked of the cap.
     bool may_requeue = true;
     bool restarted = false;
     bool doomed = false;        ///< The driver has been told to end it.

@@ -190,8 +190,11 @@ private:
     }
 
     bool finds_room(Job& job, const Route& route) {
-        const auto attempt = [&] { return dispatcher_.try_start(job, route) != Dispatcher::Attempt::no_room; };
-        return attempt() || (preemptor_.may_preempt(route) && preemptor_.make_room(job, route) && attempt());
+        using Attempt = Dispatcher::Attempt;
+        Attempt attempt = dispatcher_.try_start(job, route);
+        if (attempt == Attempt::no_room && preemptor_.may_preempt(route) && preemptor_.make_room(job, route))
+            attempt = dispatcher_.try_start(job, route);
+        return attempt != Attempt::no_room && attempt != Attempt::no_power;
     }
 
     void start_in_order() {

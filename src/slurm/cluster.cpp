@@ -9,6 +9,7 @@
 #include "base/hostlist.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "machine/watts.h"
 #include "request/notation.h"
 #include "slurm/columns.h"
 
@@ -29,12 +30,12 @@ std::string device_indices(std::uint64_t devices) {
 
 int NodeState::rank() const {
     return static_cast<int>(base) + (reserved ? 4 : 0) + (drain ? 8 : 0) + (completing ? 16 : 0) +
-           (maintenance ? 32 : 0);
+           (maintenance ? 32 : 0) + (powered_down ? 64 : 0);
 }
 
 std::string NodeState::word(bool compact) const {
     const auto either = [&](const char* full, const char* brief) {
-        return std::string(compact ? brief : full) + (maintenance ? "$" : "");
+        return std::string(compact ? brief : full) + (maintenance ? "$" : powered_down ? "~" : "");
     };
     if (drain) return is_busy() ? either("draining", "drng") : either("drained", "drain");
     if (base == Base::down) return either("down", "down");
@@ -42,13 +43,14 @@ std::string NodeState::word(bool compact) const {
     if (base == Base::idle && maintenance) return "maint";
     if (completing) return either("completing", "comp");
     if (base == Base::mixed) return either("mixed", "mix");
-    return reserved ? either("reserved", "resv") : "idle";
+    return reserved ? either("reserved", "resv") : either("idle", "idle");
 }
 
 std::string NodeState::with_flags() const {
     constexpr std::array<const char*, 4> bases{"down", "idle", "allocated", "mixed"};
-    return fmt::format("{}{}{}{}{}", bases[index(base)], completing ? "+completing" : "", drain ? "+drain" : "",
-                       maintenance ? "+maintenance" : "", reserved ? "+reserved" : "");
+    return fmt::format("{}{}{}{}{}{}", bases[index(base)], completing ? "+completing" : "", drain ? "+drain" : "",
+                       maintenance ? "+maintenance" : "", reserved ? "+reserved" : "",
+                       powered_down ? "+powered_down" : "");
 }
 
 ClusterView::ClusterView(Client& client)
@@ -56,7 +58,8 @@ ClusterView::ClusterView(Client& client)
       machine(machine_of(status.settings, status.operations)),
       used(machine.nodes.size()),
       used_gpus(used.size()),
-      states(used.size()) {
+      states(used.size()),
+      watts_above_idle(used.size()) {
     const auto listing = client.ask<Listing>(ListJobs{.only_running = true});
     for (const JobRecord& job : listing.jobs) book(job);
     note_operations();
@@ -66,6 +69,7 @@ void ClusterView::book(const JobRecord& job) {
     for (const NodePart& part : node_parts(job)) {
         const auto node = machine.nodes.find(part.name);
         if (!node) continue;
+        watts_above_idle[*node] += job.watts_above_idle * part.cpus / static_cast<double>(amount(job.tres, "cpu"));
         if (job.completing) {
             states[*node].completing = true;
             continue;
@@ -85,6 +89,9 @@ void ClusterView::book(const JobRecord& job) {
 }
 
 void ClusterView::note_operations() {
+    for (const std::string& name : expand_hostlist(status.suspended_nodes)) {
+        if (const auto node = machine.nodes.find(name)) states[*node].powered_down = !states[*node].is_busy();
+    }
     for (const auto& [name, written] : status.operations.nodes) {
         const auto node = machine.nodes.find(name);
         if (!node) continue;
@@ -152,6 +159,12 @@ std::string ClusterView::hostlist(std::span<const NodeIndex> nodes) const {
     for (const NodeIndex node : nodes) names.push_back(machine.nodes[node]);
     if (!std::ranges::is_sorted(names, in_hostlist_order)) std::ranges::sort(names, in_hostlist_order);
     return compress_hostlist(names);
+}
+
+double ClusterView::watts(NodeIndex node) const {
+    const NodeWatts own(machine.type_of(node).hardware);
+    if (!machine.power.accounting) return 0;
+    return states[node].powered_down ? own.suspended : own.idle() + watts_above_idle[node];
 }
 
 TresCounts ClusterView::configured_tres(NodeIndex node) const {

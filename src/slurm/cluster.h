@@ -19,6 +19,7 @@ struct NodeState {
     bool drain = false;
     bool completing = false;
     bool maintenance = false;
+    bool powered_down = false;
 
     [[nodiscard]] bool has_jobs() const { return base == Base::allocated || base == Base::mixed; }
     [[nodiscard]] bool is_busy() const { return has_jobs() || completing; }
@@ -51,13 +52,16 @@ struct ClusterView {
     [[nodiscard]] std::vector<NodeIndex> by_name(const NodeSet& nodes) const;
     /// Sorted as Slurm sorts a host list.
     [[nodiscard]] std::string hostlist(std::span<const NodeIndex> nodes) const;
+    /// 0 where energy is not accounted.
+    [[nodiscard]] double watts(NodeIndex node) const;
     [[nodiscard]] TresCounts configured_tres(NodeIndex node) const;
 
     Status status;
     Machine machine;
-    std::vector<Resources> used;  ///< These three are for each node.
+    std::vector<Resources> used;  ///< These four are for each node.
     std::vector<std::uint64_t> used_gpus;
     std::vector<NodeState> states;
+    std::vector<double> watts_above_idle;
 
 private:
     void book(const JobRecord& job);

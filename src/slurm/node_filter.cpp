@@ -30,12 +30,13 @@ constexpr std::pair<std::string_view, NodeFilter::Test> node_state_tests[] = {
     {"resv", [](NodeState state) { return state.reserved; }},
     {"completing", [](NodeState state) { return state.completing; }},
     {"maint", [](NodeState state) { return state.maintenance; }},
+    {"powered_down", [](NodeState state) { return state.powered_down; }},
     {"all", [](NodeState) { return true; }},
 };
 
 constexpr std::string_view absent_node_states[] = {
-    "cloud",      "fail",         "futr",          "no_respond",  "npc",     "perfctrs",      "planned",         "plnd",
-    "power_down", "powered_down", "powering_down", "powering_up", "reboot^", "reboot_issued", "reboot_requested"};
+    "cloud", "fail",       "futr",          "no_respond",  "npc",     "perfctrs",      "planned",
+    "plnd",  "power_down", "powering_down", "powering_up", "reboot^", "reboot_issued", "reboot_requested"};
 
 NodeFilter::Test node_state_test(std::string_view given) {
     const std::string word = to_lower(given);

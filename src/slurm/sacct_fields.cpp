@@ -114,12 +114,16 @@ Seconds time_waited(Line r) {
     return from ? std::max(r.start().value_or(r.end().value_or(r.now)) - *from, Seconds(0)) : Seconds(0);
 }
 
+template <FrequencyPart Part>
 std::string cpu_frequency(Line r) {
-    return r.step != nullptr && r.step->id == batch_step ? "0" : "Unknown";
+    return r.step != nullptr ? requested_frequency(*r.step, Part) : "Unknown";
 }
 
+template <bool Raw>
 std::string consumed_energy(Line r) {
-    return r.step == nullptr && r.start() ? "" : "0";
+    if (!r.job->joules_until) return r.step == nullptr && r.start() ? "" : "0";
+    const double joules = r.step != nullptr ? step_joules(*r.step, *r.job) : r.job->joules;
+    return (Raw ? Units{.convert = false} : r.context->units).decimal(joules);
 }
 
 std::string step_layout_name(Line r) {
@@ -144,8 +148,8 @@ constexpr AccountingField record_fields[] = {
     {"Cluster", 10, [](Line r) { return r.context->cluster(); }},
     {"Comment", 14},
     {"Constraints", 19, [](Line r) { return r.request().geometry.constraint; }, of_jobs},
-    {"ConsumedEnergy", 14, consumed_energy},
-    {"ConsumedEnergyRaw", 17, consumed_energy},
+    {"ConsumedEnergy", 14, consumed_energy<false>},
+    {"ConsumedEnergyRaw", 17, consumed_energy<true>},
     {"Container", 19},
     {"CPUTime", 10, [](Line r) { return format_duration(time_elapsed(r) * r.count("cpu")); }},
     {"CPUTimeRAW", 10, [](Line r) { return std::to_string(time_elapsed(r).count() * r.count("cpu")); }},
@@ -173,10 +177,10 @@ constexpr AccountingField record_fields[] = {
     {"QOS", 10, [](Line r) { return r.qos(); }, of_jobs},
     {"QOSRAW", 6, qos_number, of_jobs},
     {"Reason", 22, [](Line r) { return r.last_reason(); }, of_jobs},
-    {"ReqCPUFreq", 10, cpu_frequency},
-    {"ReqCPUFreqGov", 13, cpu_frequency},
-    {"ReqCPUFreqMax", 13, cpu_frequency},
-    {"ReqCPUFreqMin", 13, cpu_frequency},
+    {"ReqCPUFreq", 10, cpu_frequency<FrequencyPart::most>},
+    {"ReqCPUFreqGov", 13, cpu_frequency<FrequencyPart::governor>},
+    {"ReqCPUFreqMax", 13, cpu_frequency<FrequencyPart::most>},
+    {"ReqCPUFreqMin", 13, cpu_frequency<FrequencyPart::least>},
     {"ReqCPUS", 8, [](Line r) { return std::to_string(requested_amount(r, "cpu")); }},
     {"ReqMem", 10, [](Line r) { return r.context->units.size(static_cast<double>(requested_amount(r, "mem")), Units::Prefix::mebi); }, of_jobs},
     {"ReqNodes", 8, [](Line r) { return node_count_text(r, requested_amount(r, "node")); }},

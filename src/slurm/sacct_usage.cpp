@@ -152,6 +152,29 @@ std::string Units::size(double amount, Prefix from) const {
     return fmt::format("{:.{}f}{}", amount, amount == std::floor(amount) ? 0 : 2, trim(size_letters.substr(unit, 1)));
 }
 
+std::string Units::decimal(double amount) const {
+    amount = std::round(amount);
+    std::size_t unit = amount > 0 ? power.value_or(0) : 0;
+    amount /= std::pow(1000.0, static_cast<double>(unit));
+    for (; !power && convert && amount >= 1000 && unit + 1 < size_letters.size(); ++unit) amount /= 1000;
+    return fmt::format("{:.{}f}{}", amount, amount == std::floor(amount) ? 0 : 2, trim(size_letters.substr(unit, 1)));
+}
+
+std::string requested_frequency(const Step& step, FrequencyPart part) {
+    if (step.id == batch_step) return "0";
+    const std::string_view text = step.details.cpu_freq;
+    const bool only_governor = text == "OnDemand" || text == "Performance" || text == "UserSpace";
+    const std::size_t colon = std::min(text.find(':'), text.size());
+    const std::string_view range = only_governor ? "" : text.substr(0, colon);
+    const std::size_t dash = range.find('-');
+    const std::string_view word = part == FrequencyPart::most    ? range.substr(dash + 1)
+                                  : part == FrequencyPart::least ? range.substr(0, dash == range.npos ? 0 : dash)
+                                  : only_governor                ? text
+                                                                 : text.substr(std::min(colon + 1, text.size()));
+    if (const auto kilohertz = parse_number<double>(word)) return Units().decimal(1000 * *kilohertz);
+    return std::string(word.empty() ? "Unknown" : word);
+}
+
 std::string Units::tres(const TresCounts& counts) const {
     std::vector<std::string> parts;
     for (const auto& [name, count] : counts) {

@@ -68,6 +68,8 @@ std::map<std::string_view, std::string> machine_settings(const ClusterView& clus
     set("AccountingStorageTRES",
         "cpu,mem,energy,node,billing,fs/disk,vmem,pages" + (tracked.empty() ? "" : ',' + tracked));
     set("BOOT_TIME", format_time(cluster.status.started, ""));
+    if (machine.power.suspend_after < forever)
+        set("SuspendTime", format("{} sec", machine.power.suspend_after.count()));
     set("FirstJobId", scheduling.first_job_id);
     set("KillWait", format("{} sec", scheduling.kill_wait.count()));
     set("MaxArraySize", scheduling.max_array_size);

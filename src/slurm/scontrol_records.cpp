@@ -82,11 +82,11 @@ Record node_record(const ClusterView& cluster, NodeIndex node, bool details) {
                             parts.weight));
     if (const auto partitions = cluster.partitions_of(node); !partitions.empty())
         record.push_back(format("Partitions={} ", join(partitions, ",")));
-    record.insert(record.end(),
-                  {format("BootTime={0} SlurmdStartTime={0}", started), "LastBusyTime=" + started,
-                   "CfgTRES=" + format_tres(cluster.configured_tres(node)),
-                   "AllocTRES=" + format_tres(counts_of(cluster.machine, used)), "CapWatts=n/a",
-                   "CurrentWatts=0 AveWatts=0", "ExtSensorsJoules=n/s ExtSensorsWatts=0 ExtSensorsTemp=n/s"});
+    record.insert(record.end(), {format("BootTime={0} SlurmdStartTime={0}", started), "LastBusyTime=" + started,
+                                 "CfgTRES=" + format_tres(cluster.configured_tres(node)),
+                                 "AllocTRES=" + format_tres(counts_of(cluster.machine, used)), "CapWatts=n/a",
+                                 format("CurrentWatts={:.0f} AveWatts=0", cluster.watts(node)),
+                                 "ExtSensorsJoules=n/s ExtSensorsWatts=0 ExtSensorsTemp=n/s"});
     if (const NodeNote* note = cluster.note(node); note != nullptr && !note->reason.empty()) {
         record.push_back(format("Reason={} [{}@{}]", note->reason, note->user, format_time(note->time, "")));
     }

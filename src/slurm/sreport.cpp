@@ -126,7 +126,7 @@ void add_usage_lines(std::vector<ReportLine>& lines, const ReportSource& source,
                           {"Proper", std::string(details.substr(0, details.find(',')))},
                           {"TresName", name}},
                          {{"Used", {amount(used, name), static_cast<double>(amount(source.usage.reported, name))}},
-                          {"Energy", {}}}});
+                          {"Energy", {amount(used, "energy")}}}});
     }
 }
 

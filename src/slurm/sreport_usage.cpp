@@ -51,6 +51,8 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
         if (!job.start) return;
         const std::int64_t seconds = std::min(within(*job.start, job.end), job.time_run(now).count());
         TresSeconds& own = by_association[{view.terms().account, view.request().user}];
+        const auto ran = static_cast<double>(job.time_run(now).count());
+        if (ran > 0) own["energy"] += static_cast<std::int64_t>(job.joules * static_cast<double>(seconds) / ran);
         for (const auto& [name, count] : job.tres) {
             if (!size.contains(name)) continue;
             allocated[name] += count * seconds;

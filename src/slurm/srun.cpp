@@ -99,7 +99,9 @@ StepDetails step_details(const StepPart& part, Words words) {
             .tres_per_step = launch.tres_per_job,
             .tres_per_node =
                 launch.tres_per_node.empty() ? part.news.submission.launch.tres_per_node : launch.tres_per_node,
-            .tres_per_task = launch.tres_per_task};
+            .tres_per_task = launch.tres_per_task,
+            .clocks = part.options.request.clocks,
+            .cpu_freq = launch.cpu_freq};
 }
 
 SlurmError step_failure(JobId job, std::string_view cause) {

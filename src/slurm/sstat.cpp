@@ -39,7 +39,8 @@ constexpr std::string_view sstat_format =
 /// A running step, on all its nodes or on one.
 struct LiveUsage {
     std::string id;
-    bool batch = false;
+    const Step* step = nullptr;
+    double joules = 0;
     std::vector<std::string> nodes;
     std::vector<pid_t> processes;
     Usage usage;
@@ -53,19 +54,21 @@ struct StatField {
 
 std::vector<StatField> stat_fields(const Units& units) {
     const auto zero = [](const LiveUsage& /*row*/) { return "0"; };
-    const auto frequency = [](const LiveUsage& row) { return row.batch ? "0" : "Unknown"; };
+    const auto frequency = [](FrequencyPart part) {
+        return [part](const LiveUsage& row) { return requested_frequency(*row.step, part); };
+    };
     std::vector<StatField> fields{
         {"AveCPUFreq", 10, zero},
-        {"ConsumedEnergy", 14, zero},
-        {"ConsumedEnergyRaw", 17, zero},
+        {"ConsumedEnergy", 14, [units](const LiveUsage& row) { return units.decimal(row.joules); }},
+        {"ConsumedEnergyRaw", 17, [](const LiveUsage& row) { return Units{.convert = false}.decimal(row.joules); }},
         {"JobID", -12, [](const LiveUsage& row) { return row.id; }},
         {"Nodelist", 20, [](const LiveUsage& row) { return compress_hostlist(row.nodes); }},
         {"NTasks", 8, [](const LiveUsage& row) { return std::to_string(row.usage.tasks); }},
         {"Pids", 20, [](const LiveUsage& row) { return fmt::format("{}", fmt::join(row.processes, ",")); }},
-        {"ReqCPUFreq", 10, frequency},
-        {"ReqCPUFreqMin", 13, frequency},
-        {"ReqCPUFreqMax", 13, frequency},
-        {"ReqCPUFreqGov", 13, frequency}};
+        {"ReqCPUFreq", 10, frequency(FrequencyPart::most)},
+        {"ReqCPUFreqMin", 13, frequency(FrequencyPart::least)},
+        {"ReqCPUFreqMax", 13, frequency(FrequencyPart::most)},
+        {"ReqCPUFreqGov", 13, frequency(FrequencyPart::governor)}};
     for (const UsageField& field : usage_fields()) {
         if (std::ranges::count(fields, field.name, &StatField::name) > 0) continue;
         fields.push_back({field.name, field.name.starts_with("AveDisk") ? 12 : field.width,
@@ -85,12 +88,13 @@ std::string step_label(const Step& step) {
 }
 
 /// The peaks are those that the shepherds saw, or those of this moment.
-std::vector<LiveUsage> measure_step(const StateFolder& folder, const Step& step, bool by_node) {
+std::vector<LiveUsage> measure_step(const StateFolder& folder, const JobRecord& job, const Step& step, bool by_node) {
     std::vector<LiveUsage> rows;
     for (const NodePart& node : step.nodes) {
-        if (by_node || rows.empty()) rows.push_back({step_label(step), step.id == batch_step});
+        if (by_node || rows.empty()) rows.push_back({step_label(step), &step});
         LiveUsage& row = rows.back();
         row.nodes.push_back(node.name);
+        row.joules += step_joules(step, job) / static_cast<double>(step.nodes.size());
         for (Gauge& gauge : read_gauges(gauge_folder(folder, step.job, node.name) / row.id)) {
             if (gauge.most.id == 0) continue;
             const auto family = read_family(gauge.most.id);
@@ -127,7 +131,7 @@ StatTarget parse_stat_target(std::string_view text) {
 }
 
 /// Says why, if there are none.
-std::vector<Step> steps_to_show(Client& client, const StatTarget& target, bool all) {
+std::pair<JobRecord, std::vector<Step>> steps_to_show(Client& client, const StatTarget& target, bool all) {
     auto listing = client.ask<Listing>(ListJobs{{target.job}});
     const auto job = std::ranges::find_if(listing.jobs, [&](const JobRecord& each) {
         return target.task ? each.task == target.task : each.id == target.job;
@@ -147,7 +151,7 @@ std::vector<Step> steps_to_show(Client& client, const StatTarget& target, bool a
         std::erase_if(steps, [](const Step& step) { return step.id == batch_step; });
         steps.resize(std::min<std::size_t>(steps.size(), 1));
     }
-    return steps;
+    return {known ? *job : JobRecord(), std::move(steps)};
 }
 
 }  // namespace
@@ -181,8 +185,9 @@ int run_sstat(Words words) {
     table.header();
     Client client = Client::enclosing();
     for (const StatTarget& target : targets) {
-        for (const Step& step : steps_to_show(client, target, options.has("allsteps"))) {
-            for (const LiveUsage& row : measure_step(client.folder(), step, by_node)) {
+        const auto [job, steps] = steps_to_show(client, target, options.has("allsteps"));
+        for (const Step& step : steps) {
+            for (const LiveUsage& row : measure_step(client.folder(), job, step, by_node)) {
                 std::vector<std::string> cells(shown.size());
                 std::ranges::transform(shown, cells.begin(), [&](const StatField* field) { return field->text(row); });
                 table.row(cells);

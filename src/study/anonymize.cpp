@@ -64,6 +64,7 @@ public:
         drop(document, {"description", "sources", "require_sources", "file_systems", "areas", "modules", "budgets",
                         "commands", "login", "measurements"});
         drop(table(document, "contention"), {"area"});
+        drop(table(document, "power"), {"prices"});
         drop(table(document, "site"), {"default_account_notice", "account_refusal"});
         rename_accounts(table(document, "accounts"));
         set(table(document, "accounting"), "default_account", names_.account(machine_.accounting.default_account));

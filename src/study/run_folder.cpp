@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/csv.h"
+#include "base/si.h"
 #include "base/text.h"
 #include "replay/settings_file.h"
 
@@ -36,7 +37,7 @@ constexpr std::array<std::pair<std::string_view, std::int64_t LoggedJob::*>, 5> 
 
 using Unit = Metric::Unit;
 
-constexpr std::array<Metric, 13> all_metrics{{
+constexpr std::array<Metric, 19> all_metrics{{
     {"mean_wait_s", "mean wait", Unit::seconds},
     {"median_wait_s", "median wait", Unit::seconds},
     {"p95_wait_s", "95% wait", Unit::seconds},
@@ -50,6 +51,12 @@ constexpr std::array<Metric, 13> all_metrics{{
     {"lost_cpu_s", "CPU time lost", Unit::seconds},
     {"contention_share", "lost to contention", Unit::share},
     {"contention_timeouts", "timed out by it", Unit::count},
+    {"energy_mwh", "energy", Unit::megawatt_hours},
+    {"mean_power_w", "mean power", Unit::watts},
+    {"peak_power_w", "peak power", Unit::watts},
+    {"energy_cost", "cost, with cooling", Unit::count},
+    {"co2_kg", "kg of CO2", Unit::count},
+    {"clock_timeouts", "timed out by low clocks", Unit::count},
 }};
 
 }  // namespace
@@ -118,6 +125,8 @@ std::string Metric::text(double value) const {
         case Unit::seconds: return format_duration(Seconds(std::llround(value)));
         case Unit::share: return fmt::format("{:.1f}%", 100 * value);
         case Unit::count: return with_commas(std::llround(value));
+        case Unit::watts: return with_prefix(value, "W");
+        case Unit::megawatt_hours: return with_prefix(1e6 * value, "Wh");
         default: return fmt::format("{:.2f}", value);
     }
 }

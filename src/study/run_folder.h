@@ -29,7 +29,7 @@ void read_job_log(const std::filesystem::path& run, const std::function<void(con
 
 /// A figure of `summary.json` by which runs are compared.
 struct Metric {
-    enum class Unit : std::uint8_t { seconds, share, count, factor };
+    enum class Unit : std::uint8_t { seconds, share, count, factor, watts, megawatt_hours };
 
     const char* key;
     const char* title;

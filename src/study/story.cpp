@@ -19,9 +19,11 @@ constexpr std::size_t blockers_in_text = 5;
 constexpr std::size_t blockers_in_json = 100;
 
 /// By the start of Slurm's reason, or of the one for which a job is skipped.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 29> meanings{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 31> meanings{{
     {"Resources", "It was next in line, but the nodes that it needed were busy."},
     {"Priority", "Other jobs were ahead of it in the queue, and it could not be fitted in without delaying them."},
+    {"PowerNotAvail", "It would have taken the machine past its power cap, or the power was kept for an earlier job."},
+    {"power_cap", "It could never have run within the power cap."},
     {"Licenses", "Other jobs held the licences that it needed."},
     {"DependencyNeverSatisfied", "A job that it depended on did not end well."},
     {"Dependency", "It waited for the jobs that it depends on."},

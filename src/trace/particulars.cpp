@@ -17,8 +17,8 @@ namespace {
 
 /// Spares most lines the cost of parsing.
 bool may_bear_on_scheduling(std::string_view line) {
-    constexpr std::array<std::string_view, 9> starts{" -a",   " -d",       " --ar",  " --dep", " --exclus",
-                                                     " --ni", " --no-req", " --req", " --sw"};
+    constexpr std::array<std::string_view, 11> starts{" -a",       " -d",    " --ar", " --dep",   " --exclus", " --ni",
+                                                      " --no-req", " --req", " --sw", " --cpu-f", " --gpu-f"};
     return std::ranges::any_of(starts, [&](std::string_view start) { return line.find(start) != line.npos; });
 }
 
@@ -38,6 +38,10 @@ void take_option(std::string_view name, std::string_view value, Particulars& par
         particulars.exclusive = value.empty();
     } else if (name == "requeue" || name == "no-requeue") {
         particulars.requeue = name == "requeue";
+    } else if (name == "cpu-freq") {
+        particulars.clocks.cpu = parse_cpu_clock(value).value_or(0);
+    } else if (name == "gpu-freq") {
+        particulars.clocks.gpu = parse_gpu_clock(value).value_or(0);
     } else if (name == "begin" || name == "hold") {
         particulars.kept_back = true;
     }
@@ -79,6 +83,8 @@ std::string write_submit_line(const Particulars& particulars) {
     if (particulars.exclusive) line += " --exclusive";
     if (particulars.requeue) line += *particulars.requeue ? " --requeue" : " --no-requeue";
     if (particulars.kept_back) line += " --hold";
+    if (particulars.clocks.cpu != 0) line += " --cpu-freq=" + clock_spelling(particulars.clocks.cpu, 1000);
+    if (particulars.clocks.gpu != 0) line += " --gpu-freq=" + clock_spelling(particulars.clocks.gpu, 1);
     return line;
 }
 

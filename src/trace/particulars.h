@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/time.h"
+#include "machine/clock_wish.h"
 
 namespace gemello {
 
@@ -30,6 +31,7 @@ struct Particulars {
     std::string dependency;  ///< As `--dependency` takes it, with the trace's ids.
     std::string reservation;
     std::string licenses;  ///< As `--licenses` takes them.
+    ClockWish clocks;      ///< Its recorded time is that at these.
 
     bool operator==(const Particulars&) const = default;
 };

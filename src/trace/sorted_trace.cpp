@@ -31,7 +31,7 @@ void code_job(Code& code, Job& job) {
 template <class Code, class Fields>
 void code_particulars(Code& code, Fields& all) {
     code(all.fate, all.eligible, all.left, all.jobs, all.component, all.may_run_again, all.kept_back, all.exclusive);
-    code(all.requeue, all.nice, all.throttle, all.switches, all.switch_wait);
+    code(all.requeue, all.nice, all.throttle, all.switches, all.switch_wait, all.clocks.cpu, all.clocks.gpu);
     code(all.dependency, all.reservation, all.licenses);
 }
 

@@ -1,0 +1,1 @@
+gemello_layer(power PUBLIC gemello_request)

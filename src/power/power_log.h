@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "power/caps.h"
+#include "power/tariff.h"
+
+namespace gemello {
+
+/// The machine at an instant.
+struct PowerReading {
+    Milliwatts power = 0;
+    Milliwatts cap = no_cap;
+    ClockStep ceiling = full_clock;
+    NodeCount suspended_nodes = 0;
+};
+
+/// The machine over some time. Cost and carbon are its own, without the cooling.
+struct PowerSpan {
+    Seconds length{0};
+    double joules = 0;
+    double cost = 0;
+    double carbon_g = 0;
+    Milliwatts peak = 0;
+    Milliwatts highest_cap = 0;
+    Seconds slowed{0};   ///< The time with the ceiling below full clocks.
+    double clock_s = 0;  ///< The ceiling, as a share, times the time.
+    double suspended_node_s = 0;
+
+    void add(const PowerSpan& other);
+    /// Of something that was summed over its seconds.
+    [[nodiscard]] double mean(double sum) const {
+        return length > Seconds(0) ? sum / static_cast<double>(length.count()) : 0;
+    }
+};
+
+/// Power over time, in spans of one length, which grows so that there are never too many to draw.
+class PowerLog {
+public:
+    static constexpr std::size_t most_spans = 10'000;
+
+    PowerLog(Tariff tariff, Instant start);
+    PowerLog(const PowerLog&) = delete;
+    PowerLog& operator=(const PowerLog&) = delete;
+
+    /// The reading has held since the last.
+    void add(const PowerReading& reading, Instant until);
+
+    [[nodiscard]] Instant start() const { return start_; }
+    [[nodiscard]] const std::vector<PowerSpan>& spans() const { return spans_; }
+    [[nodiscard]] PowerSpan total() const;
+    [[nodiscard]] Seconds unpriced() const { return tariff_.uncovered(start_, now_); }
+
+private:
+    void widen();
+
+    Tariff tariff_;
+    Tariff::Held held_;
+    Instant start_;
+    Instant now_;
+    Seconds width_{1};
+    std::vector<PowerSpan> spans_;
+};
+
+}  // namespace gemello
