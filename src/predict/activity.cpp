@@ -15,7 +15,7 @@ double load_of(bool gpu, double of_peak, double of_bandwidth) {
     return std::min(1.0, gpu ? 0.05 + of_peak + 0.6 * of_bandwidth : 0.5 + 0.6 * of_peak + 0.25 * of_bandwidth);
 }
 
-Outcome outcome_of(const Team& team, Activity activity) {
+TeamRun outcome_of(const Team& team, Activity activity) {
     const NodeWatts node(team.type().hardware);
     const double seconds = std::max(activity.seconds, 1e-30);
     const double of_bandwidth = activity.at_bandwidth_s / seconds;
@@ -24,7 +24,7 @@ Outcome outcome_of(const Team& team, Activity activity) {
         return parts.idle + share * parts.swing * swing_at(static_cast<double>(step) / full_clock);
     };
     const double host_load = activity.host_load;
-    Outcome outcome{team, std::move(activity)};
+    TeamRun outcome{team, std::move(activity)};
     const auto add = [&](const char* name, double watts) {
         outcome.parts.push_back({name, watts * team.node_shares(), "W"});
         outcome.watts += outcome.parts.back().value;
@@ -58,7 +58,7 @@ void Activity::wait(std::string name, double length_s) {
     seconds += length_s;
 }
 
-Prediction Outcome::prediction(std::string_view model, const std::string& what) const {
+Prediction TeamRun::prediction(std::string_view model, const std::string& what) const {
     Prediction result{.subject = what + " on " + team.text(),
                       .terms = activity.terms,
                       .notes = notes,
@@ -71,8 +71,8 @@ Prediction Outcome::prediction(std::string_view model, const std::string& what) 
     return result;
 }
 
-Outcome run_on(const Team& team, const std::function<Activity(const Team&)>& model) {
-    Outcome outcome = outcome_of(team, model(team));
+TeamRun run_on(const Team& team, const std::function<Activity(const Team&)>& model) {
+    TeamRun outcome = outcome_of(team, model(team));
     const PowerSettings& power = team.machine().power;
     if (!power.cap_w) return outcome;
     const NodeWatts node(team.type().hardware);

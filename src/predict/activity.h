@@ -30,7 +30,7 @@ struct Activity {
 };
 
 /// A run, with what it draws.
-struct Outcome {
+struct TeamRun {
     Team team;  ///< At the clocks that it ran at.
     Activity activity;
     double watts = 0;
@@ -42,6 +42,6 @@ struct Outcome {
 };
 
 /// Works out a run at the highest clocks at which it keeps `power.cap` on the otherwise idle machine.
-[[nodiscard]] Outcome run_on(const Team& team, const std::function<Activity(const Team&)>& model);
+[[nodiscard]] TeamRun run_on(const Team& team, const std::function<Activity(const Team&)>& model);
 
 }  // namespace gemello

@@ -29,7 +29,7 @@ Transfer transfer_of(const Talk& talk, const Team& team, double sharers, Wires& 
     return wires.all_to_all(talk.bytes / sharers / team.ranks());
 }
 
-std::optional<Outcome> run_profile(const ApplicationProfile& profile, const Team& team, Networks& networks,
+std::optional<TeamRun> run_profile(const ApplicationProfile& profile, const Team& team, Networks& networks,
                                    const std::optional<StoragePool>& pool) {
     const double sharers = profile.weak ? team.ranks() / team.node_shares() : team.ranks();
     if (profile.memory_bytes > 0 && profile.memory_bytes / sharers > team.memory_bytes()) return std::nullopt;

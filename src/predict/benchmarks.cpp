@@ -11,7 +11,7 @@
 namespace gemello {
 namespace {
 
-Prediction rate_of(const Outcome& outcome, const PredictionQuery& query, const std::string& what, double work,
+Prediction rate_of(const TeamRun& outcome, const PredictionQuery& query, const std::string& what, double work,
                    const char* unit) {
     Prediction prediction = outcome.prediction(query.model, what);
     prediction.value = work / prediction.seconds;
@@ -32,7 +32,7 @@ Prediction predict_peak(const Machine& machine, const PredictionQuery& query) {
     const Team team(machine, query);
     const Precision precision = query.precision.empty() ? Precision::fp64_tensor : precision_named(query.precision);
     const double flops = team.peak(precision);
-    const Outcome outcome = run_on(team, [&](const Team& ranks) {
+    const TeamRun outcome = run_on(team, [&](const Team& ranks) {
         Activity second;
         second.compute(ranks, {.flops = flops, .precision = precision});
         return second;
@@ -56,7 +56,7 @@ Prediction predict_peak(const Machine& machine, const PredictionQuery& query) {
 Prediction predict_stream(const Machine& machine, const PredictionQuery& query) {
     const Team team(machine, query, 1);
     const double bytes = team.problem_bytes(query, team.memory_bytes() / 4);
-    const Outcome outcome = run_on(team, [&](const Team& ranks) {
+    const TeamRun outcome = run_on(team, [&](const Team& ranks) {
         Activity pass;
         // The triad has 2 flops for 24 bytes.
         pass.compute(ranks, {.flops = bytes / 12,
@@ -77,14 +77,17 @@ Prediction predict_hpl(const Machine& machine, const PredictionQuery& query) {
     const double order = std::floor(std::sqrt(own_bytes * team.ranks() / 8));
     const double block = std::min(team.on_gpus() ? 512.0 : 256.0, std::ceil(std::sqrt(own_bytes / 8) / 8));
     const double flops = 2.0 / 3 * std::pow(order, 3) + 1.5 * order * order;
-    // A grid of a side s has each member send N² / 2s words of panels along its row, and thrice that of swapped rows
-    // along its column. Look-ahead is taken to hide half.
+    // Look-ahead is taken to hide half of the panels' messages, and three quarters where GPUs compute meanwhile.
+    const double exposed = team.on_gpus() ? 0.25 : 0.5;
+    // On a grid of side s, each member sends N² / 2s words of panels along its row, and thrice that of swapped rows
+    // along its column.
     const auto exposed_bytes = [&](double members) {
-        return 8 * order * order * (1 - 1 / std::sqrt(members)) / std::sqrt(members);
+        const double side = std::sqrt(members);
+        return exposed * 16 * order * order / side * (1 - 1 / side);
     };
     Networks networks(machine);
     Wires wires(team, networks);
-    const Outcome outcome = run_on(team, [&](const Team& ranks) {
+    const TeamRun outcome = run_on(team, [&](const Team& ranks) {
         Activity run{.host_load = 1};
         // An update reads and writes the matrix once for a block, and reads the panels about as much.
         run.compute(ranks, {.flops = flops / ranks.ranks(),
@@ -99,7 +102,7 @@ Prediction predict_hpl(const Machine& machine, const PredictionQuery& query) {
         if (peers > 0 && ranks.on_gpus())
             run.wait("links in the node", exposed_bytes(ranks.ranks()) / wires.rate_in_node(peers));
         if (between > 0) run.wait("fabric", wires.along_rows_and_columns(between / 4, 3 * between / 4));
-        run.wait("search for pivots", order * std::log2(ranks.ranks()) / 2 * wires.latency());
+        run.wait("search for pivots", exposed * order * std::log2(ranks.ranks()) / 2 * wires.latency());
         return run;
     });
     return rate_of(outcome, query, "HPL of order " + with_commas(std::llround(order)), flops, "flop/s");
@@ -117,7 +120,7 @@ Prediction predict_hpcg(const Machine& machine, const PredictionQuery& query) {
     const double flops = iterations * flops_per_row * std::pow(side, 3);
     Networks networks(machine);
     Wires wires(team, networks);
-    const Outcome outcome = run_on(team, [&](const Team& ranks) {
+    const TeamRun outcome = run_on(team, [&](const Team& ranks) {
         Activity set;
         set.compute(ranks, {.flops = flops,
                             .flop_efficiency = 0.5,
@@ -146,7 +149,7 @@ Prediction predict_lbm(const Machine& machine, const PredictionQuery& query) {
     const double sites = std::pow(side, 3);
     Networks networks(machine);
     Wires wires(team, networks);
-    const Outcome outcome = run_on(team, [&](const Team& ranks) {
+    const TeamRun outcome = run_on(team, [&](const Team& ranks) {
         Activity run;
         run.compute(ranks, {steps * sites * flops_per_site, Precision::fp32, 0.5, steps * sites * bytes_per_site,
                             ranks.efficiency(&Efficiencies::lbm), sites * bytes_per_site});
@@ -165,7 +168,7 @@ Prediction predict_collective(const Machine& machine, const PredictionQuery& que
     Networks networks(machine);
     Wires wires(team, networks);
     const Transfer transfer = reduces ? wires.allreduce(bytes) : wires.all_to_all(bytes);
-    const Outcome outcome = run_on(team, [&](const Team& /*ranks*/) {
+    const TeamRun outcome = run_on(team, [&](const Team& /*ranks*/) {
         Activity once;
         once.wait("latency", transfer.latency_s);
         const bool node_hidden = transfer.overlaps && transfer.node_s < transfer.fabric_s;

@@ -49,7 +49,7 @@ Prediction predict_from_runs(const Machine& machine, const PredictionQuery& quer
     const auto run = [&](const Team& team) {
         const double size = timed.by_gpus ? team.ranks() : team.node_shares();
         const auto [serial_s, parallel_s, overhead_s] = law.parts(size);
-        Outcome outcome{team, {}, joules > 0 ? size * joules / size_s : team.node_shares() * assumed_watts(team)};
+        TeamRun outcome{team, {}, joules > 0 ? size * joules / size_s : team.node_shares() * assumed_watts(team)};
         outcome.activity.wait("parallel part", parallel_s);
         outcome.activity.wait("serial part", serial_s);
         outcome.activity.wait("overhead", overhead_s);

@@ -59,7 +59,7 @@ Prediction scale(const Machine& machine, const PredictionQuery& query, const Sca
     ScalingTable table{.least_efficiency = query.efficiency > 0 ? query.efficiency : usual_least_efficiency,
                        .runs = std::max<std::int64_t>(query.runs, 1)};
     Admission admission(machine, false);
-    std::vector<Outcome> outcomes;
+    std::vector<TeamRun> outcomes;
     std::vector<std::string> too_small;
     PredictionQuery one = query;
     for (const std::string& size : sizes) {
@@ -74,7 +74,7 @@ Prediction scale(const Machine& machine, const PredictionQuery& query, const Sca
         if (!(seconds > 0 && seconds < 1e15))
             throw Error(fmt::format("{} would take {:.3g} s", application.name, seconds));
         outcomes.push_back(*std::move(outcome));
-        const Outcome& least = outcomes.front();
+        const TeamRun& least = outcomes.front();
         const double faster = least.activity.seconds / seconds;
         ScalingTable::Row row{team.nodes().size(), team.on_gpus() ? std::llround(team.ranks()) : 0, seconds,
                               application.weak ? faster : faster * least.team.ranks() / team.ranks()};

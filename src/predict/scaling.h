@@ -11,7 +11,7 @@ namespace gemello {
 struct Scalable {
     std::string name;
     /// Nothing if it does not fit the team.
-    std::function<std::optional<Outcome>(const Team&)> run;
+    std::function<std::optional<TeamRun>(const Team&)> run;
     std::string needs;  ///< Why it may not fit, to follow its name.
     bool weak = false;  ///< The problem grows with the nodes.
     std::vector<NodeCount> known_sizes;

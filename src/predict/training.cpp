@@ -118,15 +118,15 @@ Activity train(const Transformer& model, const Team& team, Wires& wires, double 
     return run;
 }
 
-std::optional<Outcome> best_training(const Transformer& model, const Team& team, Networks& networks) {
+std::optional<TeamRun> best_training(const Transformer& model, const Team& team, Networks& networks) {
     const double replicas = team.ranks() / (model.tensor * model.pipeline);
     if (replicas != std::floor(replicas) || replicas * model.sequence > model.batch) return std::nullopt;
     Wires wires(team, networks);
-    std::optional<Outcome> best;
+    std::optional<TeamRun> best;
     for (const Thrift thrift : {Thrift{false, false}, {true, false}, {false, true}, {true, true}}) {
         const double bytes = bytes_held(model, replicas, thrift);
         if (bytes > 0.9 * team.memory_bytes()) continue;
-        Outcome outcome = run_on(team, [&](const Team& ranks) { return train(model, ranks, wires, replicas, thrift); });
+        TeamRun outcome = run_on(team, [&](const Team& ranks) { return train(model, ranks, wires, replicas, thrift); });
         const double seconds = outcome.activity.seconds;
         if (best && best->activity.seconds <= seconds) continue;
         outcome.notes.push_back(
