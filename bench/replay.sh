@@ -83,6 +83,25 @@ bench_policy() {
     report '  runs that a node failure ended' "$(jq .runs_failed out/summary.json)" '' '> 0'
 }
 
+# capped_year WHAT SETTING...: beside the plain year.
+capped_year() {
+    local setting options=()
+    for setting in "${@:2}"; do options+=(--set "$setting"); done
+    replay_leonardo 365 0.9 "${options[@]}"
+    report "the year with $1" "$seconds" s
+    report '  against the year' "$(calculate "$seconds / $year_seconds")" times '<= 2'
+    report '  peak power' "$(jq '.peak_power_w | floor' out/summary.json)" W '<= 6000000'
+    report '  time with lower clocks' "$(jq '.power | .slowed_s / .span_s * 100 | round' out/summary.json)" %
+}
+
+bench_power() {
+    [[ -v year_seconds ]] || bench_year
+    capped_year 'a cap of 6 MW' power.cap=6MW
+    capped_year 'that cap kept by delay' power.cap=6MW power.keep_cap_by=delay
+    capped_year 'that cap, 5 MW by day, suspended nodes' power.cap=6MW power.suspend_after=30m \
+        'power.caps.day={cap = "5MW", start = "10h", duration = "6h", every = "1d"}'
+}
+
 # What it costs and changes if backfill names the nodes of its reservations, as Slurm's does.
 bench_named() {
     local named
