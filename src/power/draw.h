@@ -12,8 +12,8 @@ namespace gemello {
 /// Power is summed in whole numbers, so that a year of starts and ends leaves no error to pass a cap by.
 using Milliwatts = std::int64_t;
 
-[[nodiscard]] constexpr Milliwatts to_milliwatts(double watts) {
-    return static_cast<Milliwatts>(1000 * watts);
+[[nodiscard]] inline Milliwatts to_milliwatts(double watts) {
+    return std::llround(1000 * watts);
 }
 
 [[nodiscard]] constexpr double to_watts(Milliwatts power) {

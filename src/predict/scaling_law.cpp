@@ -78,9 +78,10 @@ ScalingLaw fit_scaling_law(std::span<const TimedRun> runs) {
     // Runs vary by about this much anyway.
     constexpr double noise = 0.01;
     const double bar = sizes.size() > 2 && best.worst_error > noise ? best.worst_error / 2 : 0;
+    // Any three parts meet three runs, so those get a serial part only if they need it.
     for (const bool serial : {false, true}) {
         for (const Overhead overhead : {Overhead::logarithmic, Overhead::surface, Overhead::linear}) {
-            if (best.worst_error > noise || !serial) consider(overhead, {serial, true, true}, bar);
+            if (!serial || sizes.size() > 3 || best.worst_error > noise) consider(overhead, {serial, true, true}, bar);
         }
     }
     return best;

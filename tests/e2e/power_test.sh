@@ -68,11 +68,11 @@ test_a_cap_slows_all_jobs_while_it_must() {
 }
 
 test_a_cap_by_delay_keeps_power_for_the_first_job_that_waits() {
-    jobs_of '0|1000|00:20:00|1' '10|100|00:20:00|2' '20|5000|02:00:00|1' '30|100|00:10:00|1' '40|100|00:10:00|3'
+    jobs_of '0|1000|00:20:00|1' '10|100|00:20:00|2' '20|5000|02:00:00|1' '70|100|00:10:00|1' '80|100|00:10:00|3'
     local policy
     for policy in slurm easy; do
         gemello replay trace --policy $policy --set power.cap=800W --set power.keep_cap_by=delay --out run > /dev/null
-        assert_equal "$(column run start end)" '1:0:1000 2:1000:1100 3:1100:6100 4:30:130'
+        assert_equal "$(column run start end)" '1:0:1000 2:1000:1100 3:1100:6100 4:70:170'
         assert_equal "$(summary run '[.jobs_skipped, .peak_power_w]')" '[{"power_cap":1},800]'
     done
     assert_contains "$(gemello why run 2)" PowerNotAvail

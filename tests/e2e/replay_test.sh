@@ -43,8 +43,8 @@ JobID|User|Account|Partition|QOS|Submit|Timelimit|Elapsed|State|NNodes|ReqTRES
 END
     gemello replay trace --out out
     assert_equal "$(tail -n +2 out/jobs.csv)" \
-        "1,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,0,0,600,FAILED,2,64,8,983040,lrdn[0001-0002],0,,0,0
-2,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,60,600,600,COMPLETED,1,8,1,122880,lrdn0001,60,,0,0"
+        "1,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,0,0,600,FAILED,2,64,8,983040,lrdn[0001-0002],0,,0,0,1932480
+2,'=cmd,\"a,b\",boost_usr_prod,boost_qos_dbg,60,600,600,COMPLETED,1,8,1,122880,lrdn0001,60,,0,0,0"
 }
 
 test_every_job_that_does_not_run_is_counted_with_its_reason() {

@@ -25,7 +25,8 @@ TEST(Validation, FittedPointsAreMetAndTheOthersAreNear) {
             const Measurement& known = point.published;
             EXPECT_LT(std::abs(point.error()), known.fitted ? 0.005 : 0.15) << known.name;
             // The one watt figure is the power model's.
-            if (known.fitted) ++fitted[name + (known.quantity == Quantity::watts ? "" : known.model + known.application)];
+            if (known.fitted)
+                ++fitted[name + (known.quantity == Quantity::watts ? "" : known.model + known.application)];
             if (!known.fitted && known.model != "peak") errors.push_back(std::abs(point.error()));
         }
     }
@@ -36,8 +37,8 @@ TEST(Validation, FittedPointsAreMetAndTheOthersAreNear) {
 }
 
 TEST(Prediction, OnlyAFittedPointIsCalibratedHoweverItsSizeIsGiven) {
-    EXPECT_TRUE(predicted("leonardo", {.model = "lbm", .nodes = "8"}).is_calibrated());
-    EXPECT_TRUE(predicted("leonardo", {.model = "lbm", .gpus = 32, .node_type = "Booster"}).is_calibrated());
+    EXPECT_TRUE(predicted("leonardo", {.model = "lbm", .nodes = "2"}).is_calibrated());
+    EXPECT_TRUE(predicted("leonardo", {.model = "lbm", .gpus = 8, .node_type = "Booster"}).is_calibrated());
     EXPECT_TRUE(predicted("leonardo", {.model = "app", .nodes = "12", .file = "milc"}).is_calibrated());
     const Prediction held_out = predicted("leonardo", {.model = "lbm", .nodes = "64"});
     EXPECT_TRUE(held_out.measured && !held_out.is_calibrated());
@@ -49,10 +50,16 @@ std::string slowed_by(const std::vector<std::string>& overrides, const char* nod
     const Machine before = load_machine({"leonardo"});
     const Machine after = load_machine({"leonardo", overrides});
     std::string slower;
-    for (PredictionQuery query : std::vector<PredictionQuery>{
-             {.model = "peak"}, {.model = "hpl"}, {.model = "hpcg"}, {.model = "lbm"}, {.model = "stream"},
-             {.model = "allreduce", .bytes = "1G"}, {.model = "alltoall"}, {.model = "pingpong", .bytes = "1M"},
-             {.model = "training", .parameters = "7B", .tokens = "1T"}}) {
+    for (PredictionQuery query :
+         std::vector<PredictionQuery>{{.model = "peak"},
+                                      {.model = "hpl"},
+                                      {.model = "hpcg"},
+                                      {.model = "lbm"},
+                                      {.model = "stream"},
+                                      {.model = "allreduce", .bytes = "1G"},
+                                      {.model = "alltoall"},
+                                      {.model = "pingpong", .bytes = "1M"},
+                                      {.model = "training", .parameters = "7B", .tokens = "1T"}}) {
         if (query.model != "pingpong") query.nodes = nodes;
         const Prediction was = predict(before, query);
         const double ratio = predict(after, query).value / was.value;
@@ -78,7 +85,8 @@ TEST(Prediction, ALowerClockDrawsLessAndSavesEnergyWhereMemoryIsTheLimit) {
     for (const char* slower : {"power.gpu_freq=700", "node_types.booster.gpu.clock_ghz=0.7"}) {
         const auto ratio = [&](const char* model, Quantity quantity) {
             const PredictionQuery query{.model = model, .nodes = "4"};
-            return predicted("leonardo", query, {slower}).figure(quantity) / predicted("leonardo", query).figure(quantity);
+            return predicted("leonardo", query, {slower}).figure(quantity) /
+                   predicted("leonardo", query).figure(quantity);
         };
         EXPECT_LT(ratio("hpl", Quantity::watts), 0.6);
         EXPECT_LT(ratio("lbm", Quantity::joules), 0.8);
@@ -101,7 +109,8 @@ TEST(Prediction, EveryModelAnswersForEveryNodeTypeAndItsTermsAddUp) {
             for (const char* model : {"hpl", "hpcg", "lbm", "stream", "allreduce", "alltoall"}) {
                 if (type.role != NodeRole::compute) continue;
                 const std::string nodes = std::to_string(std::min(type.nodes.size(), 37));
-                const Prediction prediction = predict(machine, {.model = model, .nodes = nodes, .node_type = type.name});
+                const Prediction prediction =
+                    predict(machine, {.model = model, .nodes = nodes, .node_type = type.name});
                 std::map<std::string, double> sums;
                 for (const Prediction::Term& term : prediction.terms)
                     sums[term.unit] += term.name.ends_with("hidden") ? 0 : term.value;
@@ -127,8 +136,11 @@ TEST(Prediction, ArraysThatFitACacheStreamAtItsRate) {
 
 TEST(ScalingLaw, FindsEachKindOfLawFromFourRunsAndTakesNoiseForNone) {
     using Overhead = ScalingLaw::Overhead;
-    for (const ScalingLaw& truth : {ScalingLaw{20, 4000}, {0, 4000}, {30, 4000, 25, Overhead::logarithmic},
-                                    {0, 4000, 900, Overhead::surface}, {0, 4000, 6, Overhead::linear}}) {
+    for (const ScalingLaw& truth : {ScalingLaw{20, 4000},
+                                    {0, 4000},
+                                    {30, 4000, 25, Overhead::logarithmic},
+                                    {0, 4000, 900, Overhead::surface},
+                                    {0, 4000, 6, Overhead::linear}}) {
         const auto time = [](const ScalingLaw& law, double size) {
             const auto parts = law.parts(size);
             return parts[0] + parts[1] + parts[2];
