@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/replace.h"
 #include "base/text.h"
 
 namespace gemello {
@@ -78,7 +79,18 @@ std::string_view CsvTable::cell(std::size_t column) const {
 }
 
 std::string CsvTable::numeral(std::size_t column, bool mostly_whole) const {
-    std::string text(cell(column));
+    // A spreadsheet saves a number as it shows it.
+    std::string text = replaced(cell(column), {{"\u00a0", ""}, {"\u202f", ""}, {"€", ""}, {"£", ""}, {"$", ""}});
+    const auto is_gap = [&](std::size_t at) {
+        const auto digits = [&](std::size_t from, std::size_t count) {
+            return std::min(text.find_first_not_of("0123456789", from), text.size()) - from == count;
+        };
+        return (text[at] == ' ' || text[at] == '\'') && digits(at - 1, 1) && digits(at + 1, 3);
+    };
+    for (std::size_t at = 1; at < std::min<std::size_t>(text.size(), 30); ++at) {
+        if (is_gap(at)) text.erase(at, 1);
+    }
+    text = trim(text);
     const std::size_t last = text.find_last_of(",.");
     if (last == std::string::npos) return text;
     const char mark = text[last];

@@ -32,6 +32,15 @@ inline Milliwatts PowerMeter::power_under(ClockStep ceiling) const {
 }
 
 void PowerMeter::settle() {
+    if (ceiling_ == full_clock) {
+        // The paces have their swings at hand.
+        power_ = model_.idle() - (sleepers_ ? sleepers_->saved() : 0);
+        for (const Pace& pace : paces_) {
+            power_ += static_cast<Milliwatts>(static_cast<double>(pace.sum.cpus) * pace.per_second.cpus +
+                                              static_cast<double>(pace.sum.gpus) * pace.per_second.gpus);
+        }
+        if (power_ <= caps_.cap) return;
+    }
     const ClockStep before = ceiling_;
     while (ceiling_ < full_clock && power_under(ceiling_ + 1) <= caps_.cap) ++ceiling_;
     while ((power_ = power_under(ceiling_)) > caps_.cap && ceiling_ > 1) --ceiling_;

@@ -5,18 +5,6 @@
 
 namespace gemello {
 
-void PowerSpan::add(const PowerSpan& other) {
-    length += other.length;
-    joules += other.joules;
-    cost += other.cost;
-    carbon_g += other.carbon_g;
-    peak = std::max(peak, other.peak);
-    highest_cap = std::max(highest_cap, other.highest_cap);
-    slowed += other.slowed;
-    clock_s += other.clock_s;
-    suspended_node_s += other.suspended_node_s;
-}
-
 PowerLog::PowerLog(Tariff tariff, Instant start)
     : tariff_(std::move(tariff)), held_(tariff_.at(start)), start_(start), now_(start) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "power/caps.h"
@@ -27,7 +28,18 @@ struct PowerSpan {
     double clock_s = 0;  ///< The ceiling, as a share, times the time.
     double suspended_node_s = 0;
 
-    void add(const PowerSpan& other);
+    void add(const PowerSpan& other) {
+        length += other.length;
+        joules += other.joules;
+        cost += other.cost;
+        carbon_g += other.carbon_g;
+        peak = std::max(peak, other.peak);
+        highest_cap = std::max(highest_cap, other.highest_cap);
+        slowed += other.slowed;
+        clock_s += other.clock_s;
+        suspended_node_s += other.suspended_node_s;
+    }
+
     /// Of something that was summed over its seconds.
     [[nodiscard]] double mean(double sum) const {
         return length > Seconds(0) ? sum / static_cast<double>(length.count()) : 0;

@@ -60,6 +60,11 @@ public:
             rows_.push_back(read_row());
         }
         if (rows_.empty()) throw Error(table_.file(), 0, "it has a header, but no price");
+        if (day_counts_ == rows_.size()) {
+            throw Error(table_.file(), rows_.front().line,
+                        "its times may be a spreadsheet's count of days; format them as 2025-01-31T23:00 or, if they "
+                        "are seconds, name the column time_s");
+        }
         // A date that might have had its day or its month first goes by the rest of the file.
         for (const auto& [position, text] : unclear_) rows_[position].rate.from = date_of(text, rows_[position].line);
         std::ranges::stable_sort(rows_, {}, [](const Row& row) { return row.rate.from; });
@@ -109,6 +114,11 @@ private:
         const std::string_view day = table_.cell(date_column);
         if (clock.empty() && day.empty()) throw table_.error("it has no time");
         const bool numbered = !clock.empty() && parse_number<double>(table_.numeral(clock_column));
+        const TariffColumn first = day.empty() ? clock_column : date_column;
+        const double count = parse_number<double>(table_.numeral(first)).value_or(0);
+        // Those of the years 1982 to 2118.
+        if (count > 30'000 && count < 80'000 && !mentions(table_.heading(first), {"_s", "(s)", "second"}))
+            ++day_counts_;
         if (numbered && table_.heading(clock_column).starts_with("hour")) {
             const double hour = table_.number(clock_column);
             if (hour < 0 || hour >= 24) throw table_.error("an hour must be from 0 to 23");
@@ -146,6 +156,7 @@ private:
     Tariff::Rate constant_;
     DateReader dates_;
     std::optional<bool> daily_;
+    std::size_t day_counts_ = 0;
     std::vector<Row> rows_;
     std::vector<std::pair<std::size_t, std::string>> unclear_;
 };

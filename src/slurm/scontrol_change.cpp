@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
 
 #include "base/text.h"
 #include "live/client.h"
@@ -32,6 +34,9 @@ constexpr JobCommand job_commands[] = {
 int act_on_jobs(Action action, Words words) {
     Client client = Client::enclosing();
     const bool holds = action <= Action::release;
+    // A job that requeues itself is sent SIGTERM at once, where Slurm takes long enough for this command to exit.
+    const bool requeues = action == Action::requeue || action == Action::requeue_hold;
+    if (requeues && std::getenv("SLURM_JOB_ID") != nullptr) std::signal(SIGTERM, SIG_IGN);
     int status = 0;
     for (const std::string& text : words) {
         const KeyValue word(text);

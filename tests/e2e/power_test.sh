@@ -36,7 +36,7 @@ test_a_replay_adds_up_energy_cost_and_carbon() {
 test_prices_are_read_by_date_by_time_of_day_and_as_spreadsheets_save_them() {
     jobs_of '2025-01-13T00:00:00|3600|02:00:00|2' '2025-01-13T02:00:00|3600|02:00:00|4'
     printf 'time,price,carbon\n2025-01-13T00:00,1,100\n2025-01-13T01:00,-1,0\n2025-01-13T02:00,2,200\n' > plain.csv
-    printf 'Day-ahead prices\r\n\r\nDate;Hour;Price (EUR/MWh);CO2 (g/kWh)\r\n13.01.2025;2;2.000,0;200\r\n13.01.2025;0;1000,0;100\r\n13.01.2025;1;-1000;0\r\n' > sheet.csv
+    printf 'Day-ahead prices\r\n\r\nDate;Hour;Price (EUR/MWh);CO2 (g/kWh)\r\n13.01.2025;2;2.000,0;200\r\n13.01.2025;0;1 000,00 €;100\r\n13.01.2025;1;-1000;0\r\n' > sheet.csv
     printf 'time,price,carbon\n0:00,1,100\n1:00,-1,0\n2:00,2,200\n' > daily.csv
     printf 'time_s\tprice\tcarbon\n0\t1\t100\n3600\t-1\t0\n7200\t2\t200\n' > seconds.csv
     printf 'time,price,carbon\n12/01/2025 00:00,1,100\n13/01/2025 01:00,-1,0\n2025-01-13T03:00+01:00,2,200\n' > zones.csv
@@ -49,6 +49,8 @@ test_prices_are_read_by_date_by_time_of_day_and_as_spreadsheets_save_them() {
     assert_contains "$(gemello replay trace --prices old.csv --out run)" 'does not cover 100.0% of the replay'
     printf 'time,price\n01/02/2025 00:00,1\n' > bad.csv
     assert_fails 2 'bad.csv:2: "01/02/2025 00:00" may have the day or the month first' gemello replay trace --prices bad.csv --out run
+    printf 'time,price\n45670,1\n45671,2\n' > bad.csv
+    assert_fails 2 "spreadsheet's count of days" gemello replay trace --prices bad.csv --out run
     printf 'time,price\n0:00,1\n1:00,\n' > bad.csv
     assert_fails 2 'bad.csv:3: it has no price' gemello replay trace --prices bad.csv --out run
     mkdir site && mv four.toml plain.csv site

@@ -211,3 +211,11 @@ test_updates_and_requeues_survive_the_daemon() {
     scancel "$late"
     eventually in_state "$early" COMPLETED
 }
+
+test_a_job_that_requeues_itself_sees_its_scontrol_finish() {
+    start_wilson
+    # The unknown ids keep scontrol busy until the job's SIGTERM has come.
+    submit --wrap 'trap : TERM; scontrol requeue $SLURM_JOB_ID $(seq 500) 2> /dev/null; echo $? > status' > /dev/null
+    eventually test -s status
+    assert_equal "$(cat status)" 1
+}
