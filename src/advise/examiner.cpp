@@ -10,6 +10,7 @@
 #include "machine/budget.h"
 #include "machine/read.h"
 #include "request/command_line.h"
+#include "sched/power_budget.h"
 #include "slurm/submission.h"
 
 namespace gemello {
@@ -92,6 +93,10 @@ void Examiner::try_to_start(Trial& trial) {
         const bool taken = trial.run && trial.run->partition == route.terms->partition;
         const Resources& size = taken ? trial.run->allocation.total : route.shape->least;
         trial.stuck = route.barred.empty() ? route.terms->breach(size, route.time_limit, false) : route.barred;
+        if (const PowerBudget power(machine(), now_);
+            trial.stuck.empty() && power.binds() &&
+            !power.could_ever_give(power.least_need(*route.shape, trial.options.request.clocks)))
+            trial.stuck = power_not_available;
         if (trial.stuck.empty()) break;
     }
     if (trial.stuck.empty() && !trial.run) trial.stuck = "DeadLine";

@@ -98,7 +98,7 @@ std::string power_sheet(const Machine& machine, const Footnotes& notes) {
     const PowerSettings& power = machine.power;
     const Phrases say(notes, "power");
     std::vector<TableRow> rows{
-        {"idle", "about " + with_prefix(idle_watts(machine), "W")},
+        {"idle", with_prefix(idle_watts(machine), "W") + ", by the model"},
         {"cap", power.cap_w ? say.text("cap", with_prefix(*power.cap_w, "W")) : ""},
         {"kept by", power.is_capped() ? std::string(cap_method_names[index(power.keep_cap_by)]) : ""},
         {"suspend", power.suspend_after < forever ? "after " + format_duration(power.suspend_after) : ""},

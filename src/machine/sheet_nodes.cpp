@@ -92,7 +92,7 @@ std::string node_type_sheet(const Machine& machine, const NodeType& type, const 
          {"GPUs", accelerators(node, say)},
          {"disk", disk(node.disk, say)},
          {"network", network(node.nic, say)},
-         {"power", fmt::format("about {} W idle, and {} W at full load", with_commas(std::llround(watts.idle())),
+         {"power", fmt::format("by the model, {} W idle and {} W at full load", with_commas(std::llround(watts.idle())),
                                with_commas(std::llround(watts.most())))},
          {"for jobs", allocatable(machine, type.slurm, say)},
          {"weight", say.text("weight", type.slurm.weight == 1 ? "" : std::to_string(type.slurm.weight))},

@@ -77,6 +77,16 @@ Prediction predict_application(const Machine& machine, const PredictionQuery& qu
                                    .weak = profile.weak,
                                    .known_sizes = {profile.sizes.begin(), profile.sizes.end()}});
     prediction.point.application = profile.example;
+    std::vector<std::string> published;
+    for (const Measurement& known : machine.measurements) {
+        if (profile.example.empty() || known.application != profile.example || !known.nodes) continue;
+        const std::array figures{with_prefix(known.value, "s"), with_prefix(known.value, "W"),
+                                 with_prefix(known.value / 3600, "Wh")};
+        published.push_back(fmt::format("{} on {}", figures[index(known.quantity)], counted(*known.nodes, "node")));
+    }
+    if (!published.empty())
+        prediction.notes.push_back(
+            fmt::format("Published: {}. The profile is assumed, and fitted to that.", join(published, ", and ")));
     if (has_io && !pool) prediction.notes.emplace_back("No file system has a known rate, so the I/O is left out.");
     return prediction;
 }

@@ -89,7 +89,7 @@ Prediction predict_hpl(const Machine& machine, const PredictionQuery& query) {
     Wires wires(team, networks);
     const TeamRun outcome = run_on(team, [&](const Team& ranks) {
         Activity run{.host_load = 1};
-        // An update reads and writes the matrix once for a block, and reads the panels about as much.
+        // An update reads and writes the matrix once for a block. A core is taken to read as much again of the panels.
         run.compute(ranks, {.flops = flops / ranks.ranks(),
                             .precision = Precision::fp64_tensor,
                             .flop_efficiency = ranks.efficiency(&Efficiencies::hpl),

@@ -87,7 +87,12 @@ public:
         std::vector<TableRow> rows(1);
         for (const std::size_t axis : varied_) rows[0].push_back(legible(plan_.axes()[axis].key));
         std::vector<const Metric*> shown;
-        for (const std::string_view key : {"mean_wait_s", "p95_wait_s", "utilization", "jobs_run"}) {
+        std::vector<std::string_view> keys{"mean_wait_s", "p95_wait_s", "utilization", "jobs_run"};
+        if (std::ranges::any_of(varied_,
+                                [&](std::size_t axis) { return plan_.axes()[axis].key.starts_with("power."); }))
+            keys.insert(keys.end(), {"energy_mwh", "peak_power_w", "clock_timeouts"});
+        shown.reserve(keys.size());
+        for (const std::string_view key : keys) {
             shown.push_back(&*std::ranges::find(run_metrics(), key, &Metric::key));
             rows[0].emplace_back(shown.back()->title);
             if (shown.size() == 1) rows[0].emplace_back("change");
@@ -109,7 +114,7 @@ public:
                                                (clear ? " *" : "  "));
             }
         }
-        return format_table(rows, std::string(varied_.size(), 'l') + "rrrrr", "  ") +
+        return format_table(rows, std::string(varied_.size(), 'l') + std::string(keys.size() + 1, 'r'), "  ") +
                (seeds() > 1
                     ? fmt::format("\nMeans of {} seeds, with 95% confidence intervals. A change is from the first row, "
                                   "seed by seed; * marks one whose interval leaves out 0.\n",

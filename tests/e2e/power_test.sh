@@ -78,6 +78,8 @@ test_a_cap_by_delay_keeps_power_for_the_first_job_that_waits() {
         assert_equal "$(summary run '[.jobs_skipped, .peak_power_w]')" '[{"power_cap":1},800]'
     done
     assert_contains "$(gemello why run 2)" PowerNotAvail
+    printf '#!/bin/sh\n#SBATCH -N3 --exclusive -t 10\nsrun ./solver\n' > wide.sh
+    assert_contains "$(gemello check wide.sh --set power.cap=800W --set power.keep_cap_by=delay)" PowerNotAvail
 }
 
 test_a_job_waits_for_a_cap_to_come_that_it_could_not_keep() {
@@ -91,6 +93,7 @@ test_a_lower_clock_trades_time_for_energy() {
     jobs_of '0|1000|01:00:00|4'
     gemello replay trace --cpu-freq 1GHz --out run > /dev/null
     assert_equal "$(column run end energy_j)" '1:1500:984000'
+    assert_contains "$(gemello sweep trace --cpu-freq low,high --out swept | xargs)" '273.3 Wh 656 W'
     # A job that asked for it has it in its recorded time already.
     sed -i '1s/$/|SubmitLine/; 2s/$/|sbatch --cpu-freq=low job.sh/' trace
     gemello replay trace --set power.cap=2kW --out run > /dev/null
