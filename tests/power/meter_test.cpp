@@ -87,7 +87,9 @@ TEST(Clocks, SlurmsSpellingsGiveTheNearestStep) {
 TEST(PowerSettings, ACapIsReadAsPeopleWriteItAndMustLeaveRoomForJobs) {
     for (const char* cap : {"2kW", "2 kw", "0.002MW", "2000", "2e3W"})
         EXPECT_EQ(powered_machine({std::string("power.cap=") + cap}).power.cap_w, 2000) << cap;
-    const auto fault = [](const char* assignment) { return testing::error_from([&] { powered_machine({assignment}); }); };
+    const auto fault = [](const char* assignment) {
+        return testing::error_from([&] { powered_machine({assignment}); });
+    };
     EXPECT_THAT(fault("power.cap=6"), ::testing::HasSubstr("the idle machine draws 800 W"));
     EXPECT_THAT(fault("power.cap=6MWh"), ::testing::HasSubstr("is not a power"));
     EXPECT_THAT(fault("power.cpu_freq=1.8"), ::testing::HasSubstr("a bare number is in kHz"));

@@ -37,21 +37,27 @@ struct RandomCase {
             settings.push_back(fmt::format("power.cap={}", caps.back().watts));
         }
         for (int windows = pick(caps.empty() ? 1 : 0, 3); windows > 0; --windows) {
-            const PlainCap& cap = caps.emplace_back(PlainCap{pick(850, 2600), pick(0, 1500), pick(1, 900), 3600 * pick(0, 1)});
-            settings.push_back(fmt::format(R"(power.caps.w{}={{cap = {}, start = "{}s", duration = "{}s"{}}})", windows, cap.watts,
-                                           cap.start, cap.duration, cap.every > 0 ? R"(, every = "1h")" : ""));
+            const PlainCap& cap =
+                caps.emplace_back(PlainCap{pick(850, 2600), pick(0, 1500), pick(1, 900), 3600 * pick(0, 1)});
+            settings.push_back(fmt::format(R"(power.caps.w{}={{cap = {}, start = "{}s", duration = "{}s"{}}})", windows,
+                                           cap.watts, cap.start, cap.duration,
+                                           cap.every > 0 ? R"(, every = "1h")" : ""));
         }
-        settings.push_back(delays ? "power.keep_cap_by=delay" : fmt::format("power.lowest_clock={}", pick(2, 9) / 10.0));
+        settings.push_back(delays ? "power.keep_cap_by=delay"
+                                  : fmt::format("power.lowest_clock={}", pick(2, 9) / 10.0));
         if (wakes) settings.insert(settings.end(), {"power.suspend_after=50s", "power.resume_time=20s"});
         if (one_in(4)) settings.emplace_back("power.gpu_freq=medium");
         if (one_in(4)) settings.insert(settings.end(), {"failures.node_mtbf=2h", "failures.repair_time=5m"});
-        if (one_in(3)) settings.insert(settings.end(), {"preemption.by=qos", one_in(2) ? "preemption.mode=suspend" : "preemption.mode=requeue"});
+        if (one_in(3))
+            settings.insert(settings.end(),
+                            {"preemption.by=qos", one_in(2) ? "preemption.mode=suspend" : "preemption.mode=requeue"});
         for (int job = 1, submit = 0; job <= jobs; ++job, submit += pick(0, 60)) {
             const int gpus = one_in(3) ? pick(1, 2) : 0;
             const int nodes = pick(1, gpus > 0 ? 2 : 5);
-            trace += fmt::format("{}|u|{}|{}|{}|{}|{}:00|cpu={},node={},gres/gpu={}|sbatch{}\n", job, one_in(4) ? "high" : "normal",
-                                 gpus > 0 ? "gpu" : "all", submit, pick(0, 200), pick(1, 6), nodes * pick(1, 2), nodes,
-                                 nodes * gpus, one_in(5) ? " --cpu-freq=low" : "");
+            trace +=
+                fmt::format("{}|u|{}|{}|{}|{}|{}:00|cpu={},node={},gres/gpu={}|sbatch{}\n", job,
+                            one_in(4) ? "high" : "normal", gpus > 0 ? "gpu" : "all", submit, pick(0, 200), pick(1, 6),
+                            nodes * pick(1, 2), nodes, nodes * gpus, one_in(5) ? " --cpu-freq=low" : "");
         }
     }
 
@@ -129,7 +135,8 @@ TEST(PowerCap, IsNeverPassedUnderAnyPolicyAndNoJobIsLost) {
                 at_the_cap += unslowed > 0.9 * given.cap_at(second) && given.delays ? 1 : 0;
             }
             RC_ASSERT(to_watts(span.peak) <= highest);
-            if (!given.wakes) RC_ASSERT(span.mean(span.clock_s) >= (given.delays ? 1 : machine.power.lowest_clock) - 1e-9);
+            if (!given.wakes)
+                RC_ASSERT(span.mean(span.clock_s) >= (given.delays ? 1 : machine.power.lowest_clock) - 1e-9);
         }
         slowed += summary.energy.total.slowed > Seconds(0) ? 1 : 0;
         std::int64_t counted = summary.all().waits.count();
