@@ -1,6 +1,7 @@
 #include "sched/power_budget.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace gemello {
 
@@ -28,9 +29,9 @@ bool PowerBudget::look_ahead(Instant now) {
         stretches_.push_back({coming.start, coming.cap - model_.idle()});
     auto end = ends_.rbegin();
     Milliwatts booked = 0;
-    for (auto stretch = stretches_.rbegin(); stretch != stretches_.rend(); ++stretch) {
-        for (; end != ends_.rend() && end->first > stretch->start; ++end) booked += end->second;
-        stretch->booked = booked;
+    for (Stretch& stretch : std::views::reverse(stretches_)) {
+        for (; end != ends_.rend() && end->first > stretch.start; ++end) booked += end->second;
+        stretch.booked = booked;
     }
     return true;
 }
