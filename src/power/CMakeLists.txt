@@ -1,1 +1,2 @@
 gemello_layer(power PUBLIC gemello_request)
+target_compile_options(gemello_power PRIVATE $<$<CONFIG:Release>:-O3>)

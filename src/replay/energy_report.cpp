@@ -93,11 +93,13 @@ std::string power_csv(const Machine& machine, const Summary& summary) {
     for (const PowerSpan& span : summary.energy.spans) {
         // Rounding down keeps a figure that is at the cap from showing above it.
         const auto whole = [](double watts) { return static_cast<std::int64_t>(watts + 1e-6); };
-        fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{},{:.4g},{:.6g},{:.7g},{:.7g}\n", time.count(),
-                       span.length.count(), whole(span.mean(span.joules)), whole(to_watts(span.peak)),
+        const auto brief = [](double figure) { return static_cast<float>(figure); };
+        fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{},{},{},{},{}\n", time.count(), span.length.count(),
+                       whole(span.mean(span.joules)), whole(to_watts(span.peak)),
                        span.highest_cap < no_cap ? std::to_string(whole(to_watts(span.highest_cap))) : "",
-                       whole(pue * span.mean(span.joules)), span.mean(span.clock_s), span.mean(span.suspended_node_s),
-                       pue * span.cost, pue * span.carbon_g / 1000);
+                       whole(pue * span.mean(span.joules)), brief(span.mean(span.clock_s)),
+                       brief(span.mean(span.suspended_node_s)), brief(pue * span.cost),
+                       brief(pue * span.carbon_g / 1000));
         time += span.length;
     }
     return text;

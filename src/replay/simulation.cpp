@@ -98,8 +98,7 @@ inline void Simulation::step() {
     unsettled_ = false;
     controller_.advance(now_);
     if (watcher_ != nullptr) watcher_->advanced(now_);
-    if (runs_ > 0) meter_.advance(now_);
-    if (pacer_) stop_paced_jobs();
+    if (pacer_ && runs_ > 0) stop_paced_jobs();
     while (!timers_.empty() && timers_.top().at == now_) {
         const Timer timer = timers_.top();
         timers_.pop();
@@ -250,6 +249,7 @@ void Simulation::interrupt(const Interruption& interruption) {
 }
 
 void Simulation::stop_paced_jobs() {
+    meter_.advance(now_);
     while (const auto tag = pacer_->done()) {
         Flight& job = jobs_[*tag];
         job.ending = Ending::natural;

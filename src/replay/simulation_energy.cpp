@@ -3,10 +3,12 @@
 namespace gemello {
 
 void Simulation::begin_draw(Flight& job) {
+    meter_.advance(now_);
     job.tab = meter_.open(job.run->allocation, job.clocks());
 }
 
 void Simulation::end_draw(Flight& job) {
+    meter_.advance(now_);
     const double joules = meter_.close(job.tab);
     job.record.joules += joules;
     summary_.energy.jobs_joules += joules;
@@ -14,7 +16,8 @@ void Simulation::end_draw(Flight& job) {
 
 void Simulation::start_metering(Flight& job, Instant began) {
     const Allocation& allocation = job.run->allocation;
-    if (runs_++ == 0) meter_.advance(now_);
+    ++runs_;
+    meter_.advance(now_);
     const bool wakes = meter_.occupy(allocation) > 0;
     summary_.energy.wakings += wakes ? 1 : 0;
     job.waking = wakes ? machine_.power.resume_time : Seconds(0);
@@ -35,7 +38,7 @@ void Simulation::start_metering(Flight& job, Instant began) {
 
 void Simulation::stop_metering(JobTag tag, Seconds ran) {
     Flight& job = jobs_[tag];
-    if (job.phase != Phase::suspended) end_draw(job);
+    job.phase == Phase::suspended ? meter_.advance(now_) : end_draw(job);
     meter_.vacate(job.run->allocation);
     --runs_;
     if (!pacer_) return;

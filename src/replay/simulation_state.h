@@ -127,7 +127,7 @@ private:
     Controller controller_;
     Breakdowns breakdowns_;
     PowerLog power_log_;
-    PowerMeter meter_;  ///< It stands still while no job is on the machine, and so ends with the last.
+    PowerMeter meter_;  ///< Only runs move it on, so it ends with the last.
     std::int64_t runs_ = 0;
     NodeSet draining_;  ///< Out of service, but for the jobs that they still have.
     std::vector<Flight> jobs_;
