@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/si.h"
+#include "base/text.h"
 #include "machine/read.h"
 #include "predict/team.h"
 
