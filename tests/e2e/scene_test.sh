@@ -79,7 +79,8 @@ test_a_failed_node_requeues_what_it_can_and_takes_no_job() {
     lost=$(sleeper --no-requeue)
     assert_equal "$(gemello fail wcwn001 --json | jq -c '[.jobs[].requeued]')" '[true,false]'
     eventually grep -q 'run 1 on wcwn002' "slurm-$again.out"
-    assert_equal "$(accounted "$again,$lost" State -D)" 'NODE_FAIL RUNNING NODE_FAIL'
+    assert_equal "$(accounted "$again" State -D)" 'NODE_FAIL RUNNING'
+    assert_equal "$(accounted "$lost" State -D)" NODE_FAIL
     assert_contains "$(cat "slurm-$lost.out")" 'DUE TO NODE FAILURE'
     local pinned
     pinned=$(submit -w wcwn001 --wrap true)
