@@ -71,7 +71,18 @@ bool CsvTable::next() {
             throw error(fmt::format("it has {} cells, but the header {}", cells_.size(), headings_.size()));
         return true;
     }
+    settle_doubts();
     return false;
+}
+
+void CsvTable::settle_doubts() const {
+    // Spreadsheets part cells by semicolons where the comma parts decimals.
+    const char usual = delimiter_ == ';' ? ',' : '.';
+    for (const auto& [mark, other] : {std::pair('.', ','), {',', '.'}}) {
+        const bool is_denied = seen(mark).parts_thousands || seen(other).parts_decimals;
+        const bool is_shown = seen(mark).parts_decimals || seen(other).parts_thousands || mark == usual;
+        if (const auto& doubt = seen(mark).doubt; doubt && (is_denied || !is_shown)) throw Error(*doubt);
+    }
 }
 
 std::string_view CsvTable::cell(std::size_t column) const {
@@ -102,16 +113,22 @@ std::string CsvTable::numeral(std::size_t column, bool mostly_whole) const {
     };
     const bool grouped = is_grouped(text, mark);
     if (grouped && (text.find(mark) < last || (mostly_whole && mark == delimiter_))) {
+        seen(mark).parts_thousands = true;
         std::erase(text, mark);
         return text;
     }
-    if (grouped && (mostly_whole || mark == delimiter_)) {
-        throw error(fmt::format("in {} {}, the \"{}\" may part thousands or decimals; write it without",
-                                layout_.columns[column], text, mark));
-    }
+    const auto doubt = [&] {
+        return error(fmt::format(
+            "in {} {}, the \"{}\" may part thousands or decimals; write it without, or with one more decimal",
+            layout_.columns[column], text, mark));
+    };
+    if (grouped && (mostly_whole || mark == delimiter_)) throw doubt();
+    if (grouped && !seen(mark).doubt) seen(mark).doubt = doubt();
     std::string whole = text.substr(0, last);
     if (const char other = mark == ',' ? '.' : ','; is_grouped(whole, other)) std::erase(whole, other);
-    return whole + '.' + text.substr(last + 1);
+    whole += '.' + text.substr(last + 1);
+    if (!grouped && parse_number<double>(whole)) seen(mark).parts_decimals = true;
+    return whole;
 }
 
 double CsvTable::number(std::size_t column, bool mostly_whole) const {

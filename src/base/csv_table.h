@@ -35,7 +35,8 @@ public:
     [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
     /// Empty if the table or the row lacks it.
     [[nodiscard]] std::string_view cell(std::size_t column) const;
-    /// With a decimal comma made a point. A mark that could part either thousands or decimals is refused.
+    /// With a decimal comma made a point. A mark that could part either thousands or decimals is refused: here, or by
+    /// the last `next`, if the table's other numbers and its separator do not show it to be the decimal one.
     [[nodiscard]] std::string numeral(std::size_t column, bool mostly_whole = false) const;
     /// A finite one.
     [[nodiscard]] double number(std::size_t column, bool mostly_whole = false) const;
@@ -45,6 +46,15 @@ public:
     [[nodiscard]] std::int64_t line() const { return lines_.line(); }
 
 private:
+    /// What the numbers so far show of a point, or of a comma.
+    struct Mark {
+        bool parts_decimals = false;
+        bool parts_thousands = false;
+        std::optional<Error> doubt;  ///< For the first number in which it might do either.
+    };
+
+    [[nodiscard]] Mark& seen(char mark) const { return mark == ',' ? comma_ : point_; }
+    void settle_doubts() const;
     void cut(std::string_view line);
     [[nodiscard]] bool take_as_header();
 
@@ -55,6 +65,8 @@ private:
     std::vector<std::string_view> cells_;
     std::vector<std::string> headings_;
     std::vector<std::size_t> places_;  ///< Past the headings for a column that it lacks.
+    mutable Mark point_;
+    mutable Mark comma_;
 };
 
 }  // namespace gemello

@@ -43,6 +43,20 @@ test_the_advised_request_is_one_that_the_machine_takes() {
     assert_equal "$(asked '[.scaling[].request.qos]' app milc --nodes 64,128,512)" '["normal","boost_qos_bprod",null]'
 }
 
+test_a_mark_before_three_digits_is_read_only_as_the_rest_of_the_file_shows() {
+    local rows
+    for rows in 'nodes,seconds\n1,7.400\n2,3.700' 'nodes;seconds\n1;7,400\n2;3,700' 'nodes;seconds\n1;7.400\n2;3.7' \
+        'nodes\tseconds\n1\t7,400\n2\t3,7'; do
+        printf '%b\n' "$rows" > runs.csv
+        assert_equal "$(asked '.value * 100 | round' app runs.csv --nodes 4)" 185
+    done
+    for rows in 'nodes;seconds\n1;1.400\n2;700' 'nodes\tseconds\n1\t1,400\n2\t700' 'nodes\tseconds\n1\t1.400\n2\t700,5' \
+        'nodes;seconds\n1;1,400\n2;700.5'; do
+        printf '%b\n' "$rows" > runs.csv
+        assert_fails 2 'runs.csv:2: in seconds 1' gemello predict app runs.csv
+    done
+}
+
 test_timed_runs_are_fitted_however_they_are_written() {
     printf 'nodes,seconds\n1,7400\n2,3800\n4,2000\n' > plain.csv
     printf 'JobID|NNodes|Elapsed\n7|4|00:33:20\n8|1|02:03:20\n9|2|01:03:20\n' > sacct.txt
