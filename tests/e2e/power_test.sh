@@ -137,8 +137,8 @@ test_a_live_twin_keeps_its_cap_and_suspends_idle_nodes() {
     write_powered_nodes
     start_twin --set power.cap=800W --set power.keep_cap_by=delay --set power.suspend_after=10m
     local first second
-    first=$(submit -N2 --exclusive -t 60 --wrap 'sleep 1000')
-    second=$(submit -N1 --exclusive -t 60 --wrap true)
+    first=$(submit -N2 --exclusive --mem=0 -t 60 --wrap 'sleep 1000')
+    second=$(submit -N1 --exclusive --mem=0 -t 60 --wrap true)
     assert_equal "$(squeue -h -j "$second" -o %r)" PowerNotAvail
     gemello advance 11m --state "$twin" > /dev/null
     assert_equal "$(sinfo -h -t powered_down -o '%t %N')" 'idle~ n[3-4]'
