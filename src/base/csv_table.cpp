@@ -79,9 +79,8 @@ void CsvTable::settle_doubts() const {
     // Spreadsheets part cells by semicolons where the comma parts decimals.
     const char usual = delimiter_ == ';' ? ',' : '.';
     for (const auto& [mark, other] : {std::pair('.', ','), {',', '.'}}) {
-        const bool is_denied = seen(mark).parts_thousands || seen(other).parts_decimals;
-        const bool is_shown = seen(mark).parts_decimals || seen(other).parts_thousands || mark == usual;
-        if (const auto& doubt = seen(mark).doubt; doubt && (is_denied || !is_shown)) throw Error(*doubt);
+        const bool is_settled = (seen(mark).is_decimal || mark == usual) && !seen(other).is_decimal;
+        if (const auto& doubt = seen(mark).doubt; doubt && !is_settled) throw Error(*doubt);
     }
 }
 
@@ -105,6 +104,7 @@ std::string CsvTable::numeral(std::size_t column, bool mostly_whole) const {
     const std::size_t last = text.find_last_of(",.");
     if (last == std::string::npos) return text;
     const char mark = text[last];
+    const char other = mark == ',' ? '.' : ',';
     const auto is_grouped = [](std::string_view digits, char by) {
         const std::vector<std::string_view> groups = split(digits, by);
         const auto has_three = [](std::string_view group) { return group.size() == 3 && parse_number(group); };
@@ -113,7 +113,7 @@ std::string CsvTable::numeral(std::size_t column, bool mostly_whole) const {
     };
     const bool grouped = is_grouped(text, mark);
     if (grouped && (text.find(mark) < last || (mostly_whole && mark == delimiter_))) {
-        seen(mark).parts_thousands = true;
+        seen(other).is_decimal = true;
         std::erase(text, mark);
         return text;
     }
@@ -125,9 +125,9 @@ std::string CsvTable::numeral(std::size_t column, bool mostly_whole) const {
     if (grouped && (mostly_whole || mark == delimiter_)) throw doubt();
     if (grouped && !seen(mark).doubt) seen(mark).doubt = doubt();
     std::string whole = text.substr(0, last);
-    if (const char other = mark == ',' ? '.' : ','; is_grouped(whole, other)) std::erase(whole, other);
+    if (is_grouped(whole, other)) std::erase(whole, other);
     whole += '.' + text.substr(last + 1);
-    if (!grouped && parse_number<double>(whole)) seen(mark).parts_decimals = true;
+    if (!grouped && parse_number<double>(whole)) seen(mark).is_decimal = true;
     return whole;
 }
 

@@ -48,9 +48,8 @@ public:
 private:
     /// What the numbers so far show of a point, or of a comma.
     struct Mark {
-        bool parts_decimals = false;
-        bool parts_thousands = false;
-        std::optional<Error> doubt;  ///< For the first number in which it might do either.
+        bool is_decimal = false;     ///< It has parted decimals, or the other mark thousands.
+        std::optional<Error> doubt;  ///< For the first number in which it might part either.
     };
 
     [[nodiscard]] Mark& seen(char mark) const { return mark == ',' ? comma_ : point_; }
