@@ -18,7 +18,7 @@ jobs:
         id: built
         with:
           path: .gemello/build/bin
-          key: gemello-${{ hashFiles('.gemello/src/**', '.gemello/machines/**') }}
+          key: gemello-${{ hashFiles('.gemello/src/**', '.gemello/web/**', '.gemello/machines/**') }}
       - if: steps.built.outputs.cache-hit != 'true'
         run: .gemello/scripts/build
       - run: echo "$PWD/.gemello/build/bin" >> "$GITHUB_PATH"

@@ -43,14 +43,17 @@ Examiner::Site Examiner::find_site(const MachineChoice& choice) {
         const MachineSource source = find_machine(choice);
         return {source, parse_machine(source)};
     }
-    const auto twin = Client::enclosing().ask<Status>(Describe{});
+    return site_of(Client::enclosing().ask<Status>(Describe{}));
+}
+
+Examiner::Site Examiner::site_of(const Status& twin) {
     Site site{twin.settings.source, machine_of(twin.settings, twin.operations)};
     std::ranges::copy(twin.operations.overrides, std::back_inserter(site.source.overrides));
     return site;
 }
 
-Examiner::Examiner(const MachineChoice& choice)
-    : site_(find_site(choice)),
+Examiner::Examiner(Site site)
+    : site_(std::move(site)),
       now_(twin_time()),
       controller_(site_.machine, {.strict = site_.source.strict}, now_),
       admission_(site_.machine, site_.source.strict) {}

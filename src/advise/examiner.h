@@ -12,6 +12,8 @@
 
 namespace gemello {
 
+struct Status;
+
 /// What the controller of an idle machine makes of a job, or of one component of a heterogeneous job.
 struct Trial {
     JobOptions options;
@@ -35,7 +37,8 @@ struct Trial {
 class Examiner {
 public:
     /// In a `gemello shell`, an empty choice is that twin's machine. Throws `Error`.
-    explicit Examiner(const MachineChoice& choice);
+    explicit Examiner(const MachineChoice& choice) : Examiner(find_site(choice)) {}
+    explicit Examiner(const Status& twin) : Examiner(site_of(twin)) {}
 
     [[nodiscard]] const Machine& machine() const { return site_.machine; }
     [[nodiscard]] const MachineSource& source() const { return site_.source; }
@@ -58,7 +61,9 @@ private:
         Machine machine;
     };
 
+    explicit Examiner(Site site);
     static Site find_site(const MachineChoice& choice);
+    static Site site_of(const Status& twin);
     void try_to_start(Trial& trial);
 
     Site site_;

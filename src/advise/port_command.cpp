@@ -29,7 +29,7 @@ void print_remarks(const ScriptFile& script, std::string_view kind, const std::v
 int run_port(const MachineChoice& choice, const PortOptions& options) {
     if (!options.account.empty() && !is_plain_name(options.account))
         throw Error("--account: a name has only letters, digits, '_', '-' and '.'");
-    Examiner from({options.from});
+    Examiner from(MachineChoice{options.from});
     Examiner to(choice);
     const ScriptFile script = ScriptFile::read(options.script);
     const Assessment old = assess(from, script);

@@ -8,9 +8,9 @@
 
 namespace gemello {
 
-Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status,
+Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, Invocation& invocation,
                  std::shared_ptr<MachineChoice> machine)
-    : app_(parent.add_subcommand(name, summary)), status_(status), machine_(std::move(machine)) {
+    : app_(parent.add_subcommand(name, summary)), invocation_(invocation), machine_(std::move(machine)) {
     option("-m,--machine", machine_->name, "NAME|FILE.toml",
            "The machine; by default $GEMELLO_MACHINE, else the flagship");
     const auto add = [this](const std::vector<std::string>& overrides) {
@@ -23,7 +23,7 @@ Command::Command(CLI::App& parent, const std::string& name, const std::string& s
 
 Command& Command::subcommand(const std::string& name, const std::string& summary) {
     app_->require_subcommand(1);
-    const auto command = std::make_shared<Command>(*app_, name, summary, status_, machine_);
+    const auto command = std::make_shared<Command>(*app_, name, summary, invocation_, machine_);
     kept_.push_back(command);
     return *command;
 }
@@ -85,6 +85,13 @@ void Command::override_option(const std::string& name, const std::string& key, c
     app_->add_option_function<std::string>(name, set, help)->type_name(placeholder);
 }
 
+void Command::page(PageRequest& request, const std::string& draws) {
+    const auto set = [this, &request](const std::string& file) { request = {file, {invocation_.words}}; };
+    app_->add_option_function<std::string>("--html", set, "Write a page with " + draws + "; without FILE, print it")
+        ->type_name("[FILE]")
+        ->expected(0, 1);
+}
+
 void Command::rest(const std::string& name, std::vector<std::string>& words, const std::string& help) {
     app_->add_option(name, words, help)->type_name("");
 }
@@ -101,17 +108,17 @@ void Command::sift(std::vector<std::string>& words) const {
 }
 
 void Command::action(std::function<int()> run) {
-    app_->callback([this, run = std::move(run)] { status_ = run(); });
+    app_->callback([this, run = std::move(run)] { invocation_.status = run(); });
 }
 
 int run_command_line(int argc, char** argv) {
     CLI::App app("A working twin of a Slurm supercomputer.", "gemello");
     app.set_version_flag("--version", "gemello " GEMELLO_VERSION);
     app.require_subcommand(0, 1);
-    int status = 0;
+    Invocation invocation{{argv + std::min(argc, 1), argv + argc}};
     std::list<Command> commands;
     const auto add = [&](const char* name, const char* summary) -> Command& {
-        return commands.emplace_back(app, name, summary, status);
+        return commands.emplace_back(app, name, summary, invocation);
     };
     define_machines(add("machines", "List the built-in machines"));
     define_describe(add("describe", "Show a machine's hardware, partitions and limits"));
@@ -129,6 +136,8 @@ int run_command_line(int argc, char** argv) {
     define_status(add("status", "Show the state of a twin"));
     define_advance(add("advance", "Move a twin's clock forward"));
     define_fail(add("fail", "Make nodes or a job of a twin fail"));
+    define_health(add("health", "Run a check for each node of a twin, and drain those that fail it"));
+    define_serve(add("serve", "Show a twin in a browser, and give its metrics to Prometheus"));
     define_stop(add("stop", "Stop a twin"));
     define_login_node(add("login-node", "Let ssh, scp and rsync reach a twin, on loopback"));
     define_replay(add("replay", "Replay a job trace on a machine"));
@@ -137,7 +146,7 @@ int run_command_line(int argc, char** argv) {
     define_sweep(add("sweep", "Replay over a grid of settings and seeds, here or on a Slurm cluster"));
     define_why(add("why", "Say what a job of a run waited for"));
     define_anonymize(add("anonymize", "Write a trace without its names, for sharing"));
-    std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+    std::vector<std::string> words = invocation.words;
     for (const Command& command : commands) command.sift(words);
     // CLI11 takes them last first.
     std::ranges::reverse(words);
@@ -150,7 +159,7 @@ int run_command_line(int argc, char** argv) {
         std::cerr << app.help();
         return 2;
     }
-    return status;
+    return invocation.status;
 }
 
 }  // namespace gemello

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "machine/load.h"
+#include "page/page.h"
 
 namespace CLI {
 class App;
@@ -14,14 +15,20 @@ class App;
 
 namespace gemello {
 
+/// One start of the program.
+struct Invocation {
+    std::vector<std::string> words;  ///< As they were typed.
+    int status = 0;
+};
+
 /// Declares one subcommand's arguments. It keeps CLI11, which is slow to compile, out of the subcommands' files.
 /// A `name` without dashes is positional, and the variables that it fills must outlive the parsing: see `state`.
 class Command {
 public:
     using Sift = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
 
-    /// Adds a subcommand of `parent`, with `--machine` and `--set`. `status` gets the result of its action.
-    Command(CLI::App& parent, const std::string& name, const std::string& summary, int& status,
+    /// Adds a subcommand of `parent`, with `--machine` and `--set`.
+    Command(CLI::App& parent, const std::string& name, const std::string& summary, Invocation& invocation,
             std::shared_ptr<MachineChoice> machine = std::make_shared<MachineChoice>());
 
     /// Adds a subcommand of this one, which then needs one of them.
@@ -55,6 +62,8 @@ public:
     /// Short for `--set KEY=VALUE` and, unless it is empty, `--set IMPLIED`.
     void override_option(const std::string& name, const std::string& key, const std::string& implied,
                          const std::string& placeholder, const std::string& help);
+    /// `--html`, which `draws` something.
+    void page(PageRequest& request, const std::string& draws);
     /// All the remaining words, such as those after `--`.
     void rest(const std::string& name, std::vector<std::string>& words, const std::string& help);
     /// For a subcommand that also takes another program's options. `sift` gets its words first, and returns its own.
@@ -68,7 +77,7 @@ private:
     void override_once(const std::string& assignment);
 
     CLI::App* app_;
-    int& status_;
+    Invocation& invocation_;
     std::shared_ptr<MachineChoice> machine_;
     Sift sift_;
     std::vector<std::shared_ptr<void>> kept_;

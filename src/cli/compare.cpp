@@ -5,11 +5,12 @@
 namespace gemello {
 
 void define_compare(Command& command) {
-    auto& runs = command.state<std::vector<std::string>>();
-    auto& json = command.state<bool>();
-    command.rest("runs", runs, "The folders of two or more replays; the others are set against the first");
-    command.flag("--json", json, "Print JSON, with every account and user");
-    command.action([&] { return print_result(compare_runs(runs), json); });
+    auto& options = command.state<CompareOptions>();
+    command.rest("runs", options.runs, "The folders of two or more replays; the others are set against the first");
+    command.option("--out", options.out, "DIR", "Where report.html and compare.json go");
+    command.page(options.page, "that report alone");
+    command.flag("--json", options.json, "Print JSON, with every account and user");
+    command.action([&] { return run_compare(options); });
 }
 
 }  // namespace gemello

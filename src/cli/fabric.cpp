@@ -20,6 +20,7 @@ struct FabricArguments {
     std::vector<std::string> neighbour_jobs;
     std::string run;
     bool json = false;
+    PageRequest page;
 
     [[nodiscard]] MachineChoice routed(MachineChoice choice) const {
         if (!routing.empty()) choice.overrides.push_back("fabric.routing=" + routing);
@@ -65,6 +66,7 @@ void define_traffic(Command& command, FabricArguments& arguments) {
     command.number("--seed", options.seed, 0, 1'000'000'000, "Of a permutation");
     command.number("--hottest", options.hottest, 0, 1'000'000'000, "How many of the busiest links to show; 5");
     add_fabric_options(command, arguments);
+    command.page(arguments.page, "the heat of the links");
     command.action([&] {
         if (!arguments.job.empty() && !options.nodes.empty()) throw Error("give either --job or --nodes");
         std::vector<std::string> jobs = arguments.neighbour_jobs;
@@ -73,7 +75,11 @@ void define_traffic(Command& command, FabricArguments& arguments) {
         if (!arguments.job.empty()) options.nodes = found.nodelists.back();
         options.neighbours.assign(found.nodelists.begin(), found.nodelists.begin() + arguments.neighbour_jobs.size());
         if (!arguments.neighbour.empty()) options.neighbours.push_back(arguments.neighbour);
-        return print_text(traffic_report(Network(found.machine, arguments.failed), options, arguments.json));
+        JsonObject heat;
+        const std::string report = traffic_report(Network(found.machine, arguments.failed), options, arguments.json,
+                                                  arguments.page.file ? &heat : nullptr);
+        arguments.page.deliver(report, "traffic", [&] { return heat; });
+        return 0;
     });
 }
 

@@ -7,6 +7,7 @@ namespace gemello {
 void define_place(Command& command) {
     auto& options = command.state<PlaceOptions>();
     command.flag("--json", options.json, "Print JSON");
+    command.page(options.page, "a diagram of the nodes");
     command.option("--job", options.job, "'SBATCH_OPTIONS'", "Place a step in a batch job with these options");
     command.option("--script", options.script, "FILE", "Place a step in a batch job with this script's #SBATCH lines");
     command.foreign_words(

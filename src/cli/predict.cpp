@@ -1,13 +1,12 @@
-#include <fmt/core.h>
-
 #include "cli/subcommands.h"
-#include "predict/prediction.h"
+#include "predict/curve.h"
 
 namespace gemello {
 
 void define_predict(Command& command) {
     auto& query = command.state<PredictionQuery>();
     auto& json = command.state<bool>();
+    auto& page = command.state<PageRequest>();
     command.required_choice("MODEL", query.model, model_names(),
                             "A benchmark, your own app, or a transformer's training");
     command.option("FILE", query.file, "", "For app: a TOML profile, a CSV of timed runs, or an example such as milc");
@@ -46,9 +45,15 @@ void define_predict(Command& command) {
     command.option("--stripe-size", query.stripe_size, "SIZE", "Likewise");
     command.list("--beside", query.beside, "N,N", "Jobs of so many other nodes, which do the same all the while");
     command.flag("--json", json, "Print JSON");
+    command.page(page, "scaling curves");
     command.action([&] {
         const Machine machine = load_machine(command.machine());
-        fmt::print("{}", prediction_report(machine, predict(machine, query), json));
+        const Prediction prediction = predict(machine, query);
+        page.deliver(prediction_report(machine, prediction, json), "prediction", [&] {
+            return JsonObject()
+                .add_json("prediction", prediction_report(machine, prediction, true))
+                .add_json("curve", prediction_curve(machine, query, prediction));
+        });
         return 0;
     });
 }

@@ -41,7 +41,7 @@ void define_replay(Command& command) {
     auto& options = command.state<ReplayOptions>();
     auto& json = command.state<bool>();
     command.required("trace", options.trace.path, "FILE", "SWF, or the output of sacct --parsable2; compressed or not");
-    command.required("--out", options.out, "DIR", "Where jobs.csv, power.csv and summary.json go");
+    command.required("--out", options.out, "DIR", "Where report.html, jobs.csv, summary.json and the rest go");
     command.choice("--policy", options.policy, policy_names(),
                    "By default slurm, but easy for an SWF trace without -m");
     command.option("--since", options.trace.since, "DATE|none",
@@ -52,6 +52,7 @@ void define_replay(Command& command) {
     add_contention_options(command);
     add_power_options(command);
     command.flag("--anonymize", options.anonymize, "Write no name of a user or account, and no path");
+    command.flag("--no-report", options.no_report, "Leave out report.html and load.csv");
     command.flag("--json", json, "Print the summary as JSON");
     command.action([&] {
         options.machine = command.machine();

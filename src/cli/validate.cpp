@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "cli/subcommands.h"
@@ -11,8 +9,10 @@ namespace gemello {
 void define_validate(Command& command) {
     auto& json = command.state<bool>();
     auto& markdown = command.state<bool>();
+    auto& page = command.state<PageRequest>();
     command.flag("--json", json, "Print JSON");
     command.flag("--markdown", markdown, "Print the table in Markdown");
+    command.page(page, "the measured against the predicted");
     command.action([&] {
         const MachineChoice& choice = command.machine();
         std::vector<ValidatedPoint> points;
@@ -23,7 +23,9 @@ void define_validate(Command& command) {
                 std::ranges::move(validate(load_machine({std::string(each.name)})), std::back_inserter(points));
         }
         using Format = ValidationFormat;
-        fmt::print("{}", validation_report(points, json ? Format::json : markdown ? Format::markdown : Format::text));
+        const Format format = json ? Format::json : markdown ? Format::markdown : Format::text;
+        page.deliver(validation_report(points, format), "validation",
+                     [&] { return JsonObject().add_json("validation", validation_report(points, Format::json)); });
         return 0;
     });
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json_object.h"
 #include "fabric/network.h"
 
 // What the subcommands of `fabric` print, as text or as JSON. All throw `Error`.
@@ -29,6 +30,8 @@ struct TrafficOptions {
     std::int64_t hottest = 5;
 };
 
-[[nodiscard]] std::string traffic_report(const Network& network, const TrafficOptions& options, bool json);
+/// It adds what `--html` shows to any `page`.
+[[nodiscard]] std::string traffic_report(const Network& network, const TrafficOptions& options, bool json,
+                                         JsonObject* page = nullptr);
 
 }  // namespace gemello

@@ -38,6 +38,15 @@ std::int32_t Router::width(LinkId link) const {
     return routing_ == Routing::fixed && network_.joins_switches(link) ? 1 : bundles_.width(link);
 }
 
+std::vector<double> Router::on_every_link(std::span<const double> loads) const {
+    std::vector<double> all(network_.links());
+    for (LinkId link = 0; link < network_.links(); ++link) {
+        const bool stands_alone = routing_ == Routing::fixed && network_.joins_switches(link);
+        if (network_.works(link)) all[link] = loads[stands_alone ? link : bundles_.stand_in(link)];
+    }
+    return all;
+}
+
 std::span<const LinkId> Router::ports(Endpoint endpoint) const {
     const std::span<const LinkId> all = network_.links_from(endpoint.host);
     if (endpoint.port == 0) return all;

@@ -39,6 +39,9 @@ public:
     /// How many links bear each load that is put on this one.
     [[nodiscard]] std::int32_t width(LinkId link) const;
 
+    /// The load of every link, from those that were put on the links that stand in for them.
+    [[nodiscard]] std::vector<double> on_every_link(std::span<const double> loads) const;
+
     void send(std::span<const Sender> senders, Endpoint to, LinkLoads& loads) { send(senders, to, loads, true); }
     /// 1 from each of the hosts to each other.
     void send_all_to_all(std::span<const Device> hosts, LinkLoads& loads);

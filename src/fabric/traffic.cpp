@@ -55,6 +55,7 @@ public:
         std::ranges::stable_sort(links, std::greater(),
                                  [](const HotLink& link) { return static_cast<float>(link.busy_s); });
         links.resize(std::min(hottest, links.size()));
+        result_.link_bytes = router_.on_every_link(carried_);
         return std::move(result_);
     }
 

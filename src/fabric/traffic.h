@@ -44,6 +44,7 @@ struct TrafficResult {
     std::int64_t flow_count = 0;
     std::vector<double> finishes_s;  ///< Of `Traffic::flows`.
     std::vector<HotLink> hottest;
+    std::vector<double> link_bytes;  ///< What each link carries of the timed traffic.
 };
 
 /// A flow is done when its last byte has arrived. All pairs of an all-to-all keep in step.

@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/json.h"
 #include "base/si.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "fabric/flow_file.h"
+#include "fabric/graph.h"
 #include "fabric/node_choice.h"
 #include "fabric/reports.h"
 
@@ -124,6 +126,22 @@ nlohmann::ordered_json trial_json(const Network& network, const Trial& trial) {
     return json;
 }
 
+void add_heat(const Network& network, std::span<const Trial> trials, JsonObject& page) {
+    const FabricGraph graph(network);
+    nlohmann::ordered_json shown;
+    for (const Trial& trial : trials) {
+        std::vector<double> busy = trial.result.link_bytes;
+        for (LinkId link = 0; link < network.links(); ++link) {
+            if (busy[link] > 0)
+                busy[link] = std::ceil(1e4 * busy[link] / network.rate(link) / trial.result.makespan_s) / 1e4;
+        }
+        auto& json = shown.emplace_back(trial_json(network, trial));
+        json.erase("flows");
+        json["heat"] = {{"edges", graph.of_edges(busy)}, {"hosts", graph.of_switches(busy, true)}};
+    }
+    page.add("machine", network.machine().name).add("fabric", graph.json()).add("trials", shown);
+}
+
 std::string hottest_table(const Network& network, const TrafficResult& result) {
     if (result.hottest.empty()) return "";
     std::vector<TableRow> rows{{"HOTTEST LINKS", "TO", "KIND", "ALIKE", "EACH CARRIES", "BUSY"}};
@@ -176,13 +194,14 @@ std::string comparison_text(const Machine& machine, std::span<const Trial> trial
 
 }  // namespace
 
-std::string traffic_report(const Network& network, const TrafficOptions& options, bool json) {
+std::string traffic_report(const Network& network, const TrafficOptions& options, bool json, JsonObject* page) {
     check_options(options);
     const NodeType& usual_type = node_type_named(network.machine(), options.node_type);
     std::vector<Trial> trials = plan_trials(network, options, usual_type);
     for (Trial& trial : trials) run_trial(network, options, usual_type, trial);
     if (!options.out.empty())
         write_flows(network, trials.front().traffic.flows, trials.front().result.finishes_s, options.out);
+    if (page != nullptr) add_heat(network, trials, *page);
     if (json) {
         nlohmann::ordered_json first = trial_json(network, trials.front());
         for (const Trial& trial : std::span(trials).first(options.cells.size()))

@@ -6,18 +6,24 @@
 
 namespace gemello {
 
+Resources resources_of(const Machine& machine, const TresCounts& counts) {
+    Resources held;
+    for (std::size_t tres = 0; tres < resource_count(machine); ++tres)
+        held[tres] = amount(counts, tres_name(machine, tres));
+    return held;
+}
+
+double hourly_charge(const Machine& machine, std::string_view partition, const TresCounts& counts) {
+    const auto id = machine.partitions.find(partition);
+    // The job's own `billing` is rounded down, as Slurm shows it.
+    return id ? billing(machine, machine.partitions[*id], resources_of(machine, counts)) : 0;
+}
+
 Charge charge_for(const Machine& machine, const std::string& user, const JobRecord& job, Instant now) {
     const std::chrono::year_month month = month_of(now);
-    Charge charge{user, job.partition, static_cast<int>(month.year()), static_cast<unsigned>(month.month())};
-    if (const auto partition = machine.partitions.find(job.partition)) {
-        // The job's own `billing` is rounded down, as Slurm shows it.
-        Resources held;
-        for (std::size_t tres = 0; tres < resource_count(machine); ++tres)
-            held[tres] = amount(job.tres, tres_name(machine, tres));
-        const std::chrono::duration<double, std::ratio<3600>> hours = job.time_run(now);
-        charge.core_hours = billing(machine, machine.partitions[*partition], held) * hours.count();
-    }
-    return charge;
+    const std::chrono::duration<double, std::ratio<3600>> hours = job.time_run(now);
+    return {user, job.partition, static_cast<int>(month.year()), static_cast<unsigned>(month.month()),
+            hourly_charge(machine, job.partition, job.tres) * hours.count()};
 }
 
 void Charges::add(const std::string& account, const Charge& charge) {

@@ -19,6 +19,12 @@ struct Charge {
     GEMELLO_FIELDS(user, partition, year, month, core_hours)
 };
 
+/// A job's resources, by their names.
+[[nodiscard]] Resources resources_of(const Machine& machine, const TresCounts& counts);
+
+/// The core-hours that an hour costs; 0 if the machine has no such partition.
+[[nodiscard]] double hourly_charge(const Machine& machine, std::string_view partition, const TresCounts& counts);
+
 /// A run so far, by its partition's billing weights. It counts in the month of `now`.
 [[nodiscard]] Charge charge_for(const Machine& machine, const std::string& user, const JobRecord& job, Instant now);
 

@@ -14,13 +14,13 @@ namespace {
 /// How often in a row the daemon may vanish before it says anything.
 constexpr int most_attempts = 8;
 
-std::string framed(const Request& request) {
-    const std::string bytes = encode(Envelope{request, current_caller()});
+}  // namespace
+
+std::string Client::framed(const Request& request) const {
+    const std::string bytes = encode(Envelope{request, caller_ ? *caller_ : current_caller()});
     if (bytes.size() > max_request_bytes) throw Error("the request is larger than the limit of 16 MiB");
     return frame(bytes);
 }
-
-}  // namespace
 
 Client Client::enclosing() {
     const auto folder = StateFolder::enclosing();
@@ -34,7 +34,8 @@ void Client::connect() {
     const std::string place = folder_.path().string();
     if (!folder_.has_twin()) throw Error(place, 0, "the twin is gone");
     // A daemon started here would see this node's /tmp, and end with this job.
-    if (!variable("SLURMD_NODENAME").empty()) throw Error(place, 0, "the twin's daemon is not running");
+    if (!starts_daemon_ || !variable("SLURMD_NODENAME").empty())
+        throw Error(place, 0, "the twin's daemon is not running");
     const Fd claim = folder_.claim();
     socket_ = folder_.connect();
     if (socket_) return;

@@ -17,6 +17,12 @@ public:
     /// Of the twin of the enclosing shell or job.
     [[nodiscard]] static Client enclosing();
 
+    /// In place of `current_caller`.
+    void act_as(Caller caller) { caller_ = std::move(caller); }
+
+    /// For one who only watches: a daemon that has gone stays so.
+    void start_no_daemon() { starts_daemon_ = false; }
+
     /// Returns the first reply that is not `News`.
     Reply call(const Request& request);
     template <class Expected>
@@ -35,11 +41,14 @@ public:
     [[nodiscard]] const StateFolder& folder() const { return folder_; }
 
 private:
+    [[nodiscard]] std::string framed(const Request& request) const;
     void send(const std::string& bytes);
     void connect();
 
     StateFolder folder_;
     Fd socket_;
+    std::optional<Caller> caller_;
+    bool starts_daemon_ = true;
     std::string following_;  ///< These two are sent again to a new daemon.
     std::string unanswered_;
 };

@@ -11,13 +11,6 @@
 namespace gemello {
 namespace {
 
-Client running_twin(const TwinChoice& twin) {
-    const StateFolder folder = locate_twin(twin);
-    Fd socket = folder.connect();
-    if (!socket) throw Error(folder.path().string(), 0, "no twin is running here; start one with `gemello shell`");
-    return Client(folder, std::move(socket));
-}
-
 std::string job_label(const JobRecord& job) {
     return job.task ? fmt::format("{}_{}", index(job.submission), *job.task) : std::to_string(index(job.id));
 }
@@ -54,6 +47,13 @@ std::vector<JobRecord> fail_nodes(Client& client, const std::string& hostlist, c
 }
 
 }  // namespace
+
+Client running_twin(const TwinChoice& twin) {
+    const StateFolder folder = locate_twin(twin);
+    Fd socket = folder.connect();
+    if (!socket) throw Error(folder.path().string(), 0, "no twin is running here; start one with `gemello shell`");
+    return Client(folder, std::move(socket));
+}
 
 int advance_twin(const TwinChoice& twin, const std::string& duration, bool hurry, bool json) {
     const auto by = parse_duration(duration);

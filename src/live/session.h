@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "live/state_folder.h"
+#include "live/client.h"
 #include "machine/load.h"
 
 namespace gemello {
@@ -33,6 +33,8 @@ struct FailOptions {
 };
 
 [[nodiscard]] StateFolder locate_twin(const TwinChoice& twin);
+/// Throws `Error` if it does not run.
+[[nodiscard]] Client running_twin(const TwinChoice& twin);
 /// Starts it, or checks that the one that runs is as asked for. Throws `Error`.
 StateFolder start_twin(const TwinChoice& twin, const ShellOptions& options = {});
 

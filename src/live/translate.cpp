@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "live/charges.h"
 #include "request/rules.h"
 
 namespace gemello {
@@ -106,9 +107,7 @@ std::optional<Run> run_of(const Machine& machine, const JobRecord& job) {
     const auto qos = machine.qos.find(job.qos);
     if (!job.start || !partition || !qos) return std::nullopt;
     Run run{job.id, *partition, *qos, *job.start, job.time_limit};
-    for (std::size_t tres = 0; tres < resource_count(machine); ++tres) {
-        run.allocation.total[tres] = amount(job.tres, tres_name(machine, tres));
-    }
+    run.allocation.total = resources_of(machine, job.tres);
     try {
         for (const Holding& held : job.holdings) {
             const NodeSet nodes = machine.nodes.parse(held.nodes);

@@ -13,6 +13,9 @@
 namespace gemello {
 namespace {
 
+constexpr std::string_view built_in_mark = " (built in)";
+constexpr std::string_view flat_file = "the flat machine";
+
 constexpr std::int64_t format_version = 1;
 
 /// This comes before all else, as a newer file would otherwise be refused for its newer keys.
@@ -136,7 +139,7 @@ MachineSource find_machine(const MachineChoice& choice) {
     std::vector<std::string> known;
     for (const BuiltInMachine& machine : built_in_machines()) {
         if (name.empty() || equal_ignoring_case(name, machine.name)) {
-            return {fmt::format("{} (built in)", machine.name), std::string(machine.text), choice.overrides,
+            return {fmt::format("{}{}", machine.name, built_in_mark), std::string(machine.text), choice.overrides,
                     choice.strict};
         }
         known.emplace_back(machine.name);
@@ -147,6 +150,12 @@ MachineSource find_machine(const MachineChoice& choice) {
             fmt::format("{}{}", choice.name.empty() ? "GEMELLO_MACHINE: " : "", unknown("machine", name, known)));
     }
     return {name, read_document_file(name), choice.overrides, choice.strict};
+}
+
+std::string machine_argument(const MachineSource& source) {
+    const std::string& file = source.file;
+    return file == flat_file ? ""
+                             : file.substr(0, file.ends_with(built_in_mark) ? file.rfind(built_in_mark) : file.npos);
 }
 
 Machine parse_machine(const MachineSource& source) {
@@ -175,7 +184,7 @@ node_types.processor = {{ nodes = "p[1-{}]", cores = 1, memory = 0 }}
 partitions.all = {{ nodes = "ALL" }}
 priority = {{ weight_age = 1000, weight_fair_share = 1000 }}
 )";
-    return {.file = "the flat machine", .text = fmt::format(text, processors)};
+    return {.file = std::string(flat_file), .text = fmt::format(text, processors)};
 }
 
 }  // namespace gemello

@@ -31,6 +31,9 @@ struct MachineSource {
 [[nodiscard]] Machine parse_machine(const MachineSource& source);
 [[nodiscard]] Machine load_machine(const MachineChoice& choice);
 
+/// What `--machine` takes for it; empty for a flat machine.
+[[nodiscard]] std::string machine_argument(const MachineSource& source);
+
 /// `processors` nodes of one CPU each and no memory to count, in one partition without limits.
 [[nodiscard]] MachineSource flat_machine(NodeCount processors);
 

@@ -103,12 +103,20 @@ std::string binding_phrase(const PlacedNode& node) {
     return node.cpus.unit == CpuBinding::Unit::unset ? "" : fmt::format(", bound to {}", unit_name(node.cpus.unit));
 }
 
+}  // namespace
+
 bool looks_alike(const PlacedNode& a, const PlacedNode& b) {
     return a.topology == b.topology && a.job_cpus == b.job_cpus && a.cpus.of_task == b.cpus.of_task &&
            std::ranges::equal(a.gpus, b.gpus, {}, &TaskGpus::devices, &TaskGpus::devices);
 }
 
-}  // namespace
+std::string binding_remark(const PlacedStep& step) {
+    if (!step.binds_tasks) return "This site binds no tasks: its site.binds_tasks is false.\n";
+    const auto unasked = [](const PlacedNode& node) { return is_unbound(node) && node.cpus.by_default; };
+    if (std::ranges::none_of(step.nodes, unasked)) return "";
+    return "Slurm binds by itself only if the tasks' CPUs add up to the step's. Give --cpus-per-task or "
+           "--cpu-bind=cores.\n";
+}
 
 std::string draw_placement(const PlacedStep& step) {
     std::int64_t tasks = 0;
@@ -128,14 +136,7 @@ std::string draw_placement(const PlacedStep& step) {
         after_line = is_line;
     }
     text += "\nA CPU shows its rank; * several ranks; - the job's, but no rank's; . not the job's.\n";
-    if (!step.binds_tasks) return text + "This site binds no tasks: its site.binds_tasks is false.\n";
-    const auto unasked = [](const PlacedNode& node) { return is_unbound(node) && node.cpus.by_default; };
-    if (std::ranges::any_of(step.nodes, unasked)) {
-        text +=
-            "Slurm binds by itself only if the tasks' CPUs add up to the step's. Give --cpus-per-task or "
-            "--cpu-bind=cores.\n";
-    }
-    return text;
+    return text + binding_remark(step);
 }
 
 }  // namespace gemello

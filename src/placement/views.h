@@ -19,4 +19,13 @@ struct PlacedStep {
 
 [[nodiscard]] std::string placement_json(const PlacedStep& step);
 
+/// The `placement` of `web/src/report/placement.ts`.
+[[nodiscard]] std::string placement_diagram(const PlacedStep& step);
+
+/// But for the numbers of their ranks.
+[[nodiscard]] bool looks_alike(const PlacedNode& a, const PlacedNode& b);
+
+/// Why tasks are not bound, as a line; empty if they are.
+[[nodiscard]] std::string binding_remark(const PlacedStep& step);
+
 }  // namespace gemello

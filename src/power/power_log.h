@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/span_log.h"
 #include "power/caps.h"
 #include "power/tariff.h"
 
@@ -46,11 +47,9 @@ struct PowerSpan {
     }
 };
 
-/// Power over time, in spans of one length, which grows so that there are never too many to draw.
+/// Power over time.
 class PowerLog {
 public:
-    static constexpr std::size_t most_spans = 10'000;
-
     PowerLog(Tariff tariff, Instant start);
     PowerLog(const PowerLog&) = delete;
     PowerLog& operator=(const PowerLog&) = delete;
@@ -58,20 +57,15 @@ public:
     /// The reading has held since the last.
     void add(const PowerReading& reading, Instant until);
 
-    [[nodiscard]] Instant start() const { return start_; }
-    [[nodiscard]] const std::vector<PowerSpan>& spans() const { return spans_; }
+    [[nodiscard]] Instant start() const { return log_.start(); }
+    [[nodiscard]] const std::vector<PowerSpan>& spans() const { return log_.spans(); }
     [[nodiscard]] PowerSpan total() const;
-    [[nodiscard]] Seconds unpriced() const { return tariff_.uncovered(start_, now_); }
+    [[nodiscard]] Seconds unpriced() const { return tariff_.uncovered(log_.start(), log_.now()); }
 
 private:
-    void widen();
-
     Tariff tariff_;
     Tariff::Held held_;
-    Instant start_;
-    Instant now_;
-    Seconds width_{1};
-    std::vector<PowerSpan> spans_;
+    SpanLog<PowerSpan> log_;
 };
 
 }  // namespace gemello

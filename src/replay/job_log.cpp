@@ -22,7 +22,8 @@ char* write_text(std::string_view text, char* out) {
 }
 
 char* write_number(std::int64_t number, char* out) {
-    out = std::to_chars(out, out + 20, static_cast<std::uint64_t>(number)).ptr;
+    // A third of a row's numbers are usually 0.
+    number == 0 ? void(*out++ = '0') : void(out = std::to_chars(out, out + 20, static_cast<std::uint64_t>(number)).ptr);
     *out = ',';
     return out + 1;
 }
@@ -39,22 +40,20 @@ char* write_nodelist(const NodeNames& names, std::span<const NodeRange> ranges, 
     return out + 1;
 }
 
-inline void write_columns(std::string_view id, std::string_view user, std::string_view account, ReplayedJob& record) {
-    const std::size_t room =
-        csv_field_room(id.size()) + csv_field_room(user.size()) + csv_field_room(account.size()) + 3;
-    if (record.columns.size() < room) record.columns.resize(room);
-    char* out = record.columns.data();
-    for (const std::string_view field : {id, user, account}) {
-        out = write_csv_field(field, out);
-        *out++ = ',';
-    }
-    record.columns_size = static_cast<std::uint32_t>(out - record.columns.data());
+inline void write_names(std::string_view id, std::string_view user, std::string_view account, ReplayedJob& record) {
+    const std::size_t room = csv_field_room(id.size()) + user.size() + account.size();
+    if (record.names.size() < room) record.names.resize(room);
+    char* const first = record.names.data();
+    char* const id_end = write_csv_field(id, first);
+    char* const user_end = write_text(user, id_end);
+    const auto end = [&](const char* at) { return static_cast<std::uint32_t>(at - first); };
+    record.name_ends = {end(id_end), end(user_end), end(write_text(account, user_end))};
 }
 
 }  // namespace
 
-JobLog::JobLog(const Machine& machine, const std::filesystem::path& path, bool anonymize)
-    : machine_(machine), file_(path) {
+JobLog::JobLog(const Machine& machine, const std::filesystem::path& path, bool anonymize, bool sum_waits)
+    : machine_(machine), file_(path), sum_waits_(sum_waits), waits_(machine) {
     if (anonymize) pseudonyms_.emplace();
     file_.write(
         "job_id,user,account,partition,qos,submit,start,end,state,nodes,cpus,gpus,memory_mib,nodelist,"
@@ -71,8 +70,8 @@ void JobLog::begin_row(const TraceJob& job, ReplayedJob& record) {
     const std::string& account =
         job.request.account.empty() ? machine_.accounting.default_account : job.request.account;
     if (pseudonyms_)
-        return write_columns(job.id, pseudonyms_->users(job.request.user), pseudonyms_->account(account), record);
-    write_columns(job.id, job.request.user, account, record);
+        return write_names(job.id, pseudonyms_->users(job.request.user), pseudonyms_->account(account), record);
+    write_names(job.id, job.request.user, account, record);
 }
 
 void JobLog::add(const ReplayedJob& job, const Run& run) {
@@ -87,7 +86,7 @@ void JobLog::add(const ReplayedJob& job, const Run& run) {
     }
     const auto seconds = [this](Instant when) { return (when - origin_).count(); };
     const Resources& total = run.allocation.total;
-    batch_.columns.append(job.columns.data(), job.columns_size);
+    batch_.names.append(job.names.data(), job.name_ends.back());
     batch_.rows.push_back({{seconds(job.submit), seconds(job.start), seconds(job.end)},
                            {total[Tres::node], total[Tres::cpu], total[Tres::gpu], total[Tres::memory]},
                            seconds(job.eligible),
@@ -98,7 +97,7 @@ void JobLog::add(const ReplayedJob& job, const Run& run) {
                            run.partition,
                            run.qos,
                            job.state,
-                           job.columns_size,
+                           job.name_ends,
                            static_cast<std::uint32_t>(ranges.size() - first_range)});
     if (batch_.rows.size() == batch_rows) hand_over();
 }
@@ -107,41 +106,55 @@ void JobLog::hand_over() {
     // The relay closes early only if the writer has failed, and `get` throws what stopped it.
     if (!relay_.send(batch_)) writer_.get();
     batch_.rows.clear();
-    batch_.columns.clear();
+    batch_.names.clear();
     batch_.ranges.clear();
 }
 
-void JobLog::commit() {
+const WaitTable& JobLog::finish() {
     hand_over();
     relay_.close();
     writer_.get();
-    file_.commit();
+    return waits_;
 }
 
 void JobLog::write_batches() {
     std::vector<char> text(buffer_size);
     std::size_t used = 0;
     for (Batch batch; relay_.receive(batch);) {
-        const char* columns = batch.columns.data();
+        const char* names = batch.names.data();
         const NodeRange* ranges = batch.ranges.data();
         for (const Row& row : batch.rows) {
             const std::size_t room =
-                row.columns_size + partitions_[row.partition].size() + qos_[row.qos].size() + fixed_room +
-                machine_.nodes.hostlist_room(row.range_count, static_cast<NodeCount>(row.sizes[0]));
+                csv_field_room(row.name_ends.back()) + partitions_[row.partition].size() + qos_[row.qos].size() +
+                fixed_room + machine_.nodes.hostlist_room(row.range_count, static_cast<NodeCount>(row.sizes[0]));
             if (used + room > text.size()) {
                 file_.write({text.data(), std::exchange(used, 0)});
                 text.resize(std::max(text.size(), room));
             }
-            used = write_row(row, columns, ranges, text.data() + used) - text.data();
-            columns += row.columns_size;
+            used = write_row(row, names, ranges, text.data() + used) - text.data();
+            names += row.name_ends.back();
             ranges += row.range_count;
+        }
+        if (!sum_waits_) continue;
+        // In a loop of their own, the misses of the cache overlap.
+        names = batch.names.data();
+        for (const Row& row : batch.rows) {
+            waits_.add(row.qos, row.sizes[0], {names + row.name_ends[1], names + row.name_ends[2]},
+                       Seconds(row.times[1] - row.times[0]));
+            names += row.name_ends.back();
         }
     }
     file_.write({text.data(), used});
 }
 
-char* JobLog::write_row(const Row& row, const char* columns, const NodeRange* ranges, char* out) const {
-    out = write_text({columns, row.columns_size}, out);
+char* JobLog::write_row(const Row& row, const char* names, const NodeRange* ranges, char* out) const {
+    const auto [id_end, user_end, account_end] = row.name_ends;
+    out = write_text({names, id_end}, out);
+    *out++ = ',';
+    out = write_csv_field({names + id_end, names + user_end}, out);
+    *out++ = ',';
+    out = write_csv_field({names + user_end, names + account_end}, out);
+    *out++ = ',';
     out = write_text(qos_[row.qos], write_text(partitions_[row.partition], out));
     for (const std::int64_t time : row.times) out = write_number(time, out);
     out = write_text(state_name(row.state), out);

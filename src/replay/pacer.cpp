@@ -4,20 +4,6 @@
 #include <cmath>
 
 namespace gemello {
-namespace {
-
-/// Of its nodes' CPUs or GPUs, whichever is more. It is taken to use as much of their adapters.
-double share_of_nodes(const Machine& machine, const Allocation& allocation, const NodeSet& nodes) {
-    const Resources all = capacity(machine, nodes);
-    double share = 0;
-    for (const std::size_t tres : {Tres::cpu, Tres::gpu}) {
-        if (all[tres] > 0)
-            share = std::max(share, static_cast<double>(allocation.total[tres]) / static_cast<double>(all[tres]));
-    }
-    return std::min(share, 1.0);
-}
-
-}  // namespace
 
 Pacer::Pacer(const Machine& machine, const PowerMeter& meter) : machine_(machine), meter_(meter) {
     if (machine.contention.enabled) interference_.emplace(machine);
@@ -33,7 +19,7 @@ void Pacer::start(JobTag job, const Allocation& allocation, PaceId pace, double 
 void Pacer::resume(JobTag job, const Allocation& allocation) {
     if (!interference_) return set_stretch(job, 1);
     const NodeSet nodes = allocation.nodes();
-    interference_->enter(job, nodes, share_of_nodes(machine_, allocation, nodes));
+    interference_->enter(job, nodes, share_of_nodes(machine_, allocation.total, nodes));
 }
 
 void Pacer::set_stretch(JobTag job, double stretch) {

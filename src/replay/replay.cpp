@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "replay/energy_report.h"
 #include "replay/read_ahead.h"
+#include "replay/report.h"
 #include "replay/settings_file.h"
 #include "replay/simulation.h"
 #include "trace/jitter.h"
@@ -91,29 +92,46 @@ struct Stage {
 struct Manner {
     bool alone = false;
     bool anonymize = false;
+    bool report = true;
+    std::string typed_trace;
 };
 
 ReplayResult write_run(const ReplaySettings& settings, std::unique_ptr<Trace> trace, const fs::path& out,
-                       Manner manner) {
+                       const Manner& manner) {
     const Stage stage(settings, std::move(trace), manner.alone);
+    const Machine& machine = stage.machine;
     Arrivals arrivals(*stage.trace, settings.trace.since);
     const OutputFolder folder(out);
-    JobLog log(stage.machine, out / "jobs.csv", manner.anonymize);
-    std::optional<OutputFile> settings_file;
-    if (!manner.anonymize) settings_file.emplace(out / settings_file_name).write(json_text(settings_json(settings)));
+    JobLog log(machine, out / "jobs.csv", manner.anonymize, manner.report);
     OutputFile summary_file(out / "summary.json");
-    Summary summary = simulate(stage.machine, {stage.policy, manner.alone}, arrivals, log);
+    Summary summary = simulate(machine, {stage.policy, manner.alone, manner.report}, arrivals, log);
     summary.policy = settings.policy;
-    ReplayResult result{summary_json(stage.machine, summary), summary_table(stage.machine, summary)};
+    ReplayResult result{summary_json(machine, summary), summary_table(machine, summary)};
     summary_file.write(result.json);
-    OutputFile power_file(out / "power.csv");
-    power_file.write(power_csv(stage.machine, summary));
+
+    std::map<std::string, OutputFile> files;
+    const auto write = [&](const char* name, std::string_view text) {
+        files.try_emplace(name, out / name).first->second.write(text);
+    };
+    write("power.csv", power_csv(machine, summary));
+    if (!manner.anonymize) write(settings_file_name, json_text(settings_json(settings)));
+    const WaitTable& waits = log.finish();
+    if (manner.report) {
+        ReplaySettings as_typed = settings;
+        if (!manner.typed_trace.empty()) as_typed.trace.path = manner.typed_trace;
+        const ShownRun shown = show_run(machine, summary, as_typed, manner.anonymize);
+        write(load_file_name, shown.load.csv());
+        write(report_file_name, replay_report(machine, summary, shown, waits));
+    }
     log.commit();
-    power_file.commit();
-    std::error_code missing;
-    settings_file ? settings_file->commit() : void(fs::remove(out / settings_file_name, missing));
+    for (auto& [name, file] : files) file.commit();
+    // Those of an earlier replay would pass for this one's.
+    for (const char* name : {settings_file_name, load_file_name, report_file_name}) {
+        if (std::error_code missing; !files.contains(name)) fs::remove(out / name, missing);
+    }
     summary_file.commit();
-    result.table += fmt::format("\nWrote jobs.csv, power.csv and summary.json in {}.\n", out.string());
+    result.table += fmt::format("\nWrote {}jobs.csv, power.csv and summary.json in {}.\n",
+                                manner.report ? "report.html, load.csv, " : "", out.string());
     return result;
 }
 
@@ -158,7 +176,11 @@ ReplayResult replay(const ReplayOptions& options) {
         std::error_code ignored;
         const bool lasts = options.trace.path != "-" && fs::is_regular_file(options.trace.path, ignored);
         settings.trace.path = lasts ? fs::canonical(options.trace.path, ignored) : "";
-        return write_run(settings, std::move(trace), options.out, {.alone = true, .anonymize = options.anonymize});
+        return write_run(settings, std::move(trace), options.out,
+                         {.alone = true,
+                          .anonymize = options.anonymize,
+                          .report = !options.no_report,
+                          .typed_trace = options.trace.path});
     });
 }
 
@@ -173,8 +195,8 @@ void watch_replay(const ReplaySettings& settings, const TraceReading& reading, W
     // Prices change no schedule, and their file may be gone.
     stage.machine.power.prices.clear();
     Arrivals arrivals(*stage.trace, settings.trace.since);
-    JobLog log(stage.machine, "/dev/null", false);
-    static_cast<void>(simulate(stage.machine, {stage.policy, true, &watcher}, arrivals, log));
+    JobLog log(stage.machine, "/dev/null", false, false);
+    static_cast<void>(simulate(stage.machine, {stage.policy, true, false, &watcher}, arrivals, log));
 }
 
 }  // namespace gemello

@@ -37,6 +37,7 @@ struct ReplayOptions {
     std::int64_t seed = 1;
     std::string jitter = "60s";
     bool anonymize = false;
+    bool no_report = false;
     std::string out;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,8 @@ using JobTag = std::uint32_t;
 
 /// What the replay's files say of a job and its latest run, but for what the controller gave it.
 struct ReplayedJob {
-    std::vector<char> columns;  ///< Starts with its first fields of `jobs.csv`, in `columns_size` bytes.
-    std::uint32_t columns_size = 0;
+    std::vector<char> names;  ///< Starts with its id, user and account, which end where `name_ends` says.
+    std::array<std::uint32_t, 3> name_ends{};
     std::int32_t restarts = 0;
     Instant submit;
     Instant eligible;
@@ -29,9 +30,10 @@ struct ReplayedJob {
     bool in_progress = false;  ///< The replay took its start from the trace.
 
     /// As `jobs.csv` has it, which is as the trace has it for any id of Slurm's.
-    [[nodiscard]] std::string_view id() const {
-        const std::string_view all(columns.data(), columns_size);
-        return all.substr(0, all.find(','));
+    [[nodiscard]] std::string_view id() const { return {names.data(), name_ends[0]}; }
+    [[nodiscard]] std::string_view user() const { return {names.data() + name_ends[0], name_ends[1] - name_ends[0]}; }
+    [[nodiscard]] std::string_view account() const {
+        return {names.data() + name_ends[1], name_ends[2] - name_ends[1]};
     }
 };
 

@@ -40,11 +40,18 @@ std::string_view leftover_reason(std::string_view reason) {
     return "held_by_limit";
 }
 
+/// Of a run that something broke into.
+JobState state_after(Flight::Ending ending) {
+    using enum Flight::Ending;
+    return ending == spent ? JobState::timeout : ending == failure ? JobState::node_fail : JobState::preempted;
+}
+
 }  // namespace
 
 Simulation::Simulation(const Machine& machine, const SimulationSettings& settings, Arrivals& arrivals, JobLog& log)
     : machine_(machine),
       show_progress_(settings.show_progress),
+      for_report_(settings.for_report),
       arrivals_(arrivals),
       log_(log),
       watcher_(settings.watcher),
@@ -55,7 +62,9 @@ Simulation::Simulation(const Machine& machine, const SimulationSettings& setting
       controller_(machine, {.policy = settings.policy, .interactive = false}, now_),
       breakdowns_(machine, now_, window_),
       power_log_(read_tariff(machine.power, origin_of(arrivals, now_)), window_),
-      meter_(machine, now_, window_, &power_log_) {
+      meter_(machine, now_, window_, &power_log_),
+      load_(window_),
+      occupancy_(machine, (window_ - origin_of(arrivals, now_)).count()) {
     if (Pacer::is_needed(machine)) pacer_ = std::make_unique<Pacer>(machine, meter_);
     summary_.partitions.resize(machine.partitions.size());
     summary_.origin = origin_of(arrivals, now_);
@@ -69,12 +78,13 @@ Summary Simulation::run() && {
         const Instant next = next_instant();
         if (watcher_ != nullptr && next != now_ && !watcher_->settled(controller_)) return std::move(summary_);
         if (next == never) break;
+        if (for_report_) load_.pass_to(next, runs_, in_flight() - runs_ - dormant_);
         now_ = next;
         step();
         if (steps % 4096 != 0 || !show_progress_) continue;
-        const auto in_flight = static_cast<std::int64_t>(jobs_.size() - unused_.size());
-        bar.show(arrivals_.trace().progress() * static_cast<double>(rows_) / static_cast<double>(rows_ + in_flight + 1),
-                 fmt::format("{} jobs ended, {} waiting or running", with_commas(rows_), with_commas(in_flight)));
+        bar.show(
+            arrivals_.trace().progress() * static_cast<double>(rows_) / static_cast<double>(rows_ + in_flight() + 1),
+            fmt::format("{} jobs ended, {} waiting or running", with_commas(rows_), with_commas(in_flight())));
     }
     close();
     return std::move(summary_);
@@ -174,6 +184,7 @@ inline void Simulation::arrive(const TraceJob& traced) {
 }
 
 void Simulation::load(Flight& job, const TraceJob& traced) {
+    if (job.phase == Phase::dormant) --dormant_;
     job.phase = Phase::held;
     job.record.eligible = now_;
     job.record.recorded_eligible = std::min(traced.submit, traced.started);
@@ -294,6 +305,8 @@ void Simulation::stop(JobTag tag) {
     summary_.partitions[job.run->partition].add_use(ran, job.run->allocation.total);
     summary_.last_end = now_;
     stop_metering(tag, ran);
+    if (job.ending != Ending::natural) record.state = state_after(job.ending);
+    if (for_report_) chart(record, *job.run);
     if (job.ending != Ending::natural && count_disruption(job, ran)) {
         if (watcher_ != nullptr) watcher_->stopped(tag, record.state, true);
         return;
@@ -308,16 +321,27 @@ void Simulation::stop(JobTag tag) {
     goes_on ? take_next_run(tag) : retire(tag, as_recorded);
 }
 
+inline void Simulation::chart(const ReplayedJob& record, const Run& run) {
+    const auto seconds = [this](Instant when) { return (when - summary_.origin).count(); };
+    const Resources& total = run.allocation.total;
+    occupancy_.add({{record.id(), record.user(), record.account(), machine_.partitions[run.partition].name,
+                     machine_.qos[run.qos].name, state_name(record.state)},
+                    seconds(record.submit),
+                    seconds(record.start),
+                    seconds(record.end),
+                    total[Tres::cpu],
+                    total[Tres::gpu]},
+                   run.allocation.shares);
+}
+
 /// Returns whether the job is back in the queue.
 bool Simulation::count_disruption(Flight& job, Seconds ran) {
     Disruptions& counts = summary_.disruptions;
     if (job.ending == Ending::spent) {
-        job.record.state = JobState::timeout;
         ++counts.out_of_minutes;
         return false;
     }
     const bool failure = job.ending == Ending::failure;
-    job.record.state = failure ? JobState::node_fail : JobState::preempted;
     ++(failure ? counts.runs_failed : counts.preemptions);
     counts.lost_cpu_s += static_cast<double>(ran.count()) * static_cast<double>(job.run->allocation.total[Tres::cpu]);
     if (job.ending == Ending::cancel) return false;
@@ -371,6 +395,7 @@ void Simulation::retire(JobTag tag, bool as_recorded) {
         if (found != may_run_again_.end() && found->second == tag) may_run_again_.erase(found);
         job.extras.reset();
     }
+    if (job.phase == Phase::dormant) --dormant_;
     job.phase = Phase::unused;
     unused_.push_back(tag);
 }
@@ -398,6 +423,8 @@ void Simulation::close() {
             skip(tag, leftover_reason(reason), reason);
         }
     }
+    summary_.load = load_.spans_before(summary_.last_end);
+    if (for_report_) summary_.occupancy = std::move(occupancy_).json();
     EnergyUse& energy = summary_.energy;
     energy.start = power_log_.start();
     energy.spans = power_log_.spans();

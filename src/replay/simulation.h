@@ -10,6 +10,7 @@ namespace gemello {
 struct SimulationSettings {
     PolicyKind policy = PolicyKind::slurm;
     bool show_progress = false;
+    bool for_report = false;  ///< Fill in the summary's `load` and `occupancy`.
     Watcher* watcher = nullptr;
 };
 

@@ -5,10 +5,12 @@ namespace gemello {
 void Simulation::begin_draw(Flight& job) {
     meter_.advance(now_);
     job.tab = meter_.open(job.run->allocation, job.clocks());
+    load_.hold(job.run->allocation.total, 1);
 }
 
 void Simulation::end_draw(Flight& job) {
     meter_.advance(now_);
+    load_.hold(job.run->allocation.total, -1);
     const double joules = meter_.close(job.tab);
     job.record.joules += joules;
     summary_.energy.jobs_joules += joules;

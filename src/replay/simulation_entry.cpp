@@ -50,7 +50,7 @@ bool Simulation::add_later_run(const TraceJob& traced) {
 void Simulation::take_next_run(JobTag tag) {
     Flight& job = jobs_[tag];
     if (job.extras->later_runs.empty()) {
-        job.phase = Phase::dormant;
+        if (std::exchange(job.phase, Phase::dormant) != Phase::dormant) ++dormant_;
         // Its dependents wait until any next run would have been submitted, which is as the recorded one ended.
         const Instant ended = recorded_end(*job.extras->traced);
         return set_timer(tag, ended != never ? ended + Seconds(5) : now_);

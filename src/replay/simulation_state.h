@@ -7,6 +7,7 @@
 
 #include "base/min_heap.h"
 #include "replay/breakdowns.h"
+#include "replay/occupancy.h"
 #include "replay/pacer.h"
 #include "replay/precedence.h"
 #include "replay/simulation.h"
@@ -78,6 +79,7 @@ private:
 
     // simulation.cpp: the clock, and a job's way from the queue to its end.
     [[nodiscard]] Instant next_instant();
+    [[nodiscard]] std::int64_t in_flight() const { return std::ssize(jobs_) - std::ssize(unused_); }
     void step();
     void set_timer(JobTag tag, Instant when);
     void clear_timer(Flight& job);
@@ -90,6 +92,7 @@ private:
     void apply_breakdowns();
     void take_out_idle_nodes();
     void stop(JobTag tag);
+    void chart(const ReplayedJob& record, const Run& run);
     [[nodiscard]] bool count_disruption(Flight& job, Seconds ran);
     void skip(JobTag tag, std::string_view reason, std::string_view cause = "");
     void write_row(JobTag tag, const ReplayedJob& record, const Run& run);
@@ -116,6 +119,7 @@ private:
 
     const Machine& machine_;
     bool show_progress_;
+    bool for_report_;
     Arrivals& arrivals_;
     JobLog& log_;
     Watcher* watcher_;
@@ -128,7 +132,10 @@ private:
     Breakdowns breakdowns_;
     PowerLog power_log_;
     PowerMeter meter_;  ///< Only runs move it on, so it ends with the last.
+    LoadLog load_;
+    Occupancy occupancy_;
     std::int64_t runs_ = 0;
+    std::int64_t dormant_ = 0;
     NodeSet draining_;  ///< Out of service, but for the jobs that they still have.
     std::vector<Flight> jobs_;
     std::vector<JobTag> unused_;

@@ -155,7 +155,9 @@ std::string contention_remark(const Machine& machine, const Summary& summary) {
                                                     : "");
 }
 
-std::string remarks(const Machine& machine, const Summary& summary) {
+}  // namespace
+
+std::string summary_remarks(const Machine& machine, const Summary& summary) {
     std::string text = energy_remarks(machine, summary) + contention_remark(machine, summary);
     const auto out = std::back_inserter(text);
     if (const auto& busy = summary.busy_start) {
@@ -183,8 +185,6 @@ std::string remarks(const Machine& machine, const Summary& summary) {
         fmt::format_to(out, "{} named a {} that the machine lacks, and went without.\n", counted(jobs, "job"), what);
     return text.empty() ? text : '\n' + text;
 }
-
-}  // namespace
 
 void Agreement::add_all(const Agreement& other) {
     recorded.add_all(other.recorded);
@@ -267,7 +267,7 @@ std::string summary_table(const Machine& machine, const Summary& summary) {
     for (const auto& [reason, skipped] : summary.skipped)
         rows.push_back({reason, with_commas(skipped.jobs), skipped.example});
     if (rows.size() > 1) text += '\n' + format_table(rows, "lr", "  ");
-    return text + remarks(machine, summary);
+    return text + summary_remarks(machine, summary);
 }
 
 }  // namespace gemello

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "power/power_log.h"
+#include "replay/load_log.h"
 #include "replay/replayed_job.h"
 #include "replay/wait_histogram.h"
 #include "sched/controller.h"
@@ -140,6 +141,8 @@ struct Summary {
     Disruptions disruptions;
     Stretches stretches;
     EnergyUse energy;
+    std::vector<LoadSpan> load;  ///< From the start of `energy`.
+    std::string occupancy;       ///< As `Occupancy` writes it.
     std::optional<BusyStart> busy_start;
     std::int64_t still_running = 0;  ///< When the trace was made.
     Instant origin;                  ///< The 0 of the output's times.
@@ -153,5 +156,7 @@ struct Summary {
 [[nodiscard]] std::string summary_json(const Machine& machine, const Summary& summary);
 /// The same for a person to read.
 [[nodiscard]] std::string summary_table(const Machine& machine, const Summary& summary);
+/// Its last lines, which are sentences.
+[[nodiscard]] std::string summary_remarks(const Machine& machine, const Summary& summary);
 
 }  // namespace gemello

@@ -9,20 +9,24 @@
 
 namespace gemello {
 
-/// Quantiles of any number of waits in bounded memory. Waits that differ by less than 1 part in 512 may be taken at
-/// their mean.
+/// Quantiles of any number of waits in bounded memory. Waits whose first bits are alike are taken at their mean: with
+/// 10 bits, those that differ by less than 1 part in 512.
 class WaitHistogram {
 public:
-    void add(Seconds wait) {
+    WaitHistogram() = default;
+    explicit WaitHistogram(int bits) : bits_(bits) {}
+
+    [[gnu::always_inline]] void add(Seconds wait) {
         const auto seconds = static_cast<std::uint64_t>(wait.count());
         const auto dropped =
-            static_cast<std::uint64_t>(std::max<int>(static_cast<int>(std::bit_width(seconds)), 10) - 10);
-        const std::size_t at = (dropped << 9) + (seconds >> dropped);
+            static_cast<std::uint64_t>(std::max<int>(static_cast<int>(std::bit_width(seconds)), bits_) - bits_);
+        const std::size_t at = (dropped << (bits_ - 1)) + (seconds >> dropped);
         if (at >= bins_.size()) bins_.resize(at + 1);
         ++bins_[at].count;
         bins_[at].sum += wait.count();
     }
 
+    /// It must have as many bits.
     void add_all(const WaitHistogram& other);
 
     [[nodiscard]] std::int64_t count() const;
@@ -39,6 +43,7 @@ private:
 
     [[nodiscard]] double ranked(std::int64_t rank) const;
 
+    int bits_ = 10;
     std::vector<Bin> bins_;
 };
 

@@ -56,12 +56,12 @@ std::string NodeState::with_flags() const {
 ClusterView::ClusterView(Client& client)
     : status(client.ask<Status>(Describe{})),
       machine(machine_of(status.settings, status.operations)),
+      running(client.ask<Listing>(ListJobs{.only_running = true})),
       used(machine.nodes.size()),
       used_gpus(used.size()),
       states(used.size()),
       watts_above_idle(used.size()) {
-    const auto listing = client.ask<Listing>(ListJobs{.only_running = true});
-    for (const JobRecord& job : listing.jobs) book(job);
+    for (const JobRecord& job : running.jobs) book(job);
     note_operations();
 }
 

@@ -58,6 +58,7 @@ struct ClusterView {
 
     Status status;
     Machine machine;
+    Listing running;
     std::vector<Resources> used;  ///< These four are for each node.
     std::vector<std::uint64_t> used_gpus;
     std::vector<NodeState> states;

@@ -129,7 +129,8 @@ int run_place(const MachineChoice& choice, const PlaceOptions& options) {
     Rehearsal rehearsal(choice, options);
     try {
         const PlacedStep step = rehearsal.place();
-        fmt::print("{}", options.json ? placement_json(step) : draw_placement(step));
+        options.page.deliver(options.json ? placement_json(step) : draw_placement(step), "placement",
+                             [&] { return JsonObject().add_json("placement", placement_diagram(step)); });
         return 0;
     } catch (const SlurmError& error) {
         write_all(STDERR_FILENO, error.render(submitter_name(rehearsal.speaker)));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "machine/load.h"
+#include "page/page.h"
 #include "slurm/commands.h"
 
 namespace gemello {
@@ -13,6 +14,7 @@ struct PlaceOptions {
     std::string job;  ///< Options of `sbatch`. They override the script's.
     std::string script;
     bool json = false;
+    PageRequest page;
 };
 
 /// Of the words after `gemello place`, adds those of `srun` to `srun`, and returns gemello's own. Throws `Error`.

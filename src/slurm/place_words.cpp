@@ -18,6 +18,18 @@ void add_option_words(std::vector<std::string>& words, const OptionSyntax& optio
     if (value.empty() && !option.value.empty() && !option.value.starts_with('[')) words.emplace_back();
 }
 
+/// Like `--json`, it may follow the program. So it takes the next word only if that names a page.
+void take_page_option(std::vector<std::string>& words, std::vector<std::string>& own) {
+    const auto option = std::ranges::find_if(
+        words, [](const std::string& word) { return word == "--html" || word.starts_with("--html="); });
+    if (option == words.end()) return;
+    const auto next = option + 1;
+    const auto end =
+        *option == "--html" && next != words.end() && (has_html_suffix(*next) || *next == "-") ? next + 1 : next;
+    own.insert(own.end(), option, end);
+    words.erase(option, end);
+}
+
 }  // namespace
 
 std::vector<std::string> take_srun_words(Words words, std::vector<std::string>& srun) {
@@ -26,6 +38,7 @@ std::vector<std::string> take_srun_words(Words words, std::vector<std::string>& 
     table.insert(table.end(), options_of_place.begin(), options_of_place.end());
     std::vector<std::string> own;
     std::vector<std::string> rest(words.begin(), words.end());
+    take_page_option(rest, own);
     // Options may go on after `--`, or after the `srun` of a pasted line.
     while (!rest.empty() && (rest.front() == "srun" || (rest.front().size() > 1 && rest.front().starts_with('-')))) {
         ParsedWords parsed = parse_words(table, Words(rest).subspan(rest.front() == "srun" ? 1 : 0), true);

@@ -30,6 +30,15 @@ double node_share_of_pool(const Machine& machine) {
 
 }  // namespace
 
+double share_of_nodes(const Machine& machine, const Resources& held, const NodeSet& nodes) {
+    const Resources all = capacity(machine, nodes);
+    double share = 0;
+    for (const std::size_t tres : {Tres::cpu, Tres::gpu}) {
+        if (all[tres] > 0) share = std::max(share, static_cast<double>(held[tres]) / static_cast<double>(all[tres]));
+    }
+    return std::min(share, 1.0);
+}
+
 Interference::Interference(const Machine& machine)
     : settings_(machine.contention),
       network_(machine),
@@ -101,6 +110,15 @@ void Interference::leave(Job job) {
         if (link.load > 1) std::ranges::for_each(link.users, [this](Job user) { mark_stale(user); });
         link.load = link.users.empty() ? 0 : link.load - use.weight;
     }
+}
+
+std::vector<double> Interference::link_loads(std::optional<Job> job) const {
+    std::vector<double> loads(links_.size());
+    for (const Tenant& tenant : job ? std::span(tenants_).subspan(*job, 1) : std::span(tenants_)) {
+        if (!tenant.present) continue;
+        for (const Demand& use : tenant.links) loads[use.resource] += use.weight;
+    }
+    return router_.on_every_link(loads);
 }
 
 void Interference::mark_stale(Job job) {

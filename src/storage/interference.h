@@ -28,6 +28,10 @@ public:
     std::span<const Job> settle();
     [[nodiscard]] double stretch(Job job) const { return tenants_[job].stretch; }
 
+    [[nodiscard]] const Network& network() const { return network_; }
+    /// For each link between switches, the share of its rate that all jobs ask for while they send, or that one does.
+    [[nodiscard]] std::vector<double> link_loads(std::optional<Job> job = {}) const;
+
 private:
     struct Tenant {
         bool present = false;
@@ -63,5 +67,8 @@ private:
     std::vector<Job> stale_;
     std::vector<Job> changed_;
 };
+
+/// What a job holds of its nodes' CPUs or GPUs, whichever is more. It is taken to use as much of their adapters.
+[[nodiscard]] double share_of_nodes(const Machine& machine, const Resources& held, const NodeSet& nodes);
 
 }  // namespace gemello

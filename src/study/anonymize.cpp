@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/json_object.h"
 #include "base/text.h"
 #include "machine/document.h"
 #include "machine/provenance.h"
@@ -15,7 +16,7 @@ namespace {
 
 /// JSON's strings are TOML's too.
 std::string toml_string(const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    return compact_json(text);
 }
 
 std::string toml_key(const std::string& key) {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "replay/summary.h"
+#include "replay/wait_table.h"
 #include "study/run_folder.h"
 
 namespace gemello {
@@ -23,13 +23,6 @@ constexpr std::array<const char*, facet_count> facet_keys{"partitions", "qos", "
 constexpr std::array<const char*, facet_count> facet_titles{"partition", "QOS", "job size", "account", "user"};
 constexpr std::size_t most_rows = 12;
 constexpr std::size_t most_named = 5;
-
-/// `1 node`, `2-4 nodes`, `5-16 nodes`.
-std::string size_class(std::int64_t nodes) {
-    std::int64_t most = 1;
-    while (most < nodes) most *= 4;
-    return most == 1 ? "1 node" : fmt::format("{}-{} nodes", most / 4 + 1, most);
-}
 
 struct JobFate {
     std::int64_t submit = 0;
@@ -330,7 +323,6 @@ private:
 }  // namespace
 
 ReplayResult compare_runs(const std::vector<std::string>& runs) {
-    if (runs.size() < 2) throw Error("name at least two runs: the folders that replay's --out wrote");
     const Comparison comparison(runs);
     return {json_text(comparison.json()), comparison.table()};
 }

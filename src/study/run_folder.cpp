@@ -27,12 +27,13 @@ constexpr std::array<std::pair<std::string_view, std::string_view LoggedJob::*>,
     {"nodelist", &LoggedJob::nodelist},
 }};
 
-constexpr std::array<std::pair<std::string_view, std::int64_t LoggedJob::*>, 5> number_columns{{
+constexpr std::array<std::pair<std::string_view, std::int64_t LoggedJob::*>, 6> number_columns{{
     {"submit", &LoggedJob::submit},
     {"start", &LoggedJob::start},
     {"end", &LoggedJob::end},
     {"nodes", &LoggedJob::nodes},
     {"cpus", &LoggedJob::cpus},
+    {"gpus", &LoggedJob::gpus},
 }};
 
 using Unit = Metric::Unit;
@@ -43,10 +44,10 @@ constexpr std::array<Metric, 19> all_metrics{{
     {"p95_wait_s", "95% wait", Unit::seconds},
     {"max_wait_s", "longest wait", Unit::seconds},
     {"mean_bounded_slowdown", "slowdown", Unit::factor},
-    {"utilization", "CPUs used", Unit::share},
-    {"gpu_utilization", "GPUs used", Unit::share},
+    {"utilization", "CPUs used", Unit::share, 0},
+    {"gpu_utilization", "GPUs used", Unit::share, 0},
     {"makespan_s", "makespan", Unit::seconds},
-    {"jobs_run", "jobs run", Unit::count},
+    {"jobs_run", "jobs run", Unit::count, 1},
     {"preemptions", "preemptions", Unit::count},
     {"lost_cpu_s", "CPU time lost", Unit::seconds},
     {"contention_share", "lost to contention", Unit::share},

@@ -18,6 +18,7 @@ struct LoggedJob {
     std::int64_t end = 0;
     std::int64_t nodes = 0;
     std::int64_t cpus = 0;
+    std::int64_t gpus = 0;
 };
 
 // These throw `Error` if the folder is no run's, or its file is damaged.
@@ -34,6 +35,7 @@ struct Metric {
     const char* key;
     const char* title;
     Unit unit;
+    int direction = -1;  ///< 1 if more is better; 0 if that cannot be said.
 
     [[nodiscard]] std::string text(double value) const;
     /// With its sign.

@@ -8,7 +8,9 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "replay/skip_reasons.h"
 #include "study/run_folder.h"
+#include "study/wait_reasons.h"
 
 namespace gemello {
 namespace {
@@ -18,54 +20,13 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t blockers_in_text = 5;
 constexpr std::size_t blockers_in_json = 100;
 
-/// By the start of Slurm's reason, or of the one for which a job is skipped.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 31> meanings{{
-    {"Resources", "It was next in line, but the nodes that it needed were busy."},
-    {"Priority", "Other jobs were ahead of it in the queue, and it could not be fitted in without delaying them."},
-    {"PowerNotAvail", "It would have taken the machine past its power cap, or the power was kept for an earlier job."},
-    {"power_cap", "It could never have run within the power cap."},
-    {"Licenses", "Other jobs held the licences that it needed."},
-    {"DependencyNeverSatisfied", "A job that it depended on did not end well."},
-    {"Dependency", "It waited for the jobs that it depends on."},
-    {"JobArrayTaskLimit", "As many tasks of its array were under way as the array allows."},
-    {"BeginTime", "It was not eligible yet."},
-    {"Reservation", "Its reservation had not begun, or had no room for it."},
-    {"ReqNodeNotAvail, Reserved for maintenance", "It could not have ended before a maintenance."},
-    {"ReqNodeNotAvail, May be reserved", "It could not have ended before nodes that it needed were reserved."},
-    {"ReqNodeNotAvail", "Nodes that it needed were down."},
-    {"Nodes required", "Too many of its partition's nodes were down or reserved."},
-    {"Partition", "Its partition started no such job."},
-    {"BeforeWindow", "This was before the start of the window, and is taken from the trace."},
-    {"Unknown", "jobs.csv does not tell the cause."},
-    {"None", "It waited for another component of its heterogeneous job."},
-    {"cancelled_before_start", "The trace has it cancelled in the queue, so its run time is unknown."},
-    {"still_pending", "It had not started when the trace was made, so its run time is unknown."},
-    {"never_started", "It never started in the trace, so its run time is unknown."},
-    {"before_window", "It had ended before the start of the window."},
-    {"held_by_limit", "A limit would have kept it pending for ever."},
-    {"nodes_unavailable", "The nodes that it needed were never in service and free of reservations for long enough."},
-    {"dependency_never_satisfied", "A job that it depended on did not end as it had in the trace."},
-    {"component_refused", "Another component of its heterogeneous job was refused."},
-    {"no_", "The trace lacks a figure that a replay needs."},
-    {"too_large", "Its size in the trace is past what any machine has."},
-    {"ends_before_start", "The trace has it end before it starts."},
-    {"probable_step", "Its row seems to be that of a step."},
-    {"partition_unavailable", "Its partition was not up."},
-}};
-
-std::string meaning_of(std::string_view reason, std::string_view otherwise) {
-    const auto* found =
-        std::ranges::find_if(meanings, [&](const auto& entry) { return reason.starts_with(entry.first); });
-    return std::string(found != meanings.end() ? found->second : otherwise);
-}
-
 std::string cause_text(const WaitCause& cause) {
-    const std::string text = meaning_of(cause.reason, "A limit held it back.");
+    const std::string text(wait_reason(cause.reason).past);
     return cause.detail.empty() ? text : text + ' ' + cause.detail;
 }
 
 std::string skip_text(const JobStory& story) {
-    const std::string text = meaning_of(story.skipped, "The machine refused it.");
+    const std::string text(skip_meaning(story.skipped));
     return story.skip_cause.empty() ? text : fmt::format("{} ({})", text, story.skip_cause);
 }
 

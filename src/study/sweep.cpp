@@ -46,7 +46,8 @@ ReplayResult sweep(const SweepOptions& options) {
         fmt::print(stderr, "Found {} of {} done.\n", plan.size() - runs.size(), counted(std::ssize(plan), "run"));
     if (!runs.empty()) {
         // They would pass for this sweep's if it were killed.
-        for (const char* name : {"sweep.json", "sweep.csv", "runs.csv"}) std::filesystem::remove(out / name, error);
+        for (const char* name : {"sweep.json", "sweep.csv", "runs.csv", "report.html"})
+            std::filesystem::remove(out / name, error);
         on_slurm ? make_on_slurm(plan, runs, out, options) : make_here(plan, runs, out, options.at_once);
         remove_drafts(out);
     }
@@ -56,7 +57,7 @@ ReplayResult sweep(const SweepOptions& options) {
                                 on_slurm ? fmt::format("; the tasks' output is in {}/slurm", options.replay.out) : ""));
     }
     ReplayResult result = gather_results(plan, out);
-    result.table += fmt::format("\nWrote sweep.json, sweep.csv and runs.csv in {}.\n", options.replay.out);
+    result.table += fmt::format("\nWrote report.html, sweep.json, sweep.csv and runs.csv in {}.\n", options.replay.out);
     return result;
 }
 

@@ -1,16 +1,18 @@
 #include "study/sweep_plan.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/fd.h"
+#include "base/json_object.h"
 #include "base/output_file.h"
 #include "base/scramble.h"
 #include "base/text.h"
+#include "replay/report.h"
 #include "replay/settings_file.h"
 
 namespace gemello {
@@ -146,17 +148,42 @@ fs::path SweepPlan::folder(std::size_t run) const {
     // These are in `inputs_` by their content.
     own.machine.file = own.machine.text = "";
     if (!base_.trace.path.empty()) own.trace.path.clear();
-    const std::string recipe = settings_json(own).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    return fs::path("runs") / digest_of(inputs_ + recipe);
+    return fs::path("runs") / digest_of(inputs_ + compact_json(settings_json(own)));
+}
+
+PageOrigin SweepPlan::origin() const {
+    std::vector<std::string> words = input_words(base_);
+    words.insert(words.begin(), "sweep");
+    words.insert(words.end(), {"--policy", join(axes_.front().values, ",")});
+    for (const Axis& axis : std::span(axes_).subspan(1))
+        words.insert(words.end(), {"--set", axis.key + '=' + join(axis.values, ",")});
+    const bool in_a_row = std::ranges::is_sorted(seeds_) && seeds_.back() - seeds_.front() + 1 == std::ssize(seeds_);
+    words.insert(words.end(), {"--seeds", in_a_row ? fmt::format("{}-{}", seeds_.front(), seeds_.back())
+                                                   : fmt::format("{}", fmt::join(seeds_, ","))});
+    if (!base_.trace.path.empty()) {
+        words.insert(words.end(), {"--jitter", fmt::format("{}s", base_.jitter.count())});
+    } else {
+        words.insert(words.end(), {"--load", fmt::format("{}", workload_.load)});
+        for (const auto& [option, value] : {std::pair("--days", workload_.days), {"--users", workload_.users}}) {
+            if (value > 0) words.insert(words.end(), {option, std::to_string(value)});
+        }
+    }
+    words.insert(words.end(), {"--out", "DIR"});
+    return {std::move(words)};
+}
+
+std::string SweepPlan::point_name(std::size_t point) const {
+    std::vector<std::string> settings;
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        if (axes_[axis].values.size() > 1 || (axis == 0 && points_.size() == 1))
+            settings.push_back(axes_[axis].key + '=' + points_[point][axis]);
+    }
+    return join(settings, ", ");
 }
 
 std::string SweepPlan::title(std::size_t run) const {
-    std::string text;
-    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-        if (axes_[axis].values.size() > 1)
-            text += fmt::format("{}={}, ", axes_[axis].key, points_[run / seeds_.size()][axis]);
-    }
-    return fmt::format("{}seed {}", text, seeds_[run % seeds_.size()]);
+    return fmt::format("{}seed {}", points_.size() > 1 ? point_name(run / seeds_.size()) + ", " : "",
+                       seeds_[run % seeds_.size()]);
 }
 
 std::vector<std::size_t> SweepPlan::missing(const fs::path& out) const {

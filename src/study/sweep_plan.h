@@ -4,6 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <span>
 
+#include "page/page.h"
 #include "study/grid.h"
 #include "study/sweep.h"
 
@@ -26,7 +27,11 @@ public:
 
     /// Within the sweep's.
     [[nodiscard]] std::filesystem::path folder(std::size_t run) const;
-    /// `policy=easy priority.weight_age=10, seed 2`.
+    /// The command that would make it. It names no folder, so that the same input gives the same bytes.
+    [[nodiscard]] PageOrigin origin() const;
+    /// `policy=easy, priority.weight_age=10`: the settings that vary, or else the policy.
+    [[nodiscard]] std::string point_name(std::size_t point) const;
+    /// `policy=easy, priority.weight_age=10, seed 2`.
     [[nodiscard]] std::string title(std::size_t run) const;
     [[nodiscard]] std::vector<std::size_t> missing(const std::filesystem::path& out) const;
     /// Prints what goes wrong, and returns whether the run is there.
@@ -63,7 +68,11 @@ void make_on_slurm(const SweepPlan& plan, std::span<const std::size_t> runs, con
 /// Waits for an array that a sweep in this folder submitted before it was killed.
 void await_earlier_array(const std::filesystem::path& out);
 
-/// Writes `sweep.json`, `sweep.csv` and `runs.csv`.
+/// The text of `report.html`, from that of `sweep.json` and the runs.
+[[nodiscard]] std::string sweep_report(const SweepPlan& plan, const std::filesystem::path& out,
+                                       const nlohmann::ordered_json& results);
+
+/// Writes `report.html`, `sweep.json`, `sweep.csv` and `runs.csv`.
 [[nodiscard]] ReplayResult gather_results(const SweepPlan& plan, const std::filesystem::path& out);
 
 }  // namespace gemello

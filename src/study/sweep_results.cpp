@@ -5,6 +5,7 @@
 #include "base/output_file.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "replay/report.h"
 #include "study/estimate.h"
 #include "study/run_folder.h"
 #include "study/sweep_plan.h"
@@ -169,9 +170,11 @@ private:
 
 ReplayResult gather_results(const SweepPlan& plan, const std::filesystem::path& out) {
     const SweepResults results(plan, out);
-    ReplayResult result{json_text(results.json()), results.table()};
+    const Json json = results.json();
+    ReplayResult result{json_text(json), results.table()};
     for (const auto& [name, text] : {std::pair("runs.csv", results.runs_csv()),
                                      {"sweep.csv", results.points_csv()},
+                                     {report_file_name, sweep_report(plan, out, json)},
                                      {"sweep.json", result.json}}) {
         write_whole(out / name, text);
     }

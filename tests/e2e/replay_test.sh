@@ -66,6 +66,7 @@ test_a_trace_out_of_order_or_from_a_pipe_gives_the_same_result() {
     gemello replay log.swf --out sorted
     gemello replay reversed.swf --out reversed
     gemello replay <(cat reversed.swf) --out piped
+    sed -i -E 's/(gemello replay) [^ ]+/\1 TRACE/' {sorted,reversed,piped}/report.html
     diff -r -x settings.json sorted reversed
     diff -r -x settings.json sorted piped
 }

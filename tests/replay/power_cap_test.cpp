@@ -117,10 +117,11 @@ TEST(PowerCap, IsNeverPassedUnderAnyPolicyAndNoJobIsLost) {
         const TextFile file(given.trace);
         const auto trace = open_trace(file.path(), TraceOrder::sorted, {.unstarted = true});
         Arrivals arrivals(*trace, "none");
-        JobLog log(machine, "/dev/null", false);
+        JobLog log(machine, "/dev/null", false, false);
         PowerAudit audit;
         if (machine.power.clocks.gpu != 0) audit.gpu_watts *= 0.63 * 0.852 * 0.852;
-        const Summary summary = simulate(machine, {static_cast<PolicyKind>(pick(0, 3)), false, &audit}, arrivals, log);
+        const Summary summary =
+            simulate(machine, {static_cast<PolicyKind>(pick(0, 3)), false, false, &audit}, arrivals, log);
 
         std::int64_t second = 0;
         for (const PowerSpan& span : summary.energy.spans) {

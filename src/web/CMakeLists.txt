@@ -1,0 +1,6 @@
+if(GEMELLO_STATIC)
+    set(libraries -l:libevent_extra.a -l:libevent_core.a)
+else()
+    set(libraries event_extra event_core)
+endif()
+gemello_layer(web PUBLIC gemello_advise gemello_study nlohmann_json::nlohmann_json PRIVATE ${libraries})
