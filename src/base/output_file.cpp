@@ -84,4 +84,10 @@ void write_whole(const std::filesystem::path& path, std::string_view bytes) {
     file.commit();
 }
 
+void make_folder(const fs::path& path) {
+    std::error_code error;
+    fs::create_directories(path, error);
+    if (error) throw Error("cannot make the folder \"" + path.string() + "\": " + error.message());
+}
+
 }  // namespace gemello

@@ -27,4 +27,7 @@ private:
 /// Writes and commits such a file at once.
 void write_whole(const std::filesystem::path& path, std::string_view bytes);
 
+/// With its parents, unless it is there. Throws `Error`.
+void make_folder(const std::filesystem::path& path);
+
 }  // namespace gemello

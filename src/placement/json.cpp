@@ -64,8 +64,10 @@ std::string placement_diagram(const PlacedStep& step) {
         const auto like = std::ranges::find_if(kinds, [&](const auto& kind) { return looks_alike(node, *kind.first); });
         if (like != kinds.end()) {
             like->second.push_back(node.name);
+        } else if (kinds.size() < most_nodes_drawn) {
+            kinds.push_back({&node, {}});
         } else {
-            kinds.size() < most_nodes_drawn ? kinds.push_back({&node, {}}) : void(++left_out);
+            ++left_out;
         }
     }
     PlacementJson nodes = PlacementJson::array();

@@ -23,7 +23,11 @@ char* write_text(std::string_view text, char* out) {
 
 char* write_number(std::int64_t number, char* out) {
     // A third of a row's numbers are usually 0.
-    number == 0 ? void(*out++ = '0') : void(out = std::to_chars(out, out + 20, static_cast<std::uint64_t>(number)).ptr);
+    if (number == 0) {
+        *out++ = '0';
+    } else {
+        out = std::to_chars(out, out + 20, static_cast<std::uint64_t>(number)).ptr;
+    }
     *out = ',';
     return out + 1;
 }

@@ -27,8 +27,7 @@ public:
              part = part.parent_path()) {
             made_.push_back(part);
         }
-        fs::create_directories(path, error);
-        if (error) throw Error(fmt::format("cannot make the folder \"{}\": {}", path.string(), error.message()));
+        make_folder(path);
     }
     OutputFolder(const OutputFolder&) = delete;
     OutputFolder& operator=(const OutputFolder&) = delete;
@@ -121,7 +120,7 @@ ReplayResult write_run(const ReplaySettings& settings, std::unique_ptr<Trace> tr
         if (!manner.typed_trace.empty()) as_typed.trace.path = manner.typed_trace;
         const ShownRun shown = show_run(machine, summary, as_typed, manner.anonymize);
         write(load_file_name, shown.load.csv());
-        write(report_file_name, replay_report(machine, summary, shown, waits));
+        write(report_file_name, replay_report(machine, summary, result.json, shown, waits));
     }
     log.commit();
     for (auto& [name, file] : files) file.commit();

@@ -132,7 +132,8 @@ ShownRun show_run(const Machine& machine, const Summary& summary, const ReplaySe
     return run;
 }
 
-std::string replay_report(const Machine& machine, const Summary& summary, const ShownRun& run, const WaitTable& waits) {
+std::string replay_report(const Machine& machine, const Summary& summary, std::string_view json, const ShownRun& run,
+                          const WaitTable& waits) {
     std::vector<WaitGroup> partitions;
     for (const Partition& partition : machine.partitions) {
         const Tally& tally = summary.partitions[machine.partitions.id_of(partition)];
@@ -141,7 +142,7 @@ std::string replay_report(const Machine& machine, const Summary& summary, const 
     const std::string remarks = summary_remarks(machine, summary);
     const std::int64_t epoch = summary.origin.time_since_epoch().count();
     JsonObject data;
-    data.add_json("summary", summary_json(machine, summary))
+    data.add_json("summary", json)
         .add_json("run", run.json())
         .add("epoch", epoch != 0 ? ReportJson(epoch) : ReportJson())
         .add("waits", {{"partitions", groups_json(partitions)},

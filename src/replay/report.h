@@ -37,8 +37,8 @@ struct ShownRun {
 /// The words of that command that name the trace and the machine, and say how to read the trace.
 [[nodiscard]] std::vector<std::string> input_words(const ReplaySettings& settings);
 
-/// The text of `report.html`.
-[[nodiscard]] std::string replay_report(const Machine& machine, const Summary& summary, const ShownRun& run,
-                                        const WaitTable& waits);
+/// The text of `report.html`. `json` is that of `summary.json`.
+[[nodiscard]] std::string replay_report(const Machine& machine, const Summary& summary, std::string_view json,
+                                        const ShownRun& run, const WaitTable& waits);
 
 }  // namespace gemello

@@ -35,9 +35,7 @@ nlohmann::ordered_json read_json_file(const std::filesystem::path& path) {
 
 std::optional<ReplaySettings> read_settings(const std::filesystem::path& run) {
     try {
-        ReplaySettings settings = settings_from(read_json_file(run / settings_file_name));
-        if (!settings.trace.path.empty()) settings.trace.path = run / settings.trace.path;
-        return settings;
+        return settings_from(read_json_file(run / settings_file_name));
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
     }

@@ -17,7 +17,7 @@ inline constexpr const char* settings_file_name = "settings.json";
 /// Null if the file is missing, or is not JSON.
 [[nodiscard]] nlohmann::ordered_json read_json_file(const std::filesystem::path& path);
 
-/// Those of a run, if its folder has them.
+/// Those of a run, if its folder has them. The trace's path may be relative to that folder.
 [[nodiscard]] std::optional<ReplaySettings> read_settings(const std::filesystem::path& run);
 
 }  // namespace gemello

@@ -34,6 +34,8 @@ struct JobView {
     [[nodiscard]] std::string task_text() const;
     [[nodiscard]] const std::string& name() const { return step != nullptr ? step->name : request().name; }
     [[nodiscard]] const std::string& partition() const { return job->start ? job->partition : terms().partitions; }
+    /// A job that waits may name several.
+    [[nodiscard]] std::string first_partition() const { return partition().substr(0, partition().find(',')); }
     [[nodiscard]] const std::string& qos() const { return job->start ? job->qos : terms().qos; }
     [[nodiscard]] Seconds time_limit() const { return job->start ? job->time_limit : terms().time_limit; }
     [[nodiscard]] std::string state() const;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/ids.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "live/held_node.h"
 #include "slurm/scontrol_records.h"
@@ -35,7 +36,7 @@ void print_rest_reply(const char* key, RestJson items) {
     reply["meta"]["Slurm"]["release"] = slurm_version;
     reply["errors"] = RestJson::array();
     reply[key] = std::move(items);
-    print(reply.dump(2, ' ', false, RestJson::error_handler_t::replace) + '\n');
+    print(json_text(reply));
 }
 
 RestJson resources_json(const JobView& view, const Machine& machine) {

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "machine/views.h"
 #include "site/slurm_export.h"
+#include "slurm/census.h"
 #include "slurm/job_view.h"
 
 namespace gemello {
@@ -50,16 +51,9 @@ Text free_memory(G g) {
     return low == high ? std::to_string(low) : fmt::format("{}-{}", low, high);
 }
 
-/// Allocated, idle and other nodes or CPUs.
-struct Census {
-    std::int64_t allocated = 0;
-    std::int64_t idle = 0;
-    std::int64_t other = 0;
-
-    [[nodiscard]] Text text() const {
-        return fmt::format("{}/{}/{}/{}", allocated, idle, other, allocated + idle + other);
-    }
-};
+Text census_text(const Census& census) {
+    return fmt::format("{}/{}/{}/{}", census.allocated, census.idle, census.other, census.total());
+}
 
 Census node_census(G g) {
     Census census;
@@ -72,13 +66,8 @@ Census node_census(G g) {
 
 Text cpu_states(G g) {
     Census census;
-    for (const NodeIndex node : g.nodes) {
-        const std::int64_t busy = g.cluster->used[node][Tres::cpu];
-        census.allocated += busy;
-        (g.cluster->states[node].is_closed() ? census.other : census.idle) +=
-            std::max<std::int64_t>(g.cluster->machine.type_of(node).declared.cpus - busy, 0);
-    }
-    return census.text();
+    for (const NodeIndex node : g.nodes) census.add(*g.cluster, node, Tres::cpu);
+    return census_text(census);
 }
 
 /// Here Slurm calls a node that drains allocated, however little of it is used.
@@ -150,7 +139,7 @@ constexpr Field<NodeGroup> sinfo_fields[] = {
     {{'C', "CPUsState", "CPUS(A/I/O/T)"}, cpu_states},
     {{'D', "Nodes", "NODES"}, [](G g) { return std::to_string(g.nodes.size()); }},
     {{'E', "Reason", "REASON"}, [](G g) { return noted(g, "none", [](auto& note) { return or_else(note.reason, "none"); }); }},
-    {{'F', "NodeAIOT", "NODES(A/I/O/T)"}, [](G g) { return node_census(g).text(); }},
+    {{'F', "NodeAIOT", "NODES(A/I/O/T)"}, [](G g) { return census_text(node_census(g)); }},
     {{'G', "Gres", "GRES"}, [](G g) { return or_else(g.nodes.empty() ? "" : g.cluster->gres(g.nodes.front())); }},
     {{'H', "TimeStamp", "TIMESTAMP"}, [](G g) { return noted(g, "Unknown", [](auto& note) { return format_time(note.time, ""); }); }},
     {{'I', "PriorityJobFactor", "PRIO_JOB_FACTOR"}, [](G g) { return std::to_string(g.partition->priority_factor); }},

@@ -30,8 +30,7 @@ int run_compare(const CompareOptions& options) {
         PageOrigin origin{{"compare", "--out", "DIR"}};
         origin.words.insert(origin.words.begin() + 1, options.runs.begin(), options.runs.end());
         const std::string html = page_html("comparison", data().add("origin", origin.json()));
-        create_directories(out, error);
-        if (error) throw Error(fmt::format("cannot make the folder \"{}\": {}", options.out, error.message()));
+        make_folder(out);
         write_whole(out / report_file_name, html);
         write_whole(out / "compare.json", result.json);
         result.table += fmt::format("\nWrote report.html and compare.json in {}.\n", options.out);

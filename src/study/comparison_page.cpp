@@ -76,11 +76,9 @@ std::string read_shown_run(const NamedRun& run, std::size_t runs) {
     for (const auto& [reason, jobs] : skipped.items()) {
         if (jobs.is_number_integer()) shown.skipped[reason].jobs = jobs;
     }
-    if (auto settings = read_settings(run.folder)) {
+    if (const auto settings = read_settings(run.folder)) {
         shown.occupancy = read_occupancy(run.folder, parse_machine(settings->machine), shown.load.start_s(),
                                          Occupancy::usual_bytes / runs);
-        // The same runs give the same page, wherever they are.
-        settings->trace.path = settings_from(read_json_file(run.folder / settings_file_name)).trace.path;
         shown.origin = origin_of_run(*settings);
     }
     return shown.json((runs + 1) / 2);

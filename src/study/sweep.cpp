@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/fd.h"
 #include "base/text.h"
+#include "replay/report.h"
 #include "study/sweep_plan.h"
 
 namespace gemello {
@@ -46,7 +47,7 @@ ReplayResult sweep(const SweepOptions& options) {
         fmt::print(stderr, "Found {} of {} done.\n", plan.size() - runs.size(), counted(std::ssize(plan), "run"));
     if (!runs.empty()) {
         // They would pass for this sweep's if it were killed.
-        for (const char* name : {"sweep.json", "sweep.csv", "runs.csv", "report.html"})
+        for (const char* name : {"sweep.json", "sweep.csv", "runs.csv", report_file_name})
             std::filesystem::remove(out / name, error);
         on_slurm ? make_on_slurm(plan, runs, out, options) : make_here(plan, runs, out, options.at_once);
         remove_drafts(out);

@@ -60,6 +60,7 @@ JobStory replayed_story(const std::filesystem::path& run, const std::string& job
                         const JobStory& logged) {
     auto settings = read_settings(run);
     if (!settings) throw Error(fmt::format("it has no {}, as after --anonymize", settings_file_name));
+    if (!settings->trace.path.empty()) settings->trace.path = run / settings->trace.path;
     if (!trace.empty()) settings->trace.path = trace;
     if (settings->trace.path.empty()) throw Error("its trace came from a pipe, and no --trace names a copy");
     std::error_code missing;

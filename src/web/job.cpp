@@ -68,7 +68,7 @@ Json outputs_json(const StateFolder& folder, const JobView& view) {
 }
 
 Json cost_of_job(const Machine& machine, const JobView& view) {
-    const double per_hour = hourly_charge(machine, view.partition().substr(0, view.partition().find(',')), view.tres());
+    const double per_hour = hourly_charge(machine, view.first_partition(), view.tres());
     const auto cost = [&](Seconds time) { return per_hour * static_cast<double>(time.count()) / 3600; };
     return {{"core_hours", cost(view.elapsed())},
             {"per_hour", per_hour},

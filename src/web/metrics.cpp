@@ -7,8 +7,8 @@
 
 #include "advise/report.h"
 #include "base/text.h"
+#include "slurm/census.h"
 #include "slurm/job_view.h"
-#include "web/census.h"
 #include "web/exposition.h"
 
 namespace gemello {
@@ -21,15 +21,14 @@ constexpr std::string_view up_help = "Whether the twin is running.";
 struct CensusPart {
     std::string_view name;
     std::string_view help;
-    std::int64_t (*of)(const ResourceCensus&);
+    std::int64_t (*of)(const Census&);
 };
 
 constexpr std::array<CensusPart, 4> census_parts{{
-    {"alloc", "that jobs hold", [](const ResourceCensus& census) { return census.allocated; }},
-    {"idle", "that are free", [](const ResourceCensus& census) { return census.idle; }},
-    {"other", "that are unused, on nodes that are down or drained",
-     [](const ResourceCensus& census) { return census.other; }},
-    {"total", "in all", [](const ResourceCensus& census) { return census.total(); }},
+    {"alloc", "that jobs hold", [](const Census& census) { return census.allocated; }},
+    {"idle", "that are free", [](const Census& census) { return census.idle; }},
+    {"other", "that are unused, on nodes that are down or drained", [](const Census& census) { return census.other; }},
+    {"total", "in all", [](const Census& census) { return census.total(); }},
 }};
 
 void add_tallies(Exposition& out, std::string name, std::string_view help, std::string_view label,
@@ -40,15 +39,15 @@ void add_tallies(Exposition& out, std::string name, std::string_view help, std::
 
 void add_resources(Exposition& out, const ClusterView& cluster) {
     const NodeSet known = known_nodes(cluster.machine);
-    const ResourceCensus cpus(cluster, known, Tres::cpu);
-    const ResourceCensus gpus(cluster, known, Tres::gpu);
+    const Census cpus = census_of(cluster, known, Tres::cpu);
+    const Census gpus = census_of(cluster, known, Tres::gpu);
     for (const auto& [name, help, of] : census_parts) {
         out.family(fmt::format("slurm_cpus_{}", name), fmt::format("CPUs {}.", help)).sample(double(of(cpus)));
         out.family(fmt::format("slurm_gpus_{}", name), fmt::format("GPUs {}.", help)).sample(double(of(gpus)));
         out.family(fmt::format("slurm_partition_cpus_{}", name == "alloc" ? "allocated" : name),
                    fmt::format("A partition's CPUs {}.", help));
         for (const Partition& partition : cluster.machine.partitions)
-            out.sample(double(of({cluster, partition.nodes, Tres::cpu})), {{"partition", partition.name}});
+            out.sample(double(of(census_of(cluster, partition.nodes, Tres::cpu))), {{"partition", partition.name}});
     }
     out.family("slurm_gpus_utilization", "The share of the GPUs that jobs hold.")
         .sample(double(gpus.allocated) / double(std::max<std::int64_t>(gpus.total(), 1)));
@@ -75,9 +74,7 @@ void add_nodes(Exposition& out, const ClusterView& cluster) {
     };
     for (const CensusPart& part : census_parts) {
         each(fmt::format("slurm_node_cpu_{}", part.name), fmt::format("A node's CPUs {}.", part.help),
-             [&](NodeIndex node) {
-                 return part.of({cluster, NodeSet({node, node + 1}), Tres::cpu});
-             });
+             [&](NodeIndex node) { return part.of(Census().add(cluster, node, Tres::cpu)); });
     }
     each("slurm_node_mem_alloc", "The MiB of a node that jobs hold.",
          [&](NodeIndex node) { return cluster.used[node][Tres::memory]; });

@@ -25,7 +25,7 @@ std::string explanation_of(const Machine& machine, const JobView& view) {
     const WaitReason& known = wait_reason(reason);
     if (reason == "None" && view.submission->het_size == 0) return "The scheduler has yet to look at it.";
     if (!known.start.empty()) return std::string(known.present);
-    const auto partition = machine.partitions.find(view.partition().substr(0, view.partition().find(',')));
+    const auto partition = machine.partitions.find(view.first_partition());
     const auto qos = machine.qos.find(view.qos());
     const std::string limit =
         partition && qos

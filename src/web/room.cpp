@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "fabric/graph.h"
 #include "machine/watts.h"
-#include "web/census.h"
+#include "slurm/census.h"
 
 namespace gemello {
 namespace {
@@ -113,7 +113,7 @@ std::vector<RoomGroup> room_groups(const Machine& machine) {
 Json overview_json(const ClusterView& cluster) {
     const Status& status = cluster.status;
     const auto use = [&](std::size_t tres) {
-        const ResourceCensus census(cluster, known_nodes(cluster.machine), tres);
+        const Census census = census_of(cluster, known_nodes(cluster.machine), tres);
         return Json{census.allocated, census.total()};
     };
     return {{"machine_id", machine_id(status)},
