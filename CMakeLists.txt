@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(gemello VERSION 0.1.0 LANGUAGES C CXX)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug")
+project(gemello VERSION 0.1.0 DESCRIPTION "A working twin of a Slurm supercomputer" LANGUAGES C CXX)
 
 option(GEMELLO_TESTS "Build the tests" OFF)
 option(GEMELLO_STATIC "Link the libraries in, as Debian 12 has them, for a faster start" OFF)
-option(GEMELLO_UNITY "Compile a folder's files ten at a time, which takes a third as long from cold" OFF)
+option(GEMELLO_UNITY "Compile a folder's files ten at a time, which takes a third as long from cold" ON)
 option(GEMELLO_WERROR "Treat the compiler's warnings on src/ as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -42,6 +43,7 @@ list(REMOVE_ITEM layers cli)
 foreach(folder ${layers} cli)
     add_subdirectory(src/${folder})
 endforeach()
+include(cmake/install.cmake)
 
 if(GEMELLO_TESTS)
     enable_testing()

@@ -20,4 +20,6 @@ set_target_properties(tomlplusplus::tomlplusplus PROPERTIES INTERFACE_COMPILE_OP
 add_library(gemello_fmt STATIC cmake/fmt_runtime.cpp)
 set(fmt_library gemello_fmt)
 
+add_library(gemello_older_glibc OBJECT cmake/older_glibc.cpp)
+
 add_link_options(-no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed)

@@ -1,17 +1,48 @@
 #include "cli/command.h"
 
+#include <absl/strings/str_split.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <list>
+#include <optional>
 
+#include "base/text.h"
+#include "cli/outline.h"
 #include "cli/subcommands.h"
 
 namespace gemello {
+namespace {
+
+CommandOutline outline_of(const CLI::App& app) {
+    CommandOutline outline{app.get_name(), app.get_description(), app.get_footer()};
+    for (const CLI::Option* option : app.get_options()) {
+        const int most_values = option->get_items_expected_max();
+        const std::string names = option->nonpositional()
+                                      ? option->get_name(false, true)
+                                      : to_upper(option->get_name()) + (most_values > 1 ? "..." : "");
+        outline.options.push_back({absl::StrSplit(names, ','), most_values == 0 ? "" : option->get_type_name(),
+                                   option->get_description(), option->get_required()});
+    }
+    for (const CLI::App* inner : app.get_subcommands({})) outline.subcommands.push_back(outline_of(*inner));
+    return outline;
+}
+
+/// What the build and the shells' completions ask for; none if `words` are an ordinary command line.
+std::optional<std::string> self_description(const CLI::App& app, std::span<const std::string> words) {
+    if (words.empty()) return std::nullopt;
+    if (words.front() == "--help-man") return man_page(outline_of(app));
+    if (words.front() == "--help-markdown") return markdown_page(outline_of(app));
+    if (words.front() == "--complete") return join(completions(outline_of(app), words.subspan(1)), "\n");
+    return std::nullopt;
+}
+
+}  // namespace
 
 Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, Invocation& invocation,
                  std::shared_ptr<MachineChoice> machine)
     : app_(parent.add_subcommand(name, summary)), invocation_(invocation), machine_(std::move(machine)) {
-    option("-m,--machine", machine_->name, "NAME|FILE.toml",
+    option("-m,--machine", machine_->name, std::string(machine_placeholder),
            "The machine; by default $GEMELLO_MACHINE, else the flagship");
     const auto add = [this](const std::vector<std::string>& overrides) {
         machine_->overrides.insert(machine_->overrides.end(), overrides.begin(), overrides.end());
@@ -44,7 +75,9 @@ void Command::option(const std::string& name, std::string& value, const std::str
 
 void Command::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
                      const std::string& help) {
-    app_->add_option(name, value, help)->type_name("")->transform(CLI::IsMember(choices, CLI::ignore_case));
+    app_->add_option(name, value, help)
+        ->type_name(join(choices, "|"))
+        ->transform(CLI::IsMember(choices, CLI::ignore_case).description(""));
 }
 
 void Command::required_choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
@@ -146,6 +179,10 @@ int run_command_line(int argc, char** argv) {
     define_sweep(add("sweep", "Replay over a grid of settings and seeds, here or on a Slurm cluster"));
     define_why(add("why", "Say what a job of a run waited for"));
     define_anonymize(add("anonymize", "Write a trace without its names, for sharing"));
+    if (const auto text = self_description(app, invocation.words)) {
+        std::cout << *text;
+        return 0;
+    }
     std::vector<std::string> words = invocation.words;
     for (const Command& command : commands) command.sift(words);
     // CLI11 takes them last first.
