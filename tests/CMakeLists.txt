@@ -45,3 +45,11 @@ foreach(scenario ${scenarios})
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scenarios/scenarios.py --gemello $<TARGET_FILE:gemello> ${scenario})
     set_tests_properties(scenarios.${topic} PROPERTIES TIMEOUT 300)
 endforeach()
+
+# The commands and links of each page of the manual.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page ${pages})
+    get_filename_component(topic ${page} NAME_WE)
+    add_test(NAME manual.${topic} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/page.py $<TARGET_FILE:gemello> ${page})
+    set_tests_properties(manual.${topic} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+endforeach()
