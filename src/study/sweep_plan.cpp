@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -33,6 +34,14 @@ std::uint64_t content_hash(const fs::path& path) {
     for (std::string block; !(block = read_up_to(file.get(), 1 << 18)).empty();)
         hash = scramble(hash, std::hash<std::string>()(block));
     return hash;
+}
+
+/// 0 if the machine has no file of prices.
+std::uint64_t prices_hash(const std::string& file) {
+    if (file.empty()) return 0;
+    if (std::error_code missing; file == "-" || fs::is_other(file, missing))
+        throw Error(file, 0, "a sweep reads its prices many times, so they must be in a file, not a pipe");
+    return content_hash(file);
 }
 
 bool is_made(const fs::path& run) {
@@ -80,8 +89,12 @@ SweepPlan::SweepPlan(const SweepOptions& options)
     axes_.insert(axes_.begin(), policy_axis(base_.policy));
     points_ = grid_points(axes_);
     if (size() > max_sweep_runs) throw Error(fmt::format("a sweep has at most {} runs", with_commas(max_sweep_runs)));
-    for (std::size_t run = 0; run < size() / axes_.front().values.size(); run += seeds_.size())
-        static_cast<void>(parse_machine(settings(run).machine));
+    std::map<std::string, std::uint64_t> hashes;
+    for (std::size_t run = 0; run < size() / axes_.front().values.size(); run += seeds_.size()) {
+        const std::string file = parse_machine(settings(run).machine).power.prices;
+        if (!hashes.contains(file)) hashes[file] = prices_hash(file);
+        prices_.push_back(hashes[file]);
+    }
 
     std::uint64_t content = 0;
     if (std::string& path = base_.trace.path; !path.empty()) {
@@ -89,8 +102,8 @@ SweepPlan::SweepPlan(const SweepOptions& options)
         stamp_ = stamp_of(path);
         content = content_hash(path);
     }
-    // Another build may schedule otherwise, and hardly ever has the same size.
-    inputs_ = digest_of(fmt::format("{} {} {}", fs::file_size("/proc/self/exe"), content, base_.machine.text));
+    // Another build may schedule otherwise.
+    inputs_ = digest_of(fmt::format("{} {} {}", content_hash("/proc/self/exe"), content, base_.machine.text));
 }
 
 SweepPlan::SweepPlan(const nlohmann::ordered_json& saved)
@@ -98,6 +111,7 @@ SweepPlan::SweepPlan(const nlohmann::ordered_json& saved)
       workload_{.days = saved.at("days"), .load = saved.at("load"), .users = saved.at("users")},
       seeds_(saved.at("seeds").get<std::vector<std::int64_t>>()),
       inputs_(saved.at("inputs")),
+      prices_(saved.at("prices").get<std::vector<std::uint64_t>>()),
       stamp_(saved.at("stamp")) {
     for (const auto& axis : saved.at("axes"))
         axes_.push_back({axis.at("key"), axis.at("values").get<std::vector<std::string>>()});
@@ -111,6 +125,7 @@ nlohmann::ordered_json SweepPlan::saved() const {
                                 {"users", workload_.users},
                                 {"seeds", seeds_},
                                 {"inputs", inputs_},
+                                {"prices", prices_},
                                 {"stamp", stamp_}};
     for (const Axis& axis : axes_) json["axes"].push_back({{"key", axis.key}, {"values", axis.values}});
     return json;
@@ -148,7 +163,8 @@ fs::path SweepPlan::folder(std::size_t run) const {
     // These are in `inputs_` by their content.
     own.machine.file = own.machine.text = "";
     if (!base_.trace.path.empty()) own.trace.path.clear();
-    return fs::path("runs") / digest_of(inputs_ + compact_json(settings_json(own)));
+    return fs::path("runs") /
+           digest_of(fmt::format("{} {} {}", inputs_, prices_of(run), compact_json(settings_json(own))));
 }
 
 PageOrigin SweepPlan::origin() const {
@@ -227,6 +243,10 @@ void SweepPlan::write_run(std::size_t run, const fs::path& out) const {
     replay_quietly(own, draft);
     if (!base_.trace.path.empty() && stamp_of(base_.trace.path) != stamp_)
         throw Error(base_.trace.path, 0, "it has changed since the sweep began");
+    if (prices_of(run) != 0) {
+        if (const std::string file = parse_machine(own.machine).power.prices; prices_hash(file) != prices_of(run))
+            throw Error(file, 0, "it has changed since the sweep began");
+    }
     fs::remove_all(whole);
     fs::rename(draft, whole);
 }

@@ -41,6 +41,9 @@ private:
     [[nodiscard]] ReplaySettings settings(std::size_t run) const;
     [[nodiscard]] MachineSource fixed_machine() const;
     [[nodiscard]] std::string workload_name(std::int64_t seed) const;
+    [[nodiscard]] std::uint64_t prices_of(std::size_t run) const {
+        return prices_.at(run / seeds_.size() % prices_.size());
+    }
     void write_run(std::size_t run, const std::filesystem::path& out) const;
 
     ReplaySettings base_;
@@ -48,8 +51,9 @@ private:
     std::vector<Axis> axes_;
     std::vector<std::vector<std::string>> points_;
     std::vector<std::int64_t> seeds_;
-    std::string inputs_;  ///< A digest of the program, the trace and the machine file.
-    std::string stamp_;   ///< The trace's size and time of change when it was read.
+    std::string inputs_;                 ///< A digest of the program, the trace and the machine file.
+    std::vector<std::uint64_t> prices_;  ///< A hash of the file of prices, for each point of one policy.
+    std::string stamp_;                  ///< The trace's size and time of change when it was read.
 };
 
 /// Twelve hexadecimal digits.
