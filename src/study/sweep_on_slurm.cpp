@@ -129,7 +129,9 @@ void make_on_slurm(const SweepPlan& plan, std::span<const std::size_t> runs, con
     const fs::path batch_file = folder / (digest_of(batch) + ".json");
     fs::create_directories(folder);
     write_whole(batch_file, batch);
-    write_whole(folder / "task.sh", fmt::format("#!/bin/sh\nexec {} sweep --task {} --out {}\n",
+    // The path of a file of prices may start from here.
+    write_whole(folder / "task.sh", fmt::format("#!/bin/sh\ncd {}\nexec {} sweep --task {} --out {}\n",
+                                                shell_word(fs::current_path().string()),
                                                 shell_word(fs::read_symlink("/proc/self/exe").string()),
                                                 shell_word(batch_file.string()), shell_word(out.string())));
 

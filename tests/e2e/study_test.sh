@@ -32,3 +32,13 @@ test_a_sweep_makes_again_only_the_runs_whose_prices_have_changed() {
     assert_contains "$(gemello sweep "${options[@]}" 2>&1)" 'Found 2 of 4 runs done'
     assert_equal "$(costs)" '[1,3,1,3]'
 }
+
+test_a_sweep_on_slurm_finds_its_prices_by_a_relative_path() {
+    start_booster
+    write_rivals
+    unset GEMELLO_MACHINE
+    write_price prices.csv 2
+    gemello sweep trace -m four.toml --prices prices.csv --out here
+    gemello sweep trace -m four.toml --prices prices.csv --out there --on slurm
+    cmp here/runs.csv there/runs.csv
+}
