@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/fd.h"
+#include "base/output_file.h"
 #include "base/text.h"
 #include "replay/report.h"
 #include "study/sweep_plan.h"
@@ -34,9 +35,7 @@ ReplayResult sweep(const SweepOptions& options) {
     if (!on_slurm && (!options.sbatch_options.empty() || options.most_tasks > 0))
         throw Error("--tasks, and the options after --, which are sbatch's, need --on slurm");
     const SweepPlan plan(options);
-    std::error_code error;
-    std::filesystem::create_directories(std::filesystem::path(options.replay.out) / "runs", error);
-    if (error) throw Error(fmt::format("cannot make the folder \"{}\": {}", options.replay.out, error.message()));
+    make_folder(std::filesystem::path(options.replay.out) / "runs");
     const std::filesystem::path out = std::filesystem::canonical(options.replay.out);
     const Fd lock = lock_sweep(out);
     await_earlier_array(out);
@@ -46,9 +45,10 @@ ReplayResult sweep(const SweepOptions& options) {
     if (runs.size() < plan.size())
         fmt::print(stderr, "Found {} of {} done.\n", plan.size() - runs.size(), counted(std::ssize(plan), "run"));
     if (!runs.empty()) {
+        std::error_code missing;
         // They would pass for this sweep's if it were killed.
         for (const char* name : {"sweep.json", "sweep.csv", "runs.csv", report_file_name})
-            std::filesystem::remove(out / name, error);
+            std::filesystem::remove(out / name, missing);
         on_slurm ? make_on_slurm(plan, runs, out, options) : make_here(plan, runs, out, options.at_once);
         remove_drafts(out);
     }

@@ -127,7 +127,7 @@ void make_on_slurm(const SweepPlan& plan, std::span<const std::size_t> runs, con
         json_text({{"tasks", tasks}, {"runs", std::vector(runs.begin(), runs.end())}, {"plan", plan.saved()}});
     const fs::path folder = out / "slurm";
     const fs::path batch_file = folder / (digest_of(batch) + ".json");
-    fs::create_directories(folder);
+    make_folder(folder);
     write_whole(batch_file, batch);
     // The path of a file of prices may start from here.
     write_whole(folder / "task.sh", fmt::format("#!/bin/sh\ncd {}\nexec {} sweep --task {} --out {}\n",

@@ -227,14 +227,14 @@ void SweepPlan::write_run(std::size_t run, const fs::path& out) const {
     if (is_made(whole)) return;
     const fs::path draft = whole.string() + ".part";
     fs::remove_all(draft);
-    fs::create_directories(draft);
+    make_folder(draft);
     if (const fs::path workload = out / workload_name(own.seed); base_.trace.path.empty() && !fs::exists(workload)) {
         WorkloadOptions options = workload_;
         options.seed = own.seed;
         OutputFile file(draft / "workload");
         generate_workload(parse_machine(fixed_machine()), options, [&](std::string_view text) { file.write(text); });
         file.commit();
-        fs::create_directories(workload.parent_path());
+        make_folder(workload.parent_path());
         // Another run may be reading its own copy, which has the same bytes.
         std::error_code refused;
         fs::create_hard_link(draft / "workload", workload, refused);
