@@ -173,7 +173,12 @@ ReplayResult anonymize(const AnonymizeOptions& options) {
                 throw Error(*out, 0, "it is an input, which would be lost; name another file");
         }
     }
-    if (options.out == options.machine_out) throw Error("--out and --machine-out name the same file");
+    const auto resolved = [&](const std::string& path) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, missing), missing);
+    };
+    const std::filesystem::path trace_out = resolved(options.out);
+    if (options.out == options.machine_out || (!trace_out.empty() && trace_out == resolved(options.machine_out)))
+        throw Error("--out and --machine-out name the same file");
     const MachineSource source = find_machine(options.machine);
     const Machine machine = parse_machine(source);
     Pseudonyms names;

@@ -42,3 +42,11 @@ test_a_sweep_on_slurm_finds_its_prices_by_a_relative_path() {
     gemello sweep trace -m four.toml --prices prices.csv --out there --on slurm
     cmp here/runs.csv there/runs.csv
 }
+
+test_anonymize_refuses_two_names_of_one_output() {
+    write_rivals
+    ln -s . here
+    for name in out ./out here/out "$PWD/out"; do
+        assert_fails 2 'name the same file' gemello anonymize trace --out out --machine-out "$name"
+    done
+}
