@@ -11,6 +11,7 @@
 #include "replay/summary.h"
 #include "replay/wait_table.h"
 #include "study/run_folder.h"
+#include "study/run_metrics.h"
 
 namespace gemello {
 namespace {

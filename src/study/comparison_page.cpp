@@ -12,6 +12,7 @@
 #include "replay/report.h"
 #include "replay/settings_file.h"
 #include "study/run_folder.h"
+#include "study/run_metrics.h"
 
 namespace gemello {
 namespace {

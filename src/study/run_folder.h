@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,23 +26,5 @@ struct LoggedJob {
 [[nodiscard]] std::filesystem::path run_folder(const std::string& name);
 void read_job_log(const std::filesystem::path& run, const std::function<void(const LoggedJob&)>& visit);
 [[nodiscard]] nlohmann::ordered_json read_summary(const std::filesystem::path& run);
-
-/// A figure of `summary.json` by which runs are compared.
-struct Metric {
-    enum class Unit : std::uint8_t { seconds, share, count, factor, watts, megawatt_hours };
-
-    const char* key;
-    const char* title;
-    Unit unit;
-    int direction = -1;  ///< 1 if more is better; 0 if that cannot be said.
-
-    [[nodiscard]] std::string text(double value) const;
-    /// With its sign.
-    [[nodiscard]] std::string change(double difference) const;
-};
-
-[[nodiscard]] std::span<const Metric> run_metrics();
-/// That of the mean wait, by which any span of time can be shown.
-[[nodiscard]] const Metric& wait_metric();
 
 }  // namespace gemello

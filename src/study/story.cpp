@@ -9,7 +9,6 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "replay/skip_reasons.h"
-#include "study/run_folder.h"
 #include "study/wait_reasons.h"
 
 namespace gemello {

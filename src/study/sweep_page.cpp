@@ -6,7 +6,7 @@
 #include "page/page.h"
 #include "study/compare.h"
 #include "study/comparison_page.h"
-#include "study/run_folder.h"
+#include "study/run_metrics.h"
 #include "study/sweep_plan.h"
 
 namespace gemello {

@@ -8,6 +8,7 @@
 #include "replay/report.h"
 #include "study/estimate.h"
 #include "study/run_folder.h"
+#include "study/run_metrics.h"
 #include "study/sweep_plan.h"
 
 namespace gemello {
