@@ -27,6 +27,7 @@ public:
 
     /// It has no shares if there is no room.
     Allocation take(const Geometry& size, const NodeSet& among, bool named) {
+        if (among.empty()) return {};
         const Allocatable& first = machine_.type_of(among.ranges().front().first).slurm;
         const std::int64_t nodes = named ? among.size()
                                    : size.min_nodes > 0
