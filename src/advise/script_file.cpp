@@ -82,7 +82,8 @@ Span ScriptFile::place_for_directive() const {
 
 std::string ScriptFile::interpreter() const {
     if (!text_.starts_with("#!")) return "bash";
-    for (const std::string_view word : split(trim((*this)[line(1)].substr(2)), ' ')) {
+    const std::string words = replaced(trim((*this)[line(1)].substr(2)), {{"\t", " "}});
+    for (const std::string_view word : split(words, ' ')) {
         const std::string_view program = word.substr(word.rfind('/') + 1);
         if (!program.empty() && program != "env" && !program.starts_with('-')) return std::string(program);
     }

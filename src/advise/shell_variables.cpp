@@ -13,6 +13,21 @@ ShellWord untold(std::string_view name = "?") {
     return {.text = std::string("$").append(name), .known = false};
 }
 
+/// What `${NAME:-otherwise}` gives without a value.
+ShellWord default_value(std::string_view name, std::string_view otherwise) {
+    if (otherwise.find_first_of("$`\"'\\") != otherwise.npos) return untold(name);
+    return {.text = std::string(otherwise)};
+}
+
+/// As arithmetic reads it, in which a leading 0 makes it octal.
+std::optional<std::int64_t> shell_number(std::string_view text) {
+    const int base = text.substr(text.starts_with('-') ? 1 : 0).starts_with('0') ? 8 : 10;
+    std::int32_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return number;
+}
+
 /// Sums, products and brackets of whole numbers and variables. Anything else has no result.
 class Arithmetic {
 public:
@@ -66,7 +81,7 @@ private:
         const std::string_view token = text_.substr(0, name > 0 ? name : text_.find_first_not_of("0123456789"));
         text_.remove_prefix(token.size());
         if (braced && take("}") == 0) return std::nullopt;
-        return name > 0 ? value_of_(token) : Number(parse_number<std::int32_t>(token));
+        return name > 0 ? value_of_(token) : shell_number(token);
     }
 
     std::string_view text_;
@@ -148,6 +163,9 @@ ShellWord ShellVariables::expand(std::string_view expression, Span where) {
     const std::size_t sign = rest.starts_with(':') ? 1 : 0;
     const bool has_default = rest.substr(sign).starts_with('-') || rest.substr(sign).starts_with('=');
     if (name.empty() || !(rest.empty() || has_default || rest.substr(sign).starts_with('?'))) return untold();
+    // With the colon, an empty value counts as none.
+    if (setting != nullptr && setting->value.text.empty() && has_default && sign > 0)
+        return setting->since <= sourced_at_ ? untold(name) : default_value(name, rest.substr(sign + 1));
     const bool is_doubtful =
         setting != nullptr && setting->value.span.is_set() && setting->value.number() && setting->since <= sourced_at_;
     if (setting != nullptr && !is_doubtful && setting->value.text.size() <= bytes_left_) {
@@ -157,16 +175,13 @@ ShellWord ShellVariables::expand(std::string_view expression, Span where) {
     const bool is_slurms = name.starts_with("SLURM");
     if (setting != nullptr || (is_slurms ? !in_job_ : sourced_at_.has_value())) return untold(name);
     if (is_slurms && rest.empty()) script_.unset_uses.push_back({where, std::string(name)});
-    if (!has_default) return untold(name);
-    const std::string_view otherwise = rest.substr(sign + 1);
-    if (otherwise.find_first_of("$`\"'\\") != otherwise.npos) return untold(name);
-    return {.text = std::string(otherwise)};
+    return has_default ? default_value(name, rest.substr(sign + 1)) : untold(name);
 }
 
 ShellWord ShellVariables::calculate(std::string_view expression) {
     const auto value_of = [this](std::string_view name) {
         const ShellSetting* setting = current(name);
-        return setting != nullptr ? setting->value.number() : std::nullopt;
+        return setting != nullptr && setting->value.known ? shell_number(setting->value.text) : std::nullopt;
     };
     const auto value = Arithmetic(expression, value_of).result();
     return value ? ShellWord{.text = std::to_string(*value)} : untold();

@@ -23,5 +23,27 @@ TEST(Forecast, LeavesOutAJobThatRunsInAPartitionWithoutNodes) {
     EXPECT_EQ(forecast.running, 1);
 }
 
+std::string last_word_of(const std::string& text) {
+    return read_shell_script(text, {}).commands.back().words.back().text;
+}
+
+TEST(Shell, AnEmptyValueGivesWayToADefaultWithAColon) {
+    EXPECT_EQ(last_word_of(R"(N=""; a "${N:-4}")"), "4");
+    EXPECT_EQ(last_word_of(R"(N=""; a "${N:=4}")"), "4");
+    EXPECT_EQ(last_word_of(R"(N=""; a "${N-4}")"), "");
+    EXPECT_EQ(last_word_of(R"(N=""; . ./site.env; a "${N:-4}")"), "$N");
+}
+
+TEST(Shell, ALeadingZeroMakesANumberOctal) {
+    EXPECT_EQ(last_word_of("a $((010 + 0 + 10))"), "18");
+    EXPECT_EQ(last_word_of("N=-010; a $((N))"), "-8");
+    EXPECT_EQ(last_word_of("N=08; a $((N))"), "$?");
+}
+
+TEST(Shell, ATabMayFollowTheInterpreter) {
+    EXPECT_EQ(ScriptFile("job.sh", "#!/bin/bash\t-l\n").interpreter(), "bash");
+    EXPECT_EQ(ScriptFile("job.sh", "#!/usr/bin/env\tbash\n").interpreter(), "bash");
+}
+
 }  // namespace
 }  // namespace gemello::testing
