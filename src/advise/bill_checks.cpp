@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "advise/cost.h"
+#include "advise/homes.h"
 #include "advise/remedies.h"
 #include "advise/review.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "advise/remedies.h"
+#include "advise/homes.h"
 #include "advise/review.h"
 
 namespace gemello {

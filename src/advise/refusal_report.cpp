@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "advise/homes.h"
 #include "advise/remedies.h"
 #include "advise/review.h"
 #include "base/text.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "advise/remedies.h"
+#include "advise/homes.h"
 #include "advise/review.h"
 #include "base/text.h"
 #include "request/notation.h"
