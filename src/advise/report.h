@@ -25,7 +25,4 @@ namespace gemello {
 /// Counted in characters from 1; 0 for no place.
 [[nodiscard]] int column_of(const ScriptFile& script, Span span);
 
-/// How many leaf switches and cells the nodes hang on; 0 if the machine has no fabric.
-[[nodiscard]] std::pair<std::int64_t, std::int64_t> leaves_and_cells(const Machine& machine, const NodeSet& nodes);
-
 }  // namespace gemello

@@ -5,7 +5,8 @@
 #include "advise/report.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "base/units.h"
+#include "fabric/node_choice.h"
+#include "sched/overlap.h"
 
 namespace gemello {
 namespace {
@@ -28,12 +29,14 @@ void add_run_rows(std::vector<TableRow>& rows, const Machine& machine, const Run
                      in_words(run.time_limit), machine.partitions[run.partition].name, machine.qos[run.qos].name)});
     const NodeSet nodes = allocation.nodes();
     const auto [fewest, most] = std::ranges::minmax(allocation.shares, {}, &Share::tasks);
-    const auto [leaves, cells] = leaves_and_cells(machine, nodes);
+    const std::int64_t leaves =
+        std::ranges::count_if(machine.fabric.leaves, [&](const Switch& leaf) { return overlap(leaf.nodes, nodes); });
     std::string place =
         fmt::format("{}{}{} on {}", fewest.tasks == most.tasks ? "" : fmt::format("{} to ", fewest.tasks),
                     counted(most.tasks, "task"), nodes.size() > 1 ? " each" : "", machine.nodes.hostlist(nodes));
     if (nodes.size() > 1 && leaves > 0)
-        place += fmt::format(", under {} in {},", counted(leaves, "leaf switch", "es"), counted(cells, "cell"));
+        place += fmt::format(", under {} in {},", counted(leaves, "leaf switch", "es"),
+                             counted(cells_spanned(machine, nodes), "cell"));
     rows.push_back({"placement", place + " if the machine is idle"});
 }
 
@@ -82,21 +85,6 @@ std::string rehearsal_text(const RehearsalResult& result) {
 }
 
 }  // namespace
-
-std::pair<std::int64_t, std::int64_t> leaves_and_cells(const Machine& machine, const NodeSet& nodes) {
-    std::int64_t leaves = 0;
-    std::set<CellId> cells;
-    for (const Switch& leaf : machine.fabric.leaves) {
-        const auto meets = [&](NodeRange own) {
-            return std::ranges::any_of(nodes.ranges(),
-                                       [&](NodeRange range) { return range.first < own.end && own.first < range.end; });
-        };
-        if (std::ranges::none_of(leaf.nodes.ranges(), meets)) continue;
-        ++leaves;
-        cells.insert(leaf.cell);
-    }
-    return {leaves, std::ssize(cells)};
-}
 
 std::string summary_text(const Machine& machine, const ScriptFile& script, const Assessment& assessment, bool colour) {
     const std::int64_t warnings = assessment.count(Severity::warning);
