@@ -1,5 +1,5 @@
 import { h } from "../shared/dom";
-import { axisTitle, multiple, tick } from "../shared/format";
+import { axisTitle, multiple, roundStep, tick } from "../shared/format";
 import type { Column } from "../shared/widgets";
 
 /** A bar from 0, with a line beside it for a range. */
@@ -7,11 +7,6 @@ export interface Bar {
   value: number;
   colour: string;
   whisker?: [number, number];
-}
-
-function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }
 
 /** A table's column of bars, under one axis. */

@@ -1,7 +1,7 @@
 import type uPlot from "uplot";
 import { resolved } from "../shared/colours";
 import { h } from "../shared/dom";
-import { axisTitle, figure, multiple, tick } from "../shared/format";
+import { axisTitle, figure, multiple, roundStep, tick } from "../shared/format";
 import { key, legend } from "../shared/widgets";
 import { axis, Plot, type PlotDesign } from "./plot";
 
@@ -54,11 +54,8 @@ function scaleAndAxis(dimension: Dimension, values: number[], room: number): [uP
   const most = Math.max(...values);
   if (!log) {
     const scale = multiple(unit, most);
-    const steps = [0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8].flatMap((power) =>
-      [1, 2, 5].map((one) => one * power * scale.size),
-    );
     const top = 1.08 * most || scale.size;
-    const step = steps.find((one) => one * room >= top) ?? top;
+    const step = scale.size * roundStep(top / scale.size / Math.max(room, 1));
     const splits = Array.from({ length: Math.floor(top / step) + 1 }, (_, at) => at * step);
     return [
       { time: false, range: [0, top] },

@@ -19,6 +19,12 @@ export function tick(value: number): string {
   return exact.format(value + 0);
 }
 
+/** The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is no less. */
+export function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${whole.format(count)} ${count === 1 ? noun : plural}`;
 }
