@@ -1,1 +1,1 @@
-gemello_layer(advise PUBLIC gemello_slurm gemello_trace PRIVATE nlohmann_json::nlohmann_json)
+gemello_layer(advise PUBLIC gemello_slurm gemello_trace PRIVATE gemello_fabric nlohmann_json::nlohmann_json)
