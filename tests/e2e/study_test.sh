@@ -34,6 +34,7 @@ test_a_sweep_makes_again_only_the_runs_whose_prices_have_changed() {
 }
 
 test_a_sweep_on_slurm_finds_its_prices_by_a_relative_path() {
+    # shellcheck disable=SC2119 # It takes options, and needs none.
     start_booster
     write_rivals
     unset GEMELLO_MACHINE
