@@ -71,7 +71,7 @@ TEST(LineReader, SaysWhyAFileCannotBeRead) {
     EXPECT_EQ(error_in("\xff\xfeJ"), ": the text is in UTF-16; save it as UTF-8");
 }
 
-class PackedFile : public testing::TestWithParam<std::string> {};
+class PackedFile : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(PackedFile, GivesTheLinesOfAllItsParts) {
     const std::string text = squares(40'000);
@@ -105,7 +105,7 @@ TEST_P(PackedFile, IsAnErrorIfPlainTextFollows) {
     EXPECT_NE(error_in(pack(GetParam(), "a\n") + "one more line\n"), "no error");
 }
 
-INSTANTIATE_TEST_SUITE_P(LineReader, PackedFile, testing::Values("gzip", "bzip2", "xz", "zstd"));
+INSTANTIATE_TEST_SUITE_P(LineReader, PackedFile, ::testing::Values("gzip", "bzip2", "xz", "zstd"));
 
 }  // namespace
 }  // namespace gemello
