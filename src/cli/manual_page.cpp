@@ -76,9 +76,13 @@ std::vector<ManualSection> manual_sections(const CommandOutline& program) {
 
 std::string roff(const std::string& text) {
     // A line that starts with a full stop or an apostrophe would be a request.
-    return "\\&" +
-           absl::StrReplaceAll(
-               text, {{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"`", "\\(ga"}, {"~", "\\(ti"}, {"\n", "\n\\&"}});
+    return "\\&" + absl::StrReplaceAll(text, {{"\\", "\\e"},
+                                              {"-", "\\-"},
+                                              {"'", "\\(aq"},
+                                              {"`", "\\(ga"},
+                                              {"~", "\\(ti"},
+                                              {"|", "|\\:"},
+                                              {"\n", "\n\\&"}});
 }
 
 std::string markdown(const std::string& text) {

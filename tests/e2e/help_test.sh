@@ -52,7 +52,7 @@ END
 test_the_man_page_has_each_subcommand_and_no_fault() {
     needs man
     gemello --help-man > gemello.1
-    page=$(MANWIDTH=200 man --warnings -l gemello.1 2> warnings)
+    page=$(MANWIDTH=80 man --warnings -l gemello.1 2> warnings)
     assert_equal "$(cat warnings)" ""
     for name in $(gemello --complete ""); do assert_contains "$page" "gemello $name "; done
     assert_contains "$page" "gemello replay TRACE --out DIR [OPTION...]"
