@@ -118,6 +118,10 @@ void Command::override_option(const std::string& name, const std::string& key, c
     app_->add_option_function<std::string>(name, set, help)->type_name(placeholder);
 }
 
+void Command::twin_folder(std::string& folder) {
+    option("--state", folder, "DIR", "The twin's folder; by default that of the enclosing shell");
+}
+
 void Command::page(PageRequest& request, const std::string& draws) {
     const auto set = [this, &request](const std::string& file) { request = {file, {invocation_.words}}; };
     app_->add_option_function<std::string>("--html", set, "Write a page with " + draws + "; without FILE, print it")

@@ -62,6 +62,8 @@ public:
     /// Short for `--set KEY=VALUE` and, unless it is empty, `--set IMPLIED`.
     void override_option(const std::string& name, const std::string& key, const std::string& implied,
                          const std::string& placeholder, const std::string& help);
+    /// `--state`, for a subcommand that acts on a twin.
+    void twin_folder(std::string& folder);
     /// `--html`, which `draws` something.
     void page(PageRequest& request, const std::string& draws);
     /// All the remaining words, such as those after `--`.

@@ -12,7 +12,7 @@ void define_fail(Command& command) {
     command.flag("--preempt", options.preempt, "End the job as PREEMPTED");
     command.flag("--oom,--out-of-memory", options.out_of_memory, "End the job as OUT_OF_MEMORY");
     command.flag("--requeue", options.requeue, "Run the job again afterwards");
-    command.option("--state", state, "DIR", "The twin's folder; by default that of the enclosing shell");
+    command.twin_folder(state);
     command.flag("--json", json, "Print JSON");
     command.action([&] { return fail_in_twin({command.machine(), state}, target, options, json); });
 }

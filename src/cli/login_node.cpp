@@ -43,7 +43,7 @@ void define_login_node(Command& command) {
     command.choice("ACTION", action, names,
                    "By default start. enrol gives a password and a TOTP secret, code a one-time code, and certificate "
                    "asks for the password and a code, or reads $GEMELLO_PASSWORD and $GEMELLO_OTP");
-    command.option("--state", state, "DIR", "The twin's folder; by default that of the enclosing shell");
+    command.twin_folder(state);
     command.option("--user", options.user, "USER", "The user of the twin who logs in; by default you");
     command.number("--port", options.port, 0, 65535, "start: the port on 127.0.0.1; by default a free one");
     command.option("--home", options.home, "DIR", "start: where sessions begin; by default a new home in the twin");

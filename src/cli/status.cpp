@@ -6,7 +6,7 @@ namespace gemello {
 void define_status(Command& command) {
     auto& state = command.state<std::string>();
     auto& json = command.state<bool>();
-    command.option("--state", state, "DIR", "The twin's folder; by default that of the enclosing shell");
+    command.twin_folder(state);
     command.flag("--json", json, "Print JSON");
     command.action([&] { return show_status({command.machine(), state}, json); });
 }

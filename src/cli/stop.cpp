@@ -7,7 +7,7 @@ namespace gemello {
 void define_stop(Command& command) {
     auto& state = command.state<std::string>();
     auto& json = command.state<bool>();
-    command.option("--state", state, "DIR", "The twin's folder; by default that of the enclosing shell");
+    command.twin_folder(state);
     command.flag("--json", json, "Print JSON");
     command.action([&] {
         close_login_node({command.machine(), state});
