@@ -22,6 +22,8 @@ namespace {
 
 Environment batch_environment(Environment environment, const StateFolder& folder, const News& news,
                               const NodePart& node) {
+    // The folder has been moved or copied since the job was submitted.
+    if (environment.get("GEMELLO_STATE") != folder.path().string()) enter_twin(environment, folder);
     for (const std::string& entry : news.site.variables) {
         if (!environment.get(entry.substr(0, entry.find('=')))) environment.put(within_reach(folder, entry));
     }
@@ -52,7 +54,25 @@ std::vector<std::string> site_shell_for(const StateFolder& folder, std::string_v
     return argument.empty() ? std::vector<std::string>{shell} : std::vector<std::string>{shell, argument};
 }
 
+/// Each run has its own, for a daemon can be killed before it has removed that of the run before.
+fs::path reports_file(const StateFolder& folder, const JobRecord& job) {
+    return folder.job(job.id) / (job.restarts == 0 ? "reports" : fmt::format("reports.{}", job.restarts));
+}
+
+/// With room set aside for the job's end, where the file system can do that, as the job may fill the disk.
+Fd make_reports_file(const fs::path& path) {
+    constexpr off_t room = 4096;
+    Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    if (!file || (fallocate(file.get(), FALLOC_FL_KEEP_SIZE, 0, room) != 0 && (errno == ENOSPC || errno == EDQUOT)))
+        throw system_error("cannot write " + path.string());
+    return file;
+}
+
 }  // namespace
+
+fs::path orders_file(const StateFolder& folder, JobId job) {
+    return folder.job(job) / "orders";
+}
 
 BatchFiles batch_files(const Submission& submission, const JobRecord& job) {
     const LaunchOptions& launch = submission.launch;
@@ -74,12 +94,13 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
     const fs::path home = folder.job(job.id);
     fs::create_directories(home);
     write_file(home / "slurm_script", script.text, 0700);
-    mkfifo((home / "orders").c_str(), 0600);
+    const Fd reports = make_reports_file(reports_file(folder, job));
+    const fs::path fifo = orders_file(folder, job.id);
+    if (mkfifo(fifo.c_str(), 0600) != 0 && errno != EEXIST) throw system_error("cannot make " + fifo.string());
     // As a writer too, the shepherd never sees its orders end.
-    const Fd orders(open((home / "orders").c_str(), O_RDWR | O_CLOEXEC));
-    const Fd reports(open((home / "reports").c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    const Fd orders(open(fifo.c_str(), O_RDWR | O_CLOEXEC));
     Fd ours = rejoin_batch(folder, job.id);
-    if (!orders || !reports || !ours) throw system_error("cannot write in " + home.string());
+    if (!orders || !ours) throw system_error("cannot open " + fifo.string());
 
     const NodePart node = node_parts(job).front();
     const BatchFiles files = batch_files(submission, job);
@@ -105,7 +126,7 @@ Fd start_batch(const StateFolder& folder, const News& news, Script script) {
 }
 
 Fd rejoin_batch(const StateFolder& folder, JobId job) {
-    return Fd(open((folder.job(job) / "orders").c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+    return Fd(open(orders_file(folder, job).c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
 }
 
 void kill_strays(const StateFolder& folder, JobId job) {
@@ -113,8 +134,8 @@ void kill_strays(const StateFolder& folder, JobId job) {
                            std::string("SLURM_TOPOLOGY_ADDR_PATTERN=node")});
 }
 
-std::optional<Report> last_report(const StateFolder& folder, JobId job) {
-    const Fd file(open((folder.job(job) / "reports").c_str(), O_RDONLY | O_CLOEXEC));
+std::optional<Report> last_report(const StateFolder& folder, const JobRecord& job) {
+    const Fd file(open(reports_file(folder, job).c_str(), O_RDONLY | O_CLOEXEC));
     std::optional<Report> last;
     try {
         while (auto report = receive_message<Report>(file.get())) last = report;

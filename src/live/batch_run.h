@@ -20,7 +20,9 @@ struct BatchFiles {
 
 [[nodiscard]] BatchFiles batch_files(const Submission& submission, const JobRecord& job);
 
-/// Returns where to write the shepherd's orders.
+[[nodiscard]] std::filesystem::path orders_file(const StateFolder& folder, JobId job);
+
+/// Returns where to write the shepherd's orders. If it throws, nothing was started and `errno` tells why.
 [[nodiscard]] Fd start_batch(const StateFolder& folder, const News& news, Script script);
 
 /// Likewise for a shepherd that an earlier daemon started; no descriptor if it has ended.
@@ -29,7 +31,7 @@ struct BatchFiles {
 /// Kills what is left of a job whose shepherd was lost.
 void kill_strays(const StateFolder& folder, JobId job);
 
-/// None if the script never started, and one without a rank if its end is not known.
-[[nodiscard]] std::optional<Report> last_report(const StateFolder& folder, JobId job);
+/// Of the job's present run. None if the script never started, and one without a rank if its end is not known.
+[[nodiscard]] std::optional<Report> last_report(const StateFolder& folder, const JobRecord& job);
 
 }  // namespace gemello

@@ -1,12 +1,11 @@
 #include "live/clock.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "live/codec.h"
+#include "live/clock_file.h"
 #include "live/state_folder.h"
+#include "live/steady_wall.h"
 
 namespace gemello {
 namespace {
@@ -54,21 +53,15 @@ void TwinClock::set_speed(double factor, WallTime now) {
     speed = factor;
 }
 
-void TwinClock::publish(const StateFolder& folder) const {
-    const std::filesystem::path draft = folder.clock().concat(".new");
-    write_file(draft, encode(*this));
-    std::filesystem::rename(draft, folder.clock());
-}
-
 void use_clock_of(const StateFolder& folder) {
     clock_folder() = folder;
 }
 
 Instant twin_time() {
     const auto& folder = clock_folder();
-    const Fd file(folder ? open(folder->clock().c_str(), O_RDONLY | O_CLOEXEC) : -1);
-    constexpr std::size_t most_bytes = 256;
-    return (file ? decode<TwinClock>(read_up_to(file.get(), most_bytes)) : TwinClock()).at(precise_wall_clock());
+    // The daemon mends a damaged file at its next request.
+    const auto published = folder ? read_clock_file(*folder) : std::nullopt;
+    return published ? published->clock.at(steady_wall(published->origin)) : wall_clock();
 }
 
 }  // namespace gemello

@@ -15,6 +15,7 @@
 #include "live/server.h"
 #include "live/shepherd.h"
 #include "live/site_view.h"
+#include "live/strays.h"
 #include "live/twin.h"
 
 namespace gemello {
@@ -30,29 +31,14 @@ pid_t fork_daemon(const StateFolder& folder) {
     const pid_t child = fork();
     if (child < 0) throw system_error("cannot start the daemon");
     if (child > 0) return child;
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, nullptr);
-    // Shepherds report through files, so their statuses are of no use.
-    std::signal(SIGCHLD, SIG_IGN);
+    become_subreaper();
     keep_freed_memory();
     try {
-        serve_twin(folder, listener_fd);
+        _exit(serve_twin(folder, listener_fd) ? 0 : 2);
     } catch (const std::exception& error) {
         log_line(error.what());
         _exit(2);
     }
-    _exit(0);
-}
-
-/// The daemon's status, if it is among the children that have ended.
-std::optional<int> reap(pid_t daemon) {
-    std::optional<int> found;
-    int status = 0;
-    for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (child == daemon) found = status;
-    }
-    return found;
 }
 
 int keep(const StateFolder& folder, bool tied) {
@@ -73,7 +59,7 @@ int keep(const StateFolder& folder, bool tied) {
         const auto ready = wait_readable(std::array{signals.fd(), removal.get(), tied ? lifeline_fd : -1});
         if (ready[1] || ready[2]) break;
         if (signals.next().number != SIGCHLD) kill(daemon, SIGTERM);
-        const auto status = reap(daemon);
+        const auto status = reap_and_kill_orphans(daemon);
         if (!status) continue;
         if (*status == 0) break;
         const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
@@ -93,6 +79,7 @@ int keep(const StateFolder& folder, bool tied) {
 
 pid_t start_daemon(const StateFolder& folder, int lifeline) {
     const Fd lock = folder.daemon_lock();
+    if (!lock) throw system_error("cannot write in " + folder.path().string());
     folder.await_vacancy(lock);
     const Fd listener = folder.listen();
     const Fd log(open(folder.log().c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));

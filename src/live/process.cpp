@@ -13,6 +13,7 @@
 #include <array>
 #include <csignal>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -44,17 +45,29 @@ std::multimap<pid_t, Process> list_processes() {
     return processes;
 }
 
-/// Parents come before their children.
-std::vector<pid_t> descendants(std::span<const std::string_view> spared) {
-    const auto processes = list_processes();
-    std::vector<pid_t> found{getpid()};
-    for (std::size_t next = 0; next < found.size() && next <= processes.size(); ++next) {
+/// Adds all that are below those found. Parents come before their children.
+void add_descendants(const std::multimap<pid_t, Process>& processes, std::span<const std::string_view> spared,
+                     std::vector<pid_t>& found) {
+    std::set<pid_t> seen(found.begin(), found.end());
+    for (std::size_t next = 0; next < found.size(); ++next) {
         for (auto [child, end] = processes.equal_range(found[next]); child != end; ++child) {
-            if (std::ranges::find(spared, child->second.name) == spared.end()) found.push_back(child->second.id);
+            const auto& [id, name] = child->second;
+            if (std::ranges::find(spared, name) == spared.end() && seen.insert(id).second) found.push_back(id);
         }
     }
+}
+
+std::vector<pid_t> descendants(std::span<const std::string_view> spared) {
+    std::vector<pid_t> found{getpid()};
+    add_descendants(list_processes(), spared, found);
     found.erase(found.begin());
     return found;
+}
+
+bool has_variables(pid_t id, std::span<const std::string> variables) {
+    const std::string entries = '\0' + read_process_file(id, "environ");
+    return std::ranges::all_of(
+        variables, [&](const std::string& entry) { return entries.find('\0' + entry + '\0') != entries.npos; });
 }
 
 }  // namespace
@@ -171,12 +184,16 @@ void signal_descendants(int signal, std::span<const std::string_view> spared) {
 }
 
 void kill_marked(std::span<const std::string> variables) {
-    for (const auto& [parent, process] : list_processes()) {
-        const std::string entries = '\0' + read_process_file(process.id, "environ");
-        const auto is_there = [&](const std::string& entry) {
-            return entries.find('\0' + entry + '\0') != entries.npos;
-        };
-        if (process.id != getpid() && std::ranges::all_of(variables, is_there)) kill(process.id, SIGKILL);
+    // They can fork while they are looked for, so it goes on until none is new.
+    std::set<pid_t> known{getpid()};
+    for (bool again = true; std::exchange(again, false);) {
+        const auto processes = list_processes();
+        std::vector<pid_t> found;
+        for (const auto& [parent, process] : processes) {
+            if (!known.contains(process.id) && has_variables(process.id, variables)) found.push_back(process.id);
+        }
+        add_descendants(processes, {}, found);
+        for (const pid_t id : found) again |= known.insert(id).second && kill(id, SIGKILL) == 0;
     }
 }
 

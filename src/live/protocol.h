@@ -165,8 +165,9 @@ using Request = std::variant<Describe, Submit, ListJobs, Follow, StartStep, EndS
 struct Envelope {
     Request request;
     Caller caller;
+    std::uint64_t token = 0;  ///< Unless it is 0, the reply is stored, and is all that the same request gets again.
 
-    GEMELLO_FIELDS(request, caller)
+    GEMELLO_FIELDS(request, caller, token)
 };
 
 struct Done {

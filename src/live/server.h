@@ -4,7 +4,7 @@
 
 namespace gemello {
 
-/// Runs the folder's twin, for those who connect to `listener`, until it is stopped. Throws if its store fails.
-void serve_twin(const StateFolder& folder, int listener);
+/// Runs the folder's twin, for those who connect to `listener`, until it is stopped. False if it could not be started.
+[[nodiscard]] bool serve_twin(const StateFolder& folder, int listener);
 
 }  // namespace gemello

@@ -30,10 +30,8 @@ struct Blueprint {
     Machine machine;
 };
 
-Blueprint blueprint_for(const MachineChoice& choice, const ShellOptions& options) {
-    TwinSettings settings{.choice = choice.name.empty() ? variable("GEMELLO_MACHINE") : choice.name,
-                          .source = find_machine(choice),
-                          .durable = !options.ephemeral};
+Blueprint blueprint_of(const std::string& choice, MachineSource source, const ShellOptions& options) {
+    TwinSettings settings{.choice = choice, .source = std::move(source), .durable = !options.ephemeral};
     Machine machine = parse_machine(settings.source);
     check_site_commands(machine);
     settings.name = machine.name;
@@ -43,6 +41,18 @@ Blueprint blueprint_for(const MachineChoice& choice, const ShellOptions& options
     if (options.max_jobs > 0) settings.max_jobs = options.max_jobs;
     if (options.max_tasks > 0) settings.max_tasks = options.max_tasks;
     return {std::move(settings), std::move(machine)};
+}
+
+Blueprint blueprint_for(const MachineChoice& choice, const ShellOptions& options) {
+    return blueprint_of(choice.name.empty() ? variable("GEMELLO_MACHINE") : choice.name, find_machine(choice), options);
+}
+
+/// For the machine that a twin last had.
+Blueprint blueprint_like(const TwinSettings& last, MachineChoice choice, const ShellOptions& options) {
+    choice.name = last.choice;
+    if (!last.choice.starts_with('/') || access(last.choice.c_str(), F_OK) == 0) return blueprint_for(choice, options);
+    fmt::print(stderr, "gemello: {} is gone; going on with the twin's copy of it\n", last.choice);
+    return blueprint_of(last.choice, {last.source.file, last.source.text, choice.overrides, choice.strict}, options);
 }
 
 /// The first thing asked for that a running twin lacks; empty if there is none.
@@ -89,20 +99,22 @@ void furnish(const StateFolder& folder, Store& store, const Blueprint& blueprint
     write_bash_files(folder, blueprint.settings.name);
 }
 
-void start_or_join(const StateFolder& folder, MachineChoice choice, const ShellOptions& options) {
+void start_or_join(const StateFolder& folder, const MachineChoice& choice, const ShellOptions& options) {
     // A bad machine must be found before any folder is made.
     std::optional<Blueprint> blueprint;
     if (!folder.has_twin()) blueprint = blueprint_for(choice, options);
     const Fd claim = folder.claim();
+    const bool runs = static_cast<bool>(folder.connect());
+    if (!runs) inspect_store(folder);
     {
         Store store(folder.store());
         const auto stored = store.settings();
-        if (stored && folder.connect()) {
+        if (stored && runs) {
             check_joinable(folder, *stored, choice, options);
             folder.link_commands();
             return;
         }
-        if (stored && !names_machine(choice)) choice.name = stored->choice;
+        if (stored && !names_machine(choice)) blueprint = blueprint_like(*stored, choice, options);
         if (!blueprint) blueprint = blueprint_for(choice, options);
         if (stored) check_same_machine(folder, *stored, blueprint->settings.name);
         furnish(folder, store, *blueprint);
@@ -118,10 +130,7 @@ void set_scene(const StateFolder& folder, const ShellOptions& options) {
 }
 
 void check_scene(const ShellOptions& options) {
-    const auto is_name_letter = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.';
-    };
-    if (!std::ranges::all_of(options.user, is_name_letter) || options.user.starts_with('-'))
+    if (!options.user.empty() && !is_plain_name(options.user))
         throw Error(
             fmt::format("--as: '{}' is no user's name, which has letters, digits, '_', '-' and '.'", options.user));
     // The daemon reads it, and again after a restart.

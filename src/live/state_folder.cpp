@@ -97,13 +97,19 @@ Fd StateFolder::claim() const {
     std::error_code error;
     fs::create_directories(path_, error);
     if (error) throw refusal("cannot make the state folder: " + error.message());
-    Fd held = open_folder(path_);
-    lock(held, path_);
     struct stat about {};
-    fstat(held.get(), &about);
-    if (about.st_uid != geteuid()) throw refusal("the state folder belongs to another user");
+    Fd held = open_folder(path_);
+    if ((held ? fstat(held.get(), &about) : stat(path_.c_str(), &about)) == 0 && about.st_uid != geteuid())
+        throw refusal("the state folder belongs to another user");
+    lock(held, path_);
+    if (!has_twin() && fs::exists(libexec() / daemon_name, error))
+        throw refusal("its twin.db is missing; put it back, or remove the folder to start afresh");
     if (!has_twin() && !fs::is_empty(path_)) throw refusal("it holds other files; a twin needs a new or empty folder");
-    if (fchmod(held.get(), S_IRWXU) != 0) throw system_error("cannot make " + path_.string() + " private");
+    for (const fs::path& part : {path_, store()}) {
+        if (access(part.c_str(), W_OK) != 0 && errno != ENOENT) throw system_error("cannot write " + part.string());
+    }
+    if ((about.st_mode & ALLPERMS) != S_IRWXU && fchmod(held.get(), S_IRWXU) != 0)
+        throw system_error("cannot make " + path_.string() + " private");
     return held;
 }
 
@@ -129,18 +135,22 @@ void StateFolder::await_vacancy(const Fd& daemon_lock) const {
 Fd StateFolder::listen() const {
     fs::remove(path_ / "socket");
     Fd fd = open_socket(path_, ::bind);
-    if (!fd || ::listen(fd.get(), SOMAXCONN) != 0) throw system_error("cannot make a socket in " + path_.string());
+    if (!fd || chmod((path_ / "socket").c_str(), S_IRUSR | S_IWUSR) != 0 || ::listen(fd.get(), SOMAXCONN) != 0)
+        throw system_error("cannot make a socket in " + path_.string());
     return fd;
 }
 
 Fd StateFolder::connect() const {
     Fd fd = open_socket(path_, ::connect);
+    if (struct stat about{};
+        !fd && stat(path_.c_str(), &about) == 0 && about.st_uid != geteuid() && (has_twin() || errno == EACCES))
+        throw Error(path_.string(), 0, "the twin belongs to another user");
     if (fd && !peer_is_owner(fd.get())) throw Error(path_.string(), 0, "the twin belongs to another user");
     return fd;
 }
 
 Fd lock_folder(const fs::path& folder) {
-    Fd held(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    Fd held = open_folder(folder);
     lock(held, folder);
     return held;
 }

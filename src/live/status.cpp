@@ -1,11 +1,15 @@
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "base/json.h"
 #include "base/si.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "live/client.h"
 #include "live/session.h"
+#include "live/store.h"
+#include "live/strays.h"
 
 namespace gemello {
 namespace {
@@ -15,6 +19,34 @@ std::string power_text(const Status& status) {
     if (status.cap_watts) text += ", under a cap of " + with_prefix(*status.cap_watts, "W");
     if (status.clock < 1) text += fmt::format(", which holds the clocks to {:.0f}%", 100 * status.clock);
     return text;
+}
+
+std::string cancellations(std::size_t count, std::string_view lead) {
+    return count == 0 ? ""
+                      : fmt::format("{}cancelled {}", lead, counted(static_cast<std::int64_t>(count), "running job"));
+}
+
+/// Returns how things stood before. The caller holds the folder's lock.
+Status stop_daemon(const StateFolder& folder, Fd socket) {
+    // Opened first, for an ephemeral twin takes its folder with it.
+    const Fd lock = folder.daemon_lock();
+    Client client(folder, std::move(socket));
+    client.start_no_daemon();
+    Status before{.settings = {.name = folder.path()}};
+    try {
+        before = client.ask<Status>(Describe{});
+    } catch (const Error& error) {
+        // A twin whose store has failed can still be stopped.
+        fmt::print(stderr, "gemello: {}\n", error.what());
+        before.running = std::ssize(folder.jobs());
+    }
+    try {
+        client.ask<Done>(Stop{});
+    } catch (const Error&) {
+        if (folder.connect()) throw;
+    }
+    folder.await_vacancy(lock);
+    return before;
 }
 
 }  // namespace
@@ -84,25 +116,23 @@ int show_status(const TwinChoice& twin, bool json) {
 int stop_twin(const TwinChoice& twin, bool json) {
     const StateFolder folder = locate_twin(twin);
     const std::string place = folder.path().string();
-    Fd socket = folder.connect();
-    if (!socket) {
-        json ? print_json({{"stopped", false}, {"state", place}}) : fmt::print("No twin is running in {}.\n", place);
-        return 0;
+    // A shepherd may end just as it is told to.
+    std::signal(SIGPIPE, SIG_IGN);
+    const Fd claim = folder.connect() || !folder.jobs().empty() ? lock_folder(folder.path()) : Fd();
+    std::optional<Status> before;
+    if (Fd socket = folder.connect()) {
+        before = stop_daemon(folder, std::move(socket));
+    } else if (claim) {
+        refuse_later_format(folder.store());
     }
-    // Opened first, for an ephemeral twin takes its folder with it.
-    const Fd lock = folder.daemon_lock();
-    Client client(folder, std::move(socket));
-    const auto before = client.ask<Status>(Describe{});
-    const Fd claim = folder.claim();
-    client.ask<Done>(Stop{});
-    folder.await_vacancy(lock);
+    const std::size_t unattended = claim ? cancel_unattended_jobs(folder) : 0;
+    const std::size_t cancelled = before ? before->running : unattended;
     if (json) {
-        print_json({{"stopped", true}, {"state", place}, {"cancelled", before.running}});
+        print_json({{"stopped", before.has_value()}, {"state", place}, {"cancelled", cancelled}});
+    } else if (before) {
+        fmt::print("Stopped the twin of {}{}.\n", before->settings.name, cancellations(cancelled, ", and "));
     } else {
-        fmt::print("Stopped the twin of {}{}.\n", before.settings.name,
-                   before.running == 0 ? ""
-                                       : fmt::format(", and cancelled {} running job{}", before.running,
-                                                     before.running == 1 ? "" : "s"));
+        fmt::print("No twin is running in {}{}.\n", place, cancellations(cancelled, "; "));
     }
     return 0;
 }

@@ -1,17 +1,25 @@
 #include "live/store.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <arpa/inet.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <set>
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/text.h"
 #include "live/codec.h"
+#include "live/state_folder.h"
+#include "live/steady_wall.h"
 
 namespace gemello {
+namespace fs = std::filesystem;
 namespace {
 
 constexpr int busy_timeout_ms = 10'000;
@@ -27,8 +35,74 @@ constexpr std::array migrations{R"(
 )",
                                 R"(
     CREATE TABLE earlier_runs (job INTEGER, run INTEGER, record BLOB NOT NULL, PRIMARY KEY (job, run)) WITHOUT ROWID;
+)",
+                                R"(
+    CREATE TABLE last_commit (wall_us INTEGER NOT NULL);
+    INSERT INTO last_commit VALUES (0);
+    CREATE TABLE receipts (token INTEGER PRIMARY KEY, wall_us INTEGER NOT NULL, record BLOB NOT NULL);
 )"};
+/// It stands for all that a state folder holds: a change to any part that an older release would misread takes a new
+/// one, even with an empty migration, and a stored state in `tests/stored`.
 constexpr int format_version = migrations.size();
+constexpr int first_format_with_last_commit = 3;
+
+// These are stored by number, so a new value goes at the end.
+static_assert(index(JobState::requeued) == 12 && index(MemoryPer::gpu) == 3 &&
+              index(Dependency::Kind::singleton) == 5 && index(AccountingEdit::Verb::remove) == 3 &&
+              index(AccountingEdit::Entity::qos) == 2 && index(AccountingSetting::Change::reduce) == 2);
+
+constexpr std::string_view damage_advice = "put back a copy, or remove the folder to start afresh";
+
+void check_format(const fs::path& file, std::int64_t version) {
+    if (version <= format_version) return;
+    throw Error(
+        file.string(), 0,
+        fmt::format("its format is {}, and this gemello reads up to {}; use a later release", version, format_version));
+}
+
+std::string cause_of(const SQLite::Exception& error, const SQLite::Database& sqlite) {
+    const int code = error.getErrorCode();
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) return fmt::format("{}; {}", error.what(), damage_advice);
+    const int system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(sqlite.getHandle()) : 0;
+    return system == 0 ? error.what() : fmt::format("{} ({})", error.what(), std::strerror(system));
+}
+
+/// SQLite takes a damaged log for a short one, and silently drops the commits after the damage. This file repeats the
+/// time of the last commit, after it is made, so that such a loss shows.
+fs::path witness_of(const fs::path& file) {
+    return file.parent_path() / "last_commit";
+}
+
+/// Returns the format and the time of the last commit. Throws `Error` if the store is of no use to this release.
+std::pair<int, std::int64_t> verify(SQLite::Database& sqlite, const fs::path& file) {
+    // It is read first, as a daemon may be committing.
+    const auto witnessed = parse_number<std::int64_t>(trim(read_file_up_to(witness_of(file), 32)));
+    const int version = sqlite.execAndGet("PRAGMA user_version").getInt();
+    check_format(file, version);
+    const std::int64_t stored =
+        version < first_format_with_last_commit ? 0 : sqlite.execAndGet("SELECT wall_us FROM last_commit").getInt64();
+    if (witnessed.value_or(0) <= stored) return {version, stored};
+    throw Error(file.string(), 0,
+                fmt::format("it lacks the latest changes, so it is an older copy or {}-wal is damaged; to go on "
+                            "without them, though jobs may then run again, remove {}",
+                            file.filename().string(), witness_of(file).string()));
+}
+
+/// Else closing would move the log into the file, or delete one that is damaged.
+void keep_log_at_close(SQLite::Database& sqlite, bool keep) {
+    sqlite3_db_config(sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0, nullptr);
+}
+
+bool has_log(const fs::path& file) {
+    return access((file.string() + "-wal").c_str(), F_OK) == 0;
+}
+
+/// It will hold the environments of jobs, and SQLite gives its other files the same mode.
+const fs::path& made_private(const fs::path& file) {
+    if (!Fd(open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) && errno != EEXIST)
+        throw system_error("cannot write " + file.string());
+    return file;
+}
 
 std::int64_t key(JobId id) {
     return static_cast<std::int64_t>(id);
@@ -43,12 +117,24 @@ using Keys = std::initializer_list<std::int64_t>;
 }  // namespace
 
 struct Store::Database {
+    fs::path file;
     SQLite::Database sqlite;
     std::map<const char*, SQLite::Statement> statements;
     bool writing = false;
+    bool changed = false;
+    std::int64_t last_commit_us = 0;
+    std::int64_t receipts_dropped_us = 0;
+    bool durable;
+    Fd witness;
 
-    explicit Database(const std::filesystem::path& file)
-        : sqlite(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busy_timeout_ms) {}
+    Database(const fs::path& path, bool is_durable)
+        : file(made_private(path)),
+          sqlite(file.string(), SQLite::OPEN_READWRITE, busy_timeout_ms),
+          durable(is_durable) {}
+
+    [[nodiscard]] std::runtime_error failure(const SQLite::Exception& error) const {
+        return std::runtime_error(fmt::format("{}: {}", file.string(), cause_of(error, sqlite)));
+    }
 
     SQLite::Statement& prepare(const char* sql, Keys keys) {
         SQLite::Statement& statement = statements.try_emplace(sql, sqlite, sql).first->second;
@@ -58,19 +144,45 @@ struct Store::Database {
         return statement;
     }
 
-    void write(const char* sql, Keys keys, std::string_view record = {}) {
+    void write(const char* sql, Keys keys, std::string_view record = {}) try {
         if (!std::exchange(writing, true)) sqlite.exec("BEGIN IMMEDIATE");
         SQLite::Statement& statement = prepare(sql, keys);
         if (!record.empty()) {
             statement.bindNoCopy(static_cast<int>(keys.size()) + 1, record.data(), static_cast<int>(record.size()));
         }
-        statement.exec();
+        changed |= statement.exec() > 0;
+    } catch (const SQLite::Exception& error) {
+        throw failure(error);
+    }
+
+    void commit() try {
+        const bool stamped = changed;
+        if (stamped) {
+            int moved = 0;
+            sqlite3_file_control(sqlite.getHandle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+            if (moved != 0) throw std::runtime_error(file.string() + ": it was removed or replaced while in use");
+            last_commit_us = std::max(last_commit_us + 1, steady_wall().time_since_epoch().count());
+            write("UPDATE last_commit SET wall_us = ?", {last_commit_us});
+        }
+        changed = false;
+        if (std::exchange(writing, false)) sqlite.exec("COMMIT");
+        if (!stamped || !durable) return;
+        // A witness that is behind does no harm, so it needs neither the disk nor success.
+        if (!witness) witness = Fd(open(witness_of(file).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+        lseek(witness.get(), 0, SEEK_SET);
+        write_all(witness.get(), fmt::format("{:<31}\n", last_commit_us));
+    } catch (const SQLite::Exception& error) {
+        throw failure(error);
     }
 
     template <class T>
-    void read(const char* sql, Keys keys, std::vector<T>& records) {
+    void read(const char* sql, Keys keys, std::vector<T>& records) try {
         SQLite::Statement& statement = prepare(sql, keys);
         while (statement.executeStep()) records.push_back(decode<T>(statement.getColumn(0).getString()));
+    } catch (const SQLite::Exception& error) {
+        throw failure(error);
+    } catch (const Error& error) {
+        throw Error(file.string(), 0, error.what());
     }
 
     template <class T>
@@ -90,22 +202,25 @@ struct Store::Database {
         for (const JobId id : submissions) {
             read("SELECT record FROM submissions WHERE id = ?", {key(id)}, listing.submissions);
         }
-        if (listing.submissions.size() != submissions.size()) throw Error("the twin's store lacks a submission");
+        if (listing.submissions.size() != submissions.size()) throw Error(file.string(), 0, "it lacks a submission");
     }
 };
 
-Store::Store(const std::filesystem::path& file, bool durable) try : database_(std::make_unique<Database>(file)) {
+Store::Store(const fs::path& file, bool durable) try : database_(std::make_unique<Database>(file, durable)) {
     SQLite::Database& sqlite = database_->sqlite;
-    const int version = sqlite.execAndGet("PRAGMA user_version").getInt();
-    if (version > format_version) {
-        throw Error(file.string(), 0,
-                    fmt::format("its format is {}, and this gemello reads up to {}; use a later release", version,
-                                format_version));
+    try {
+        keep_log_at_close(sqlite, has_log(file));
+        const auto [version, last_commit_us] = verify(sqlite, file);
+        database_->last_commit_us = last_commit_us;
+        keep_log_at_close(sqlite, false);
+        sqlite.exec(fmt::format("PRAGMA synchronous = {}; PRAGMA journal_mode = WAL", durable ? "FULL" : "OFF"));
+        std::string steps;
+        for (int next = std::max(version, 0); next < format_version; ++next) steps += migrations[next];
+        if (!steps.empty())
+            sqlite.exec(fmt::format("BEGIN; {} PRAGMA user_version = {}; COMMIT", steps, format_version));
+    } catch (const SQLite::Exception& error) {
+        throw Error(file.string(), 0, cause_of(error, sqlite));
     }
-    sqlite.exec(fmt::format("PRAGMA synchronous = {}; PRAGMA journal_mode = WAL", durable ? "FULL" : "OFF"));
-    std::string steps;
-    for (int next = std::max(version, 0); next < format_version; ++next) steps += migrations[next];
-    if (!steps.empty()) sqlite.exec(fmt::format("BEGIN; {} PRAGMA user_version = {}; COMMIT", steps, format_version));
 } catch (const SQLite::Exception& error) {
     throw Error(file.string(), 0, error.what());
 }
@@ -140,6 +255,16 @@ void Store::put(const Step& step) {
     database_->write("REPLACE INTO steps VALUES (?, ?, ?)", {key(step.job), step.id}, encode(step));
 }
 
+void Store::put_receipt(std::uint64_t token, const Reply& reply) {
+    constexpr std::int64_t hour_us = 3'600'000'000;
+    const std::int64_t now = steady_wall().time_since_epoch().count();
+    if (now > database_->receipts_dropped_us + hour_us) {
+        database_->write("DELETE FROM receipts WHERE wall_us < ?", {now - hour_us});
+        database_->receipts_dropped_us = now;
+    }
+    database_->write("REPLACE INTO receipts VALUES (?, ?, ?)", {static_cast<std::int64_t>(token), now}, encode(reply));
+}
+
 void Store::drop_script(JobId submission) {
     database_->write("DELETE FROM scripts WHERE id = ?", {key(submission)});
 }
@@ -158,7 +283,11 @@ void Store::archive(const JobRecord& job) {
 }
 
 void Store::commit() {
-    if (std::exchange(database_->writing, false)) database_->sqlite.exec("COMMIT");
+    database_->commit();
+}
+
+WallTime Store::last_commit() const {
+    return WallTime(std::chrono::microseconds(database_->last_commit_us));
 }
 
 std::optional<TwinSettings> Store::settings() {
@@ -171,6 +300,11 @@ Operations Store::operations() {
 
 Charges Store::charges() {
     return database_->read_one<Charges>("SELECT record FROM settings WHERE id = 2", {}).value_or(Charges());
+}
+
+std::optional<Reply> Store::receipt(std::uint64_t token) {
+    return database_->read_one<Reply>("SELECT record FROM receipts WHERE token = ?",
+                                      {static_cast<std::int64_t>(token)});
 }
 
 Script Store::script(JobId submission) {
@@ -218,6 +352,35 @@ Listing Store::recent(Instant now, Seconds memory) {
         {key((oldest ? oldest->time : now) - memory)}, listing.jobs);
     database_->complete(listing);
     return listing;
+}
+
+void refuse_later_format(const fs::path& file) {
+    constexpr std::size_t version_offset = 60;
+    std::uint32_t version = 0;
+    const std::string header = read_file_up_to(file, version_offset + sizeof version);
+    if (!header.starts_with("SQLite format 3") || header.size() < version_offset + sizeof version) return;
+    std::memcpy(&version, &header[version_offset], sizeof version);
+    check_format(file, ntohl(version));
+}
+
+void inspect_store(const StateFolder& folder) {
+    const fs::path file = folder.store();
+    if (!folder.has_twin()) return;
+    refuse_later_format(file);
+    // SQLite would take it for a new file, and delete its log.
+    if (fs::file_size(file) <= 1 && fs::exists(folder.libexec()))
+        throw Error(file.string(), 0, fmt::format("it is empty; {}", damage_advice));
+    // Without locks, and so with the log's index in memory, SQLite changes no file.
+    SQLite::Database sqlite(file.string(), SQLite::OPEN_READWRITE, 0, "unix-none");
+    try {
+        keep_log_at_close(sqlite, has_log(file));
+        sqlite.exec("PRAGMA locking_mode = EXCLUSIVE");
+        verify(sqlite, file);
+        if (sqlite.execAndGet("PRAGMA quick_check(1)").getString() != "ok")
+            throw Error(file.string(), 0, fmt::format("it is damaged; {}", damage_advice));
+    } catch (const SQLite::Exception& error) {
+        throw Error(file.string(), 0, cause_of(error, sqlite));
+    }
 }
 
 }  // namespace gemello

@@ -5,12 +5,22 @@
 #include <csignal>
 
 #include "live/batch_run.h"
+#include "live/launch_marks.h"
 #include "live/shepherd.h"
+#include "live/strays.h"
 #include "live/translate.h"
 #include "live/twin.h"
 
 namespace gemello {
 namespace {
+
+/// The reason of a job that has its nodes, but whose script cannot be started yet.
+constexpr std::string_view waits_for_room = "HostResources";
+
+/// Were a job to fail of these, all that wait behind it would too.
+bool is_want_of_room(int error) {
+    return std::ranges::count(std::array{ENOSPC, EDQUOT, EROFS, EACCES, EMFILE, ENFILE, EAGAIN}, error) > 0;
+}
 
 std::string reason_for_end(const JobRecord& job) {
     switch (job.state) {
@@ -49,29 +59,47 @@ void Twin::start(const Run& run) {
     NodePart node = node_parts(live.job).front();
     node.tasks = 1;
     store_.put(live.steps.emplace_back(Step{.job = run.id, .name = "batch", .start = run.start, .nodes = {node}}));
+    mark_launch(folder_, live.job);
     to_launch_.push_back(run.id);
 }
 
 void Twin::launch(LiveJob& live) {
-    // Its time can run out while no daemon is there to launch it.
-    if (live.job.completing) return shepherd_ended(live.job.id);
-    try {
-        live.orders =
-            start_batch(folder_, news_for({live.job.id}).value_or(News{}), store_.script(live.job.submission));
-        watch_(live.job.id, live.orders.get());
-    } catch (const std::exception& error) {
-        log_line(fmt::format("job {}: {}", index(live.job.id), error.what()));
-        shepherd_ended(live.job.id);
+    JobRecord& job = live.job;
+    // Its time can run out while it waits for a daemon, or for room.
+    if (job.completing) {
+        unmark_launch(folder_, job);
+        return shepherd_ended(job.id);
     }
+    try {
+        Script script = store_.script(job.submission);
+        errno = 0;
+        live.orders = start_batch(folder_, news_for({job.id}).value_or(News{}), std::move(script));
+    } catch (const std::exception& error) {
+        const bool passing = is_want_of_room(errno);
+        if (!passing || job.reason != waits_for_room) log_line(fmt::format("job {}: {}", index(job.id), error.what()));
+        if (passing) {
+            job.reason = waits_for_room;
+            to_make_space_.push_back(job.id);
+            to_launch_.push_back(job.id);
+            // Any alarm brings the next try.
+            if (wall_alarms_.empty() || wall_alarms_.begin()->first > wall_ + Seconds(1))
+                set_wall_alarm(live, AlarmKind::check_owners, Seconds(1));
+            return;
+        }
+    }
+    unmark_launch(folder_, job);
+    if (job.reason == waits_for_room) job.reason.clear();
+    live.orders ? watch_(job.id, live.orders.get()) : shepherd_ended(job.id);
 }
 
 void Twin::shepherd_ended(JobId id) {
     LiveJob* live = find(id);
     if (live == nullptr || !live->job.holds_nodes()) return;
     live->orders = Fd();
-    Report report = last_report(folder_, id).value_or(Report{});
+    Report report = last_report(folder_, live->job).value_or(Report{});
     const bool lost = !report.rank;
     if (lost) {
+        if (!live->job.completing) log_line(fmt::format("job {}: its shepherd left no record of its end", index(id)));
         kill_strays(folder_, id);
         report = {.status = SIGKILL, .time = now_};
     }
@@ -82,10 +110,11 @@ void Twin::shepherd_ended(JobId id) {
     if (!job.completing) job.end = end;
     const bool out_of_memory = report.out_of_memory || (job.out_of_memory && report.status != 0);
     terminate(*live,
-              lost                 ? JobState::node_fail
-              : out_of_memory      ? JobState::out_of_memory
-              : report.status == 0 ? JobState::completed
-                                   : JobState::failed,
+              was_cancelled_unattended(folder_, id) ? JobState::cancelled
+              : lost                                ? JobState::node_fail
+              : out_of_memory                       ? JobState::out_of_memory
+              : report.status == 0                  ? JobState::completed
+                                                    : JobState::failed,
               Seconds(0));
     end_step(*live, {id, batch_step, report.status, report.usage, report.out_of_memory}, end);
 }

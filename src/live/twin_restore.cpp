@@ -7,6 +7,7 @@
 #include "live/administration.h"
 #include "live/batch_run.h"
 #include "live/codec.h"
+#include "live/launch_marks.h"
 #include "live/translate.h"
 #include "live/twin.h"
 
@@ -48,6 +49,10 @@ void Twin::restore() {
     for (auto& [id, live] : jobs_) {
         if (!live.job.is_over()) rejoin(live);
     }
+    std::vector<const JobRecord*> unlaunched;
+    unlaunched.reserve(to_launch_.size());
+    for (const JobId id : to_launch_) unlaunched.push_back(&jobs_.at(id).job);
+    unmark_all_but(folder_, unlaunched);
     for (const JobId id : folder_.jobs()) {
         if (const LiveJob* live = find(id); live == nullptr || !live->job.holds_nodes()) to_clean_.push_back(id);
     }
@@ -162,7 +167,10 @@ void Twin::rejoin(LiveJob& live) {
     if (!script_runs) return finish_if_idle(live);
     if (live.orders) {
         watch_(id, live.orders.get());
-    } else if (live.job.completing || last_report(folder_, id)) {
+        // The last daemon may have died between storing this and telling the shepherd.
+        if (live.job.suspend_time)
+            to_order_.emplace_back(id, Order{live.job.state == JobState::suspended ? SIGSTOP : SIGCONT});
+    } else if (live.job.completing || !is_marked_for_launch(folder_, live.job) || last_report(folder_, live.job)) {
         shepherd_ended(id);
     } else {
         to_make_space_.push_back(id);

@@ -77,9 +77,13 @@ TEST_F(StoreTest, AFileOfTheFirstFormatOpensWithItsJobsAndCanKeepEarlierRuns) {
     }
     sqlite3* database = nullptr;
     sqlite3_open(file.c_str(), &database);
-    ASSERT_EQ(sqlite3_exec(database, "DROP TABLE earlier_runs; PRAGMA user_version = 1", nullptr, nullptr, nullptr),
-              SQLITE_OK);
+    ASSERT_EQ(
+        sqlite3_exec(database,
+                     "DROP TABLE earlier_runs; DROP TABLE last_commit; DROP TABLE receipts; PRAGMA user_version = 1",
+                     nullptr, nullptr, nullptr),
+        SQLITE_OK);
     sqlite3_close(database);
+    std::filesystem::remove(folder / "last_commit");
 
     Store store(file);
     store.archive(store.history({}).jobs.at(0));
