@@ -47,6 +47,7 @@ int keep(const StateFolder& folder, bool tied) {
     umask(077);
     std::signal(SIGPIPE, SIG_IGN);
     allow_open_files(4096);
+    kill_strays_of_earlier_daemons(folder);
     open_site_view(folder);
     become_subreaper();
     SignalReader signals{SIGCHLD, SIGTERM, SIGINT};

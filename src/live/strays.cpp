@@ -36,6 +36,12 @@ std::optional<int> reap_and_kill_orphans(pid_t wanted) {
     return found;
 }
 
+void kill_strays_of_earlier_daemons(const StateFolder& folder) {
+    for (const JobId job : folder.jobs()) {
+        if (!rejoin_batch(folder, job) && errno == ENXIO) kill_strays(folder, job);
+    }
+}
+
 std::size_t cancel_unattended_jobs(const StateFolder& folder) {
     const std::vector<JobId> jobs = folder.jobs();
     allow_open_files(jobs.size());

@@ -15,6 +15,10 @@ namespace gemello {
 /// may have been a shepherd, so all that is under no shepherd is killed. Returns the status of `wanted`, if it ended.
 std::optional<int> reap_and_kill_orphans(pid_t wanted = 0);
 
+/// Kills what is left of the batch jobs that have no shepherd. Only outside the site's view can an ordinary user tell
+/// the processes of an earlier view.
+void kill_strays_of_earlier_daemons(const StateFolder& folder);
+
 /// Ends the batch jobs that still run, as `gemello stop` does but with no daemon or store. The next daemon records them
 /// as cancelled. Returns how many there were.
 std::size_t cancel_unattended_jobs(const StateFolder& folder);

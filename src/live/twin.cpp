@@ -45,7 +45,13 @@ Twin::Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall
 
 void Twin::handle(PeerId peer, Envelope envelope) {
     caller_ = std::move(envelope.caller);
+    if (auto receipt = envelope.token != 0 ? store_.receipt(envelope.token) : std::nullopt) {
+        outbox_.emplace_back(peer, std::move(*receipt));
+        return;
+    }
     std::visit([&](auto& held) { serve(peer, held); }, envelope.request);
+    if (envelope.token == 0 || outbox_.empty() || outbox_.back().first != peer) return;
+    if (const auto* reply = std::get_if<Reply>(&outbox_.back().second)) store_.put_receipt(envelope.token, *reply);
 }
 
 void Twin::schedule() {

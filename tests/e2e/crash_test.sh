@@ -49,7 +49,7 @@ with_own_mounts() {
 
 start_on_small_disk() {
     mkdir disk
-    mount -t tmpfs -o size=16m tmpfs disk
+    mount -t tmpfs -o size=16m,nr_inodes=1000 tmpfs disk
     twin=$PWD/disk/twin
     start_booster "$@"
     trap 'gemello stop --state "$twin" >/dev/null; umount -l disk' EXIT
@@ -212,6 +212,22 @@ without_room_for_a_script() {
 }
 test_a_job_waits_for_room_for_its_script() { with_own_mounts without_room_for_a_script; }
 
+without_inodes() {
+    start_on_small_disk
+    local held count=0
+    held=$(submit -H --wrap 'echo held >>ran')
+    mkdir disk/filler
+    while true >"disk/filler/$((++count))"; do :; done 2>/dev/null
+    assert_fails 1 "cannot write in $twin: No space left on device" sbatch --wrap 'echo refused >>ran'
+    assert_fails 1 "No space left on device" scontrol release "$held"
+    assert_equal "$(squeue -h -o '%i %r')" "$held JobHeldUser"
+    rm -r disk/filler
+    scontrol release "$held"
+    eventually in_state "$held" COMPLETED
+    assert_equal "$(<ran)" held
+}
+test_a_disk_without_inodes_costs_no_job() { with_own_mounts without_inodes; }
+
 stopping_and_starting_on_a_full_disk() {
     start_on_small_disk
     local held
@@ -305,6 +321,19 @@ test_a_store_that_is_removed_under_its_daemon_takes_no_job() {
     mv twin.db "$twin"
     assert_equal "$(squeue -h)" ""
     sbatch -QW --wrap true
+}
+
+test_a_twin_whose_store_has_failed_can_be_stopped() {
+    start_booster
+    local job
+    job=$(submit --wrap 'echo $$ >job; sleep 300')
+    eventually test -s job
+    mv "$twin/twin.db" .
+    GEMELLO_STATE=$twin assert_fails 1 "twin.db" sbatch -H --wrap true
+    assert_contains "$(gemello stop --state "$twin")" "cancelled 1 running job"
+    has_ended "$(<job)" || fail "the job is left"
+    mv twin.db "$twin"
+    in_state "$job" CANCELLED || fail "it is not on record as cancelled"
 }
 
 test_a_damaged_clock_or_site_file_is_made_again() {
