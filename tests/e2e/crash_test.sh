@@ -217,7 +217,7 @@ without_inodes() {
     local held count=0
     held=$(submit -H --wrap 'echo held >>ran')
     mkdir disk/filler
-    while true >"disk/filler/$((++count))"; do :; done 2>/dev/null
+    while true >"disk/filler/$count"; do ((++count)); done 2>/dev/null
     assert_fails 1 "cannot write in $twin: No space left on device" sbatch --wrap 'echo refused >>ran'
     assert_fails 1 "No space left on device" scontrol release "$held"
     assert_equal "$(squeue -h -o '%i %r')" "$held JobHeldUser"
