@@ -84,6 +84,14 @@ std::vector<std::string> DirectoryEntry::texts(std::span<const std::string> keys
     return found;
 }
 
+AssociationKey key_of_association(const DirectoryEntry& association) {
+    return {association.text("Account"), association.text("User"), association.text("Partition")};
+}
+
+AssociationKey key_of_parent(const DirectoryEntry& association) {
+    return {association.text(association.text("User").empty() ? "Parent" : "Account"), "", ""};
+}
+
 void indent_under_parent(DirectoryEntry& association, std::map<std::string, std::size_t>& indents) {
     const auto parent = indents.find(association.text("ParentID"));
     const std::size_t indent = parent == indents.end() ? 0 : parent->second + 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <span>
 #include <string>
@@ -20,6 +21,22 @@ struct DirectoryEntry : std::map<std::string, std::string, std::less<>> {
 };
 
 using DirectoryEntries = std::vector<DirectoryEntry>;
+
+/// An account, a user and a partition. An account's own has no user, and one for all partitions names none.
+using AssociationKey = std::array<std::string, 3>;
+
+[[nodiscard]] AssociationKey key_of_association(const DirectoryEntry& association);
+/// Of the account above it.
+[[nodiscard]] AssociationKey key_of_parent(const DirectoryEntry& association);
+
+/// Of a job's association, among the keys of `known`: the one for the first partition that it names, if there is one.
+template <class Map>
+[[nodiscard]] AssociationKey key_of_job(const Submission& job, const Map& known) {
+    const std::string& partitions = job.request.partition.empty() ? job.terms.partitions : job.request.partition;
+    AssociationKey key{job.terms.account, job.request.user, partitions.substr(0, partitions.find(','))};
+    if (!known.contains(key)) key.back().clear();
+    return key;
+}
 
 /// Puts a blank before an association's account for each of its ancestors that `indents` has seen in a row.
 void indent_under_parent(DirectoryEntry& association, std::map<std::string, std::size_t>& indents);

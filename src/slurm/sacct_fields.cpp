@@ -223,9 +223,9 @@ const std::string& AccountingContext::cluster() {
 const std::string& AccountingContext::association_id(const JobView& view) {
     if (association_ids_.empty()) {
         for (const DirectoryEntry& entry : directory().associations())
-            association_ids_[{entry.text("Account"), entry.text("User")}] = entry.text("ID");
+            association_ids_[key_of_association(entry)] = entry.text("ID");
     }
-    return association_ids_[{view.terms().account, view.request().user}];
+    return association_ids_[key_of_job(*view.submission, association_ids_)];
 }
 
 std::string AccountingRow::last_reason() const {

@@ -28,7 +28,7 @@ private:
     Client& client_;
     std::string cluster_;
     std::optional<AccountDirectory> directory_;
-    std::map<std::pair<std::string, std::string>, std::string> association_ids_;
+    std::map<AssociationKey, std::string> association_ids_;
 };
 
 /// A line of `sacct`.

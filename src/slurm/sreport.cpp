@@ -138,7 +138,7 @@ std::vector<ReportLine> account_lines(const ReportSource& source) {
     for (DirectoryEntry& entry : source.directory.associations()) {
         if (lists(accounts, entry.text("Parent"))) accounts.push_back(entry.text("Account"));
         const std::string& user = entry.text("User");
-        const TresSeconds& used = source.usage.by_association.at({entry.text("Account"), user});
+        const TresSeconds& used = source.usage.by_association.at(key_of_association(entry));
         if (is_unused(used, source) || (!accounts.empty() && !lists(accounts, entry.text("Account"))) ||
             (!terms.users.empty() && !lists(terms.users, user))) {
             continue;
@@ -152,17 +152,17 @@ std::vector<ReportLine> account_lines(const ReportSource& source) {
 /// The heaviest first.
 std::vector<ReportLine> user_lines(const ReportSource& source, std::size_t most) {
     struct Use {
-        std::string accounts;
+        std::vector<std::string> accounts;
         std::string user;
         TresSeconds used;
     };
     std::map<std::pair<std::string, std::string>, Use> merged;
     for (const auto& [holder, used] : source.usage.by_association) {
-        const auto& [account, user] = holder;
+        const auto& [account, user, partition] = holder;
         if (user.empty() || is_unused(used, source) || !source.terms.admits(account, user)) continue;
         Use& use = merged[{user, source.terms.grouped ? "" : account}];
         use.user = user;
-        use.accounts += (use.accounts.empty() ? "" : ", ") + account;
+        if (!lists(use.accounts, account)) use.accounts.push_back(account);
         for (const auto& [name, seconds] : used) use.used[name] += seconds;
     }
     std::vector<Use> uses;
@@ -172,7 +172,7 @@ std::vector<ReportLine> user_lines(const ReportSource& source, std::size_t most)
                              [&](const Use& use) { return amount(use.used, source.tres.front()); });
     uses.resize(std::min(most, uses.size()));
     std::vector<ReportLine> lines;
-    for (const Use& use : uses) add_usage_lines(lines, source, use.accounts, use.user, use.used);
+    for (const Use& use : uses) add_usage_lines(lines, source, join(use.accounts, ", "), use.user, use.used);
     return lines;
 }
 

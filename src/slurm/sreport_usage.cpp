@@ -41,6 +41,8 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
         if (node && (note.down || note.drain))
             add_tres_seconds(down, tres_of_node(machine, *node), within(note.time, now));
     }
+    DirectoryEntries tree = directory.associations();
+    for (const DirectoryEntry& entry : tree) by_association.try_emplace(key_of_association(entry));
     Instant born = directory.status.started;
     TresSeconds waited;
     const auto count_run = [&](const JobRecord& job) {
@@ -50,7 +52,7 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
             waited["cpu"] += amount(view.terms().tres, "cpu") * within(*eligible, job.start ? job.start : job.end);
         if (!job.start) return;
         const std::int64_t seconds = std::min(within(*job.start, job.end), job.time_run(now).count());
-        TresSeconds& own = by_association[{view.terms().account, view.request().user}];
+        TresSeconds& own = by_association[key_of_job(*view.submission, by_association)];
         const auto ran = static_cast<double>(job.time_run(now).count());
         if (ran > 0) own["energy"] += static_cast<std::int64_t>(job.joules * static_cast<double>(seconds) / ran);
         for (const auto& [name, count] : job.tres) {
@@ -68,13 +70,9 @@ PeriodUsage::PeriodUsage(const AccountDirectory& directory, const Listing& histo
         planned[name] = std::min(unused, waited[name]);
         idle[name] = unused - planned[name];
     }
-    DirectoryEntries tree = directory.associations();
     std::ranges::reverse(tree);
-    for (const DirectoryEntry& entry : tree) {
-        const std::string& user = entry.text("User");
-        add_tres_seconds(by_association[{entry.text(user.empty() ? "Parent" : "Account"), ""}],
-                         by_association[{entry.text("Account"), user}], 1);
-    }
+    for (const DirectoryEntry& entry : tree)
+        add_tres_seconds(by_association[key_of_parent(entry)], by_association[key_of_association(entry)], 1);
 }
 
 }  // namespace gemello

@@ -22,8 +22,8 @@ struct PeriodUsage {
     TresSeconds down;     ///< Of the nodes that are down or drained now.
     TresSeconds planned;  ///< What was idle, as far as eligible jobs waited for it.
     TresSeconds idle;
-    /// By account and user. An empty user has the sum of the account and of all below it.
-    std::map<std::pair<std::string, std::string>, TresSeconds> by_association;
+    /// An account has the sum of all below it.
+    std::map<AssociationKey, TresSeconds> by_association;
 };
 
 }  // namespace gemello

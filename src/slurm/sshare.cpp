@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -37,13 +36,7 @@ constexpr ShareField share_fields[] = {
     {"Partition", 12},  {"RawShares"}, {"RawUsage", 11},     {"TRESRunMins", 30}, {"User"},
 };
 
-/// An account, a user and a partition.
-using ShareHolder = std::array<std::string, 3>;
 using MinutesByTres = std::map<std::string, double>;
-
-ShareHolder holder_of(const DirectoryEntry& entry) {
-    return {entry.text("Account"), entry.text("User"), entry.text("Partition")};
-}
 
 std::string six_places(double number) {
     return fmt::format("{:.6f}", number);
@@ -64,13 +57,13 @@ ShareRow idle_root(const std::vector<ShareRow>& rows) {
 
 /// Adds the fields that come from shares and usage.
 void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows, bool fair_tree) {
-    std::map<ShareHolder, ShareRow> known;
+    std::map<AssociationKey, ShareRow> known;
     for (const ShareRow& row : rows) known[{row.account, row.user, row.partition}] = row;
     known.try_emplace({"root", "root", ""}, idle_root(rows));
     // Those that the scheduler has not met take no share yet.
-    std::erase_if(entries, [&](const DirectoryEntry& entry) { return !known.contains(holder_of(entry)); });
+    std::erase_if(entries, [&](const DirectoryEntry& entry) { return !known.contains(key_of_association(entry)); });
     for (DirectoryEntry& entry : entries) {
-        const ShareRow& row = known[holder_of(entry)];
+        const ShareRow& row = known[key_of_association(entry)];
         entry["RawUsage"] = fmt::format("{:.0f}", std::floor(row.usage + 1e-6));
         if (entry.text("ParentID") == "0") {
             entry.insert({{"NormShares", six_places(fair_tree ? 0 : 1)},
@@ -91,20 +84,18 @@ void add_standings(DirectoryEntries& entries, const std::vector<ShareRow>& rows,
 template <class Minutes>
 void add_tres_minutes(DirectoryEntries& entries, const std::string& field, const AccountDirectory& directory,
                       const Listing& listing, Minutes minutes) {
-    std::map<ShareHolder, MinutesByTres> sums;
-    for (const DirectoryEntry& entry : entries) sums.try_emplace(holder_of(entry));
+    std::map<AssociationKey, MinutesByTres> sums;
+    for (const DirectoryEntry& entry : entries) sums.try_emplace(key_of_association(entry));
     for (const JobRecord& job : listing.jobs) {
         if (!job.start) continue;
-        const Submission& submission = listing.submission_of(job);
-        ShareHolder holder{submission.terms.account, submission.request.user, job.partition};
-        if (!sums.contains(holder)) holder.back().clear();
-        for (const auto& [name, count] : job.tres) sums[holder][name] += static_cast<double>(count) * minutes(job);
+        MinutesByTres& own = sums[key_of_job(listing.submission_of(job), sums)];
+        for (const auto& [name, count] : job.tres) own[name] += static_cast<double>(count) * minutes(job);
     }
     const auto names = directory.tres_names();
     for (std::size_t left = entries.size(); left > 0; --left) {
         DirectoryEntry& entry = entries[left - 1];
-        MinutesByTres& own = sums[holder_of(entry)];
-        MinutesByTres& above = sums[{entry.text(entry.text("User").empty() ? "Parent" : "Account"), "", ""}];
+        MinutesByTres& own = sums[key_of_association(entry)];
+        MinutesByTres& above = sums[key_of_parent(entry)];
         std::vector<std::string> items;
         for (const std::string& name : names) {
             above[name] += own[name];
