@@ -136,6 +136,7 @@ RestJson job_json(const JobView& view, const Machine& machine) {
 RestJson node_json(const ClusterView& cluster, NodeIndex node) {
     const std::string& name = cluster.machine.nodes[node];
     const Allocatable& parts = cluster.parts(node);
+    const Declared& declared = cluster.machine.type_of(node).declared;
     const Resources& used = cluster.used[node];
     const std::string state = cluster.states[node].with_flags();
     const auto words = split(state, '+');
@@ -150,19 +151,20 @@ RestJson node_json(const ClusterView& cluster, NodeIndex node) {
     // clang-format off
     return {
         {"architecture", "x86_64"}, {"burstbuffer_network_address", ""}, {"boards", 1}, {"boot_time", started},
-        {"comment", ""}, {"cores", parts.cores_per_socket}, {"cpu_binding", 0}, {"cpu_load", 0}, {"extra", ""},
-        {"free_memory", parts.tres[Tres::memory] - used[Tres::memory]}, {"cpus", parts.tres[Tres::cpu]},
+        {"comment", ""}, {"cores", declared.cores_per_socket}, {"cpu_binding", 0}, {"cpu_load", 0}, {"extra", ""},
+        {"free_memory", declared.memory_mib - used[Tres::memory]}, {"cpus", declared.cpus},
         {"last_busy", started}, {"features", features}, {"active_features", features}, {"gres", cluster.gres(node)},
         {"gres_drained", "N/A"}, {"gres_used", cluster.gres_used(node)}, {"mcs_label", ""}, {"name", name},
         {"next_state_after_reboot", "invalid"}, {"address", name}, {"hostname", name}, {"state", words.front()},
         {"state_flags", flags}, {"next_state_after_reboot_flags", RestJson::array()},
         {"operating_system", operating_system()}, {"owner", none}, {"partitions", cluster.partitions_of(node)},
-        {"port", 6818}, {"real_memory", parts.tres[Tres::memory]}, {"reason", note.reason},
+        {"port", 6818}, {"real_memory", declared.memory_mib}, {"reason", note.reason},
         {"reason_changed_at", epoch_seconds(note.time)}, {"reason_set_by_user", noted != nullptr ? RestJson(note.user) : none},
-        {"slurmd_start_time", started}, {"sockets", parts.sockets}, {"threads", parts.threads_per_core},
-        {"temporary_disk", 0}, {"weight", 1}, {"tres", format_tres(cluster.configured_tres(node))},
+        {"slurmd_start_time", started}, {"sockets", declared.sockets}, {"threads", declared.threads_per_core},
+        {"temporary_disk", parts.tmp_disk_mib}, {"weight", parts.weight},
+        {"tres", format_tres(cluster.configured_tres(node))},
         {"slurmd_version", slurm_version}, {"alloc_memory", used[Tres::memory]}, {"alloc_cpus", used[Tres::cpu]},
-        {"idle_cpus", parts.tres[Tres::cpu] - used[Tres::cpu]}, {"tres_used", tres_used.empty() ? none : RestJson(tres_used)},
+        {"idle_cpus", declared.cpus - used[Tres::cpu]}, {"tres_used", tres_used.empty() ? none : RestJson(tres_used)},
         {"tres_weighted", static_cast<double>(used[Tres::cpu])}};
     // clang-format on
 }

@@ -98,3 +98,11 @@ test_counted_resources_in_use_are_shown_in_full() {
     assert_contains "$(scontrol -d show job "$job")" JOB_GRES=tmpfs:214748364800
     assert_equal "$(sinfo -h -p dcgp_usr_prod -t mix -O GresUsed:0)" gpu:0,tmpfs:107374182400
 }
+
+test_json_shows_a_node_as_configured_with_the_parts_that_slurm_keeps() {
+    start_twin -m wilson --set node_types.cpu.weight=7 --set node_types.cpu.slurm.tmp_disk=500M \
+        --set node_types.cpu.slurm.system_cores=2 --set node_types.cpu.slurm.system_memory=1000M
+    assert_equal "$(sinfo --json | jq -r '.nodes[] | select(.name == "wcwn001") |
+        [.cpus, .idle_cpus, .sockets, .cores, .real_memory, .temporary_disk, .weight] | join(" ")')" \
+        "16 16 2 8 128000 500 7"
+}
