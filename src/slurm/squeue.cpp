@@ -18,13 +18,13 @@ namespace {
 
 constexpr QueryOption squeue_options[] = {
     {{"account", 'A', "NAMES", "only jobs of these accounts"}, "SQUEUE_ACCOUNT"},
-    {{"all", 'a', "", "no effect: no partition is hidden"}},
+    {{"all", 'a', "", "no effect: jobs of hidden partitions are always listed"}},
     {{"array", 'r', "", "a line for each task of an array"}, "SQUEUE_ARRAY"},
     {{"array-unique", 0, "", "no effect: tasks that differ have their own lines"}},
     {{"federation", 0, "", "no effect: the twin is in no federation"}},
     {{"Format", 'O', "FIELDS", "fields by name, such as JobID:12,Name"}, "SQUEUE_FORMAT2"},
     {{"format", 'o', "FORMAT", "fields by letter, such as '%.18i %j'"}, "SQUEUE_FORMAT"},
-    {{"hide", 0, "", "no effect: no partition is hidden"}},
+    {{"hide", 0, "", "no effect: jobs of hidden partitions are always listed"}},
     {{"iterate", 'i', "SECONDS", "report again and again"}},
     {{"jobs", 'j', "[JOBS]", "only these jobs"}},
     {{"json", 0, "", "all jobs, as JSON"}},
