@@ -66,14 +66,6 @@ void print_field_names(std::span<const std::string_view> names, std::size_t widt
     }
 }
 
-std::vector<std::string> list_items(std::string_view list) {
-    std::vector<std::string> items;
-    for (const std::string_view item : split(list, ',')) {
-        if (!trim(item).empty()) items.emplace_back(trim(item));
-    }
-    return items;
-}
-
 bool lists(std::span<const std::string> items, std::string_view text) {
     return std::ranges::any_of(items, [&](const std::string& item) { return equal_ignoring_case(item, text); });
 }

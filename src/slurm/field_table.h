@@ -67,9 +67,6 @@ template <class Table>
 /// What `--helpformat` prints: four names to a line.
 void print_field_names(std::span<const std::string_view> names, std::size_t width);
 
-/// The items of a list with commas, without empty ones.
-[[nodiscard]] std::vector<std::string> list_items(std::string_view list);
-
 /// Whether `items` has `text`, in any letter case.
 [[nodiscard]] bool lists(std::span<const std::string> items, std::string_view text);
 

@@ -9,6 +9,14 @@
 
 namespace gemello {
 
+std::vector<std::string> list_items(std::string_view list) {
+    std::vector<std::string> items;
+    for (const std::string_view item : split(list, ',')) {
+        if (!trim(item).empty()) items.emplace_back(trim(item));
+    }
+    return items;
+}
+
 std::string check_cluster(const std::vector<std::string>& names) {
     std::string cluster = Client::enclosing().ask<Status>(Describe{}).settings.name;
     for (const std::string& name : names) {
@@ -72,12 +80,7 @@ std::string QueryOptions::joined(std::string_view name) const {
 }
 
 std::vector<std::string> QueryOptions::list(std::string_view name) const {
-    const std::string text = value(name).value_or("");
-    std::vector<std::string> parts;
-    for (const std::string_view part : split(text, ',')) {
-        if (!trim(part).empty()) parts.emplace_back(trim(part));
-    }
-    return parts;
+    return list_items(value(name).value_or(""));
 }
 
 bool QueryOptions::admits(std::string_view name, std::string_view text) const {

@@ -61,6 +61,9 @@ private:
     std::map<std::string_view, Value> values_;
 };
 
+/// The items of a list with commas, without empty ones.
+[[nodiscard]] std::vector<std::string> list_items(std::string_view list);
+
 /// Throws `SlurmError` unless each name is `all` or the machine's, which it returns.
 std::string check_cluster(const std::vector<std::string>& names);
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "live/environment.h"
 #include "slurm/field_table.h"
 #include "slurm/sacct_filter.h"
 
@@ -75,8 +75,7 @@ std::string sacct_format(const QueryOptions& options) {
         fmt::format("{},{},{},{}", options.joined("format"), options.joined("fields"),
                     options.has("brief") ? "JobID,State,ExitCode" : "", options.has("long") ? sacct_long_format : "");
     if (!format_items(format).empty()) return format;
-    const char* preferred = std::getenv("SACCT_FORMAT");
-    return or_else(preferred != nullptr ? preferred : "", "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode");
+    return or_else(variable("SACCT_FORMAT"), "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode");
 }
 
 /// Prints jobs and steps in the chosen fields.

@@ -104,8 +104,7 @@ int modify_accounting(const QueryOptions& options, Subject subject, Words words)
     if (!current_caller().may_administer()) {
         if (settings.of_association.empty()) throw bare_error(" Error with request: Access/permission denied");
         say("sacctmgr: accounting_storage/slurmdbd: acct_storage_p_modify_assocs: Request didn't affect anything or "
-            "your "
-            "user doesn't have privilege to perform this action");
+            "your user doesn't have privilege to perform this action");
         proposal.edits.clear();
     }
     if (proposal.edits.empty()) {

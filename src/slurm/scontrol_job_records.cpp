@@ -94,7 +94,6 @@ void add_placement(const JobView& view, Record& record) {
                 any_if_zero(geometry.core_spec))});
 }
 
-/// The twin counts a job's CPUs but picks none, so they are numbered from 0.
 void add_holdings(const JobView& view, const Machine& machine, Record& record) {
     std::map<std::string, std::int64_t> by_type;
     std::vector<std::string> counted;
