@@ -4,6 +4,7 @@
 
 #include "base/ids.h"
 #include "base/json.h"
+#include "base/replace.h"
 #include "base/text.h"
 #include "live/held_node.h"
 #include "slurm/scontrol_records.h"
@@ -27,7 +28,9 @@ std::int64_t whole_minutes(Seconds time) {
     return std::chrono::ceil<std::chrono::minutes>(time).count();
 }
 
-void print_rest_reply(const char* key, RestJson items) {
+/// Item by item, as a tree of 100,000 would take a gigabyte.
+template <class Item, class JsonOf>
+void print_rest_reply(const char* key, const std::vector<Item>& items, JsonOf json_of) {
     const auto parts = split(slurm_version, '.');
     const auto part = [&](std::size_t position) { return parse_number(parts[position]).value_or(0); };
     RestJson reply;
@@ -35,8 +38,15 @@ void print_rest_reply(const char* key, RestJson items) {
     reply["meta"]["Slurm"]["version"] = {{"major", part(0)}, {"micro", part(2)}, {"minor", part(1)}};
     reply["meta"]["Slurm"]["release"] = slurm_version;
     reply["errors"] = RestJson::array();
-    reply[key] = std::move(items);
-    print(json_text(reply));
+    reply[key] = RestJson::array();
+    const std::string frame = json_text(reply);
+    const std::size_t end_of_list = frame.rfind(']');
+    print(frame.substr(0, end_of_list));
+    for (const Item& item : items) {
+        print(&item == items.data() ? "\n    " : ",\n    ");
+        print(replaced(trim(json_text(json_of(item))), {{"\n", "\n    "}}));
+    }
+    print((items.empty() ? "" : "\n  ") + frame.substr(end_of_list));
 }
 
 RestJson resources_json(const JobView& view, const Machine& machine) {
@@ -178,19 +188,15 @@ int print_jobs_as_json() {
     auto views = select_jobs(listing, {});
     drop_withdrawn_tasks(listing, views);
     fold_waiting_tasks(views);
-    RestJson jobs = RestJson::array();
-    for (const JobView& view : views) jobs.push_back(job_json(view, cluster.machine));
-    print_rest_reply("jobs", std::move(jobs));
+    print_rest_reply("jobs", views, [&](const JobView& view) { return job_json(view, cluster.machine); });
     return 0;
 }
 
 int print_nodes_as_json() {
     Client client = Client::enclosing();
     const ClusterView cluster(client);
-    RestJson nodes = RestJson::array();
-    for (const NodeIndex node : cluster.by_name(scheduled_nodes(cluster.machine)))
-        nodes.push_back(node_json(cluster, node));
-    print_rest_reply("nodes", std::move(nodes));
+    print_rest_reply("nodes", cluster.by_name(scheduled_nodes(cluster.machine)),
+                     [&](NodeIndex node) { return node_json(cluster, node); });
     return 0;
 }
 
