@@ -15,9 +15,6 @@ namespace gemello {
 /// This process's variable; empty if it is not set.
 [[nodiscard]] std::string variable(const char* name);
 
-/// That of `user_name`.
-[[nodiscard]] const std::string& group_name();
-
 /// Variables, as `NAME=VALUE`.
 struct Environment {
     std::vector<std::string> entries;
@@ -35,11 +32,14 @@ struct Environment {
     }
 };
 
-/// What `--export` passes on. Unless it `assigns`, `NAME=VALUE` is read as `NAME`.
-[[nodiscard]] Environment exported(const Environment& all, std::string_view specification, bool assigns = true);
+/// What `--export` passes on.
+[[nodiscard]] Environment exported(const Environment& all, std::string_view specification);
 
-/// As `exported`, but a task gets none of a login's variables unasked.
+/// As `exported`, but a task gets none of a login's variables unasked. Unless it `assigns`, `NAME=VALUE` is read as
+/// `NAME`.
 [[nodiscard]] Environment exported_to_tasks(const Environment& all, std::string_view specification, bool assigns);
+
+// environment_of_shell.cpp
 
 /// Puts the twin's commands first on `PATH`.
 void enter_twin(Environment& environment, const StateFolder& folder);
@@ -49,6 +49,8 @@ void write_bash_files(const StateFolder& folder, const std::string& machine);
 
 /// The command of an interactive shell in the twin.
 [[nodiscard]] std::vector<std::string> user_shell(const StateFolder& folder);
+
+// environment_of_job.cpp
 
 /// Adds what all processes of a running job are told.
 void describe_job(Environment& environment, const std::string& cluster, const Submission& submission,
