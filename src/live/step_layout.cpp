@@ -193,14 +193,14 @@ Layout share_out(const StepRequest& request, std::span<const Candidate> nodes, s
     if (geometry.gpus > 0) gpus = deal_tasks(geometry.gpus, gpus);
     const Distribution distribution = read_distribution(request.distribution);
     const auto counts = count_tasks(request, distribution, nodes, tasks);
+    const bool exact = request.exact && total_room(nodes) >= tasks;
     std::vector<NodePart> parts;
     for (std::size_t position = 0; position < nodes.size(); ++position) {
         if (counts[position] == 0) continue;
         NodePart& part = parts.emplace_back(nodes[position].free);
         part.tasks = counts[position];
         const std::int64_t used = cpus_for_tasks(geometry, nodes[position].whole->topology, part.tasks);
-        if (request.exact && total_room(nodes) >= tasks)
-            part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
+        if (exact) part.cpus = static_cast<std::int32_t>(std::min<std::int64_t>(part.cpus, used));
         choose_cpus(part, nodes[position], distribution);
         const std::int32_t each = std::max(geometry.gpus_per_node, geometry.gpus_per_task * part.tasks);
         part.gpu_devices = request.no_gpus ? 0 : first_devices(part.gpu_devices, each > 0 ? each : gpus[position]);
