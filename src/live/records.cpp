@@ -28,12 +28,6 @@ std::vector<NodePart> node_parts(const JobRecord& job) {
     return parts;
 }
 
-void Usage::add(const Usage& other) {
-    user_ms += other.user_ms;
-    system_ms += other.system_ms;
-    max_rss_kib = std::max(max_rss_kib, other.max_rss_kib);
-}
-
 const Submission& Listing::submission_of(const JobRecord& job) const {
     if (job.revised) return *job.revised;
     return *std::ranges::lower_bound(submissions, job.submission, {}, &Submission::id);

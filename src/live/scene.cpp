@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/hostlist.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "live/client.h"
 #include "live/session.h"
@@ -63,9 +63,9 @@ int advance_twin(const TwinChoice& twin, const std::string& duration, bool hurry
     const auto status =
         client.ask<Status>(SetScene{.advance_to = client.ask<Status>(Describe{}).time + *by, .hurry = hurry});
     if (json) {
-        const nlohmann::ordered_json result{
-            {"time", status.time.time_since_epoch().count()}, {"pending", status.pending}, {"running", status.running}};
-        fmt::print("{}\n", result.dump(2));
+        print_json({{"time", status.time.time_since_epoch().count()},
+                    {"pending", status.pending},
+                    {"running", status.running}});
     } else {
         fmt::print("It is now {}: {} running, {} pending.\n", format_local_time(status.time), status.running,
                    status.pending);
@@ -101,7 +101,7 @@ int fail_in_twin(const TwinChoice& twin, const std::string& target, const FailOp
         text += fmt::format("Job {} {}.\n", job_label(job),
                             requeued ? "was requeued" : fmt::format("is {}", state_name(job.state)));
     }
-    fmt::print("{}", json ? result.dump(2) + '\n' : text);
+    fmt::print("{}", json ? json_text(result) : text);
     return 0;
 }
 

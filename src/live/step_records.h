@@ -100,6 +100,11 @@ struct Step {
     double job_joules_at_start = 0;
     std::optional<double> job_joules_at_end;
 
+    [[nodiscard]] std::int64_t task_count() const {
+        std::int64_t tasks = 0;
+        for (const NodePart& node : nodes) tasks += node.tasks;
+        return tasks;
+    }
     GEMELLO_FIELDS(job, id, token, name, state, start, end, status, nodes, holds_cpus, holds_gpus, usage, holds_memory,
                    details, cancelled_by, job_joules_at_start, job_joules_at_end)
 };

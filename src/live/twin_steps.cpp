@@ -44,9 +44,7 @@ Reply Twin::start_step(PeerId peer, LiveJob& live, const StartStep& request) {
         return StepWaits{};
     }
     Step& step = std::get<Step>(layout);
-    std::int64_t tasks = 0;
-    for (const NodePart& node : step.nodes) tasks += node.tasks;
-    if (tasks > settings_.max_tasks) {
+    if (const std::int64_t tasks = step.task_count(); tasks > settings_.max_tasks) {
         return Refused{
             fmt::format("its {0} tasks are real processes, and this twin allows {1} in a step; to raise that, "
                         "start it with `gemello shell --max-tasks {0}`",

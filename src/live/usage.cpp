@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "live/step_records.h"
 
 namespace gemello {
@@ -19,6 +21,12 @@ void merge_measure(Measure& into, const Measure& other) {
 }
 
 }  // namespace
+
+void Usage::add(const Usage& other) {
+    user_ms += other.user_ms;
+    system_ms += other.system_ms;
+    max_rss_kib = std::max(max_rss_kib, other.max_rss_kib);
+}
 
 void Usage::add_tasks(const Usage& other) {
     add(other);

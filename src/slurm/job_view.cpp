@@ -128,9 +128,7 @@ std::string JobView::het_ids() const {
 }
 
 std::int64_t JobView::step_tasks() const {
-    std::int64_t total = 0;
-    for (const NodePart& node : step->nodes) total += node.tasks;
-    return step->id == batch_step ? 1 : total;
+    return step->id == batch_step ? 1 : step->task_count();
 }
 
 std::string JobView::batch_host() const {

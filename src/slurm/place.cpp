@@ -39,9 +39,7 @@ public:
         part.step = std::get<Step>(layout);
         part.step.job = part.news.job.id;
         part.step.id = part.news.job.steps;
-        std::int64_t tasks = 0;
-        for (const NodePart& node : part.step.nodes) tasks += node.tasks;
-        if (tasks > most_placed_tasks)
+        if (part.step.task_count() > most_placed_tasks)
             throw Error(fmt::format("place shows at most {} tasks", with_commas(most_placed_tasks)));
         return {part.news.cluster, part.news.job.partition, part.news.site.binds_tasks, place_tasks(part)};
     }

@@ -91,12 +91,6 @@ std::string derived_status(Line r) {
     return format_status(worst);
 }
 
-std::string step_task_count(Line r) {
-    std::int64_t tasks = 0;
-    for (const NodePart& node : r.step->nodes) tasks += node.tasks;
-    return std::to_string(tasks);
-}
-
 std::string cpu_count(Line r) {
     return std::to_string(r.count("cpu"));
 }
@@ -171,7 +165,7 @@ constexpr AccountingField record_fields[] = {
     {"NCPUS", 10, cpu_count},
     {"NNodes", 8, [](Line r) { return node_count_text(r, r.count("node")); }},
     {"NodeList", 15, [](Line r) { return or_else(r.nodelist(), "None assigned"); }},
-    {"NTasks", 8, step_task_count, of_steps},
+    {"NTasks", 8, [](Line r) { return std::to_string(r.step->task_count()); }, of_steps},
     {"Partition", 10, [](Line r) { return r.partition(); }, of_jobs},
     {"Priority", 10, [](Line r) { return std::to_string(r.job->priority); }, of_jobs},
     {"QOS", 10, [](Line r) { return r.qos(); }, of_jobs},

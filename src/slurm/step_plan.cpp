@@ -22,12 +22,6 @@ namespace gemello {
 namespace fs = std::filesystem;
 namespace {
 
-std::int32_t task_count(const Step& step) {
-    std::int32_t tasks = 0;
-    for (const NodePart& node : step.nodes) tasks += node.tasks;
-    return tasks;
-}
-
 fs::path find_program(const std::string& name, const fs::path& directory) {
     const std::string places = name.find('/') == std::string::npos ? ".:" + variable("PATH") : ".";
     for (const std::string_view place : split(places, ':')) {
@@ -58,7 +52,7 @@ bool is_common(const std::string& pattern, const FileNameFacts& facts) {
 class Planner {
 public:
     explicit Planner(std::span<const StepPart> parts) : parts_(parts) {
-        for (const StepPart& part : parts) tasks_ += task_count(part.step);
+        for (const StepPart& part : parts) tasks_ += static_cast<std::int32_t>(part.step.task_count());
         for (const StepPart& part : parts) add(part);
     }
 
@@ -69,8 +63,9 @@ private:
         const JobOptions& options = part.options;
         warn_of_no_binding(part);
         const std::vector<PlacedNode> placed = place_tasks(part);
-        std::vector<std::vector<std::string>> programs(task_count(part.step));
-        if (options.step.multi_prog) programs = read_programs(options.operands, task_count(part.step));
+        const auto tasks = static_cast<std::int32_t>(part.step.task_count());
+        std::vector<std::vector<std::string>> programs(tasks);
+        if (options.step.multi_prog) programs = read_programs(options.operands, tasks);
         Environment environment = step_environment(part, parts_);
         const JobRequest& request = part.news.submission.request;
         FileNameFacts facts{
@@ -101,7 +96,7 @@ private:
             plans.push_back({std::move(launch), static_cast<std::size_t>(&part - parts_.data()), first_rank_});
             ++facts.node_number;
         }
-        first_rank_ += task_count(part.step);
+        first_rank_ += tasks;
     }
 
     [[nodiscard]] NodeLaunch plan_node(const StepPart& part, const NodePart& node,
