@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "base/error.h"
 #include "cli/command.h"
 #include "live/daemon.h"
 #include "live/process.h"
@@ -17,7 +18,10 @@ int main(int argc, char** argv) {
         if (const auto status = gemello::run_as_pmix_node(argc, argv)) return *status;
         if (const auto status = gemello::run_as_site_tool(argc, argv)) return *status;
         if (const auto status = gemello::run_as_login_listener(argc, argv)) return *status;
-        return gemello::run_command_line(argc, argv);
+        const int status = gemello::run_command_line(argc, argv);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw gemello::system_error("cannot write the output");
+        return status;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "gemello: %s\n", error.what());
         return 2;

@@ -61,3 +61,9 @@ test_the_man_page_has_each_subcommand_and_no_fault() {
 test_the_page_of_commands_is_current() {
     gemello --help-markdown | diff "$REPOSITORY/docs/commands.md" - || fail "run: gemello --help-markdown > docs/commands.md"
 }
+
+test_output_that_cannot_be_written_is_an_error() {
+    for words in --version machines "describe --toml" "predict hpl --json"; do
+        assert_fails 2 "No space left on device" sh -c "gemello $words > /dev/full"
+    done
+}
