@@ -1,5 +1,6 @@
 #include "base/output_file.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <unistd.h>
 
 #include <array>
@@ -23,29 +24,57 @@ bool is_replaceable(const fs::path& path) {
     return !fs::exists(status) || fs::is_regular_file(status);
 }
 
-/// The drafts that a fatal signal must not leave behind.
-std::array<std::atomic<const char*>, 16> drafts;
+using Leftovers = std::array<std::atomic<const char*>, 16>;
 
-void remove_drafts(int signal) {
+/// What a fatal signal must not leave behind.
+Leftovers drafts;
+Leftovers new_folders;
+/// The signal may go to any thread, so it is put off by these and not by a mask.
+std::atomic<bool> renaming;
+std::atomic<int> caught_signal;
+
+void clean_up_and_die(int signal) {
+    caught_signal = signal;
+    if (renaming) return;
     for (const auto& draft : drafts) {
         if (const char* path = draft.load()) unlink(path);
+    }
+    for (const auto& folder : new_folders) {
+        if (const char* path = folder.load()) rmdir(path);
     }
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }
 
-void replace_draft(const char* old_path, const char* new_path) {
-    for (auto& draft : drafts) {
-        if (const char* expected = old_path; draft.compare_exchange_strong(expected, new_path)) return;
+void set_renaming(bool now) {
+    renaming = now;
+    if (const int signal = caught_signal) {
+        renaming = false;
+        clean_up_and_die(signal);
     }
 }
 
-void watch_draft(const char* path) {
-    replace_draft(nullptr, path);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        // A signal that is ignored, as under nohup, or handled stays so.
-        if (const auto before = std::signal(signal, remove_drafts); before != SIG_DFL) std::signal(signal, before);
+void replace_leftover(Leftovers& leftovers, const char* old_path, const char* new_path) {
+    for (auto& each : leftovers) {
+        if (const char* expected = old_path; each.compare_exchange_strong(expected, new_path)) return;
     }
+}
+
+void watch_leftover(Leftovers& leftovers, const char* path) {
+    replace_leftover(leftovers, nullptr, path);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGXFSZ}) {
+        // A signal that is ignored, as under nohup, or handled stays so.
+        struct sigaction before {};
+        if (sigaction(signal, nullptr, &before) == 0 && before.sa_handler == SIG_DFL)
+            std::signal(signal, clean_up_and_die);
+    }
+}
+
+std::FILE* open_output(const fs::path& path, const fs::path& draft) {
+    if (!draft.empty()) watch_leftover(drafts, draft.c_str());
+    if (std::FILE* file = std::fopen(draft.empty() ? path.c_str() : draft.c_str(), "we")) return file;
+    replace_leftover(drafts, draft.c_str(), nullptr);
+    throw system_error("cannot write " + path.string());
 }
 
 }  // namespace
@@ -53,16 +82,13 @@ void watch_draft(const char* path) {
 OutputFile::OutputFile(fs::path path)
     : path_(std::move(path)),
       draft_(is_replaceable(path_) ? path_.string() + ".part" + std::to_string(getpid()) : ""),
-      file_(std::fopen(draft_.empty() ? path_.c_str() : draft_.c_str(), "we")) {
-    if (file_ == nullptr) throw system_error("cannot write " + path_.string());
-    if (!draft_.empty()) watch_draft(draft_.c_str());
-}
+      file_(open_output(path_, draft_)) {}
 
 OutputFile::~OutputFile() {
     if (file_ != nullptr) std::fclose(file_);
     if (draft_.empty()) return;
     std::remove(draft_.c_str());
-    replace_draft(draft_.c_str(), nullptr);
+    replace_leftover(drafts, draft_.c_str(), nullptr);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -72,9 +98,36 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
-    if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
-        (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0)) {
-        throw system_error("cannot write " + path_.string());
+    commit_together(std::array{this});
+}
+
+void OutputFile::commit_together(std::span<OutputFile* const> files, std::span<const fs::path> outdated) {
+    // A full disk often shows only here, so no file is renamed before all are closed.
+    for (OutputFile* file : files) {
+        if (std::fclose(std::exchange(file->file_, nullptr)) != 0)
+            throw system_error("cannot write " + file->path_.string());
+    }
+    set_renaming(true);
+    const absl::Cleanup done = [] { set_renaming(false); };
+    for (const fs::path& path : outdated) unlink(path.c_str());
+    for (const OutputFile* file : files) {
+        if (!file->draft_.empty() && std::rename(file->draft_.c_str(), file->path_.c_str()) != 0)
+            throw system_error("cannot write " + file->path_.string());
+    }
+}
+
+OutputFolder::OutputFolder(const fs::path& path) {
+    std::error_code error;
+    for (fs::path part = path; part.has_relative_path() && !fs::exists(part, error); part = part.parent_path())
+        made_.push_back(part);
+    make_folder(path);
+    for (const fs::path& part : made_) watch_leftover(new_folders, part.c_str());
+}
+
+OutputFolder::~OutputFolder() {
+    for (const fs::path& part : made_) {
+        rmdir(part.c_str());
+        replace_leftover(new_folders, part.c_str(), nullptr);
     }
 }
 

@@ -30,7 +30,7 @@ public:
     void add(const ReplayedJob& job, const Run& run);
     /// No row comes after it.
     [[nodiscard]] const WaitTable& finish();
-    void commit() { file_.commit(); }
+    [[nodiscard]] OutputFile& file() { return file_; }
 
 private:
     struct Row {

@@ -18,29 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Makes a folder, and removes again what it made if that stays empty.
-class OutputFolder {
-public:
-    explicit OutputFolder(const fs::path& path) {
-        std::error_code error;
-        for (fs::path part = path; !part.empty() && !fs::exists(part, error) && part.has_relative_path();
-             part = part.parent_path()) {
-            made_.push_back(part);
-        }
-        make_folder(path);
-    }
-    OutputFolder(const OutputFolder&) = delete;
-    OutputFolder& operator=(const OutputFolder&) = delete;
-
-    ~OutputFolder() {
-        std::error_code not_empty;
-        for (const fs::path& part : made_) fs::remove(part, not_empty);
-    }
-
-private:
-    std::vector<fs::path> made_;
-};
-
 MachineSource flat_machine_for(const Trace& trace, const ReplayOptions& options) {
     const auto processors = trace.processors();
     if (!processors) {
@@ -109,8 +86,9 @@ ReplayResult write_run(const ReplaySettings& settings, std::unique_ptr<Trace> tr
     summary_file.write(result.json);
 
     std::map<std::string, OutputFile> files;
+    std::vector<OutputFile*> written{&log.file()};
     const auto write = [&](const char* name, std::string_view text) {
-        files.try_emplace(name, out / name).first->second.write(text);
+        written.emplace_back(&files.try_emplace(name, out / name).first->second)->write(text);
     };
     write("power.csv", power_csv(machine, summary));
     if (!manner.anonymize) write(settings_file_name, json_text(settings_json(settings)));
@@ -122,13 +100,13 @@ ReplayResult write_run(const ReplaySettings& settings, std::unique_ptr<Trace> tr
         write(load_file_name, shown.load.csv());
         write(report_file_name, replay_report(machine, summary, result.json, shown, waits));
     }
-    log.commit();
-    for (auto& [name, file] : files) file.commit();
+    written.push_back(&summary_file);
     // Those of an earlier replay would pass for this one's.
+    std::vector<fs::path> outdated;
     for (const char* name : {settings_file_name, load_file_name, report_file_name}) {
-        if (std::error_code missing; !files.contains(name)) fs::remove(out / name, missing);
+        if (!files.contains(name)) outdated.push_back(out / name);
     }
-    summary_file.commit();
+    OutputFile::commit_together(written, outdated);
     result.table += fmt::format("\nWrote {}jobs.csv, power.csv and summary.json in {}.\n",
                                 manner.report ? "report.html, load.csv, " : "", out.string());
     return result;
