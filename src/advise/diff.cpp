@@ -4,6 +4,7 @@
 #include <span>
 
 #include "advise/script_file.h"
+#include "base/replace.h"
 #include "base/text.h"
 
 namespace gemello {
@@ -66,6 +67,13 @@ void add_marked(std::string& diff, char mark, Lines lines, std::size_t first, st
     }
 }
 
+/// As `git diff` writes it: with a tab to end a name that has blanks, and as a string of C if that is not enough.
+std::string name_for_patch(const std::string& name) {
+    if (legible(name) != name || name.starts_with('"') || trim(name) != name)
+        return '"' + replaced(name, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) + '"';
+    return name.find(' ') == std::string::npos ? name : name + '\t';
+}
+
 }  // namespace
 
 std::string unified_diff(const std::string& name, std::string_view before, std::string_view after) {
@@ -74,8 +82,7 @@ std::string unified_diff(const std::string& name, std::string_view before, std::
     const auto old_lines = whole_lines(before);
     const auto new_lines = whole_lines(after);
     const std::vector<Change> changes = changes_between(old_lines, new_lines);
-    // A tab tells `patch` where a name with blanks ends.
-    std::string diff = fmt::format("--- {0}{1}\n+++ {0}{1}\n", name, name.find(' ') == std::string::npos ? "" : "\t");
+    std::string diff = fmt::format("--- {0}\n+++ {0}\n", name_for_patch(name));
     for (auto first = changes.begin(); first != changes.end();) {
         auto last = first;
         while (last + 1 != changes.end() && (last + 1)->from - last->from_end <= 2 * context) ++last;

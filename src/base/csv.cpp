@@ -19,10 +19,15 @@ constexpr CharSet set_of(std::string_view chars) {
 constexpr CharSet needs_quotes = set_of(",;\"\t\r\n");
 constexpr CharSet starts_formula = set_of("=+-@\t\r");
 
+bool needs_apostrophe(std::string_view text) {
+    while (text.starts_with('\'')) text.remove_prefix(1);
+    return !text.empty() && starts_formula[static_cast<unsigned char>(text.front())];
+}
+
 }  // namespace
 
 char* write_csv_field(std::string_view text, char* out) {
-    const bool formula = !text.empty() && starts_formula[static_cast<unsigned char>(text.front())];
+    const bool formula = needs_apostrophe(text);
     bool quoted = false;
     for (std::size_t at = 0; at < text.size(); ++at)
         quoted |= needs_quotes[static_cast<unsigned char>(out[at] = text[at])];
@@ -39,6 +44,19 @@ std::string csv_field(std::string_view text) {
     std::string field(csv_field_room(text.size()), '\0');
     field.resize(write_csv_field(text, field.data()) - field.data());
     return field;
+}
+
+std::string_view original_text(std::string_view cell) {
+    return cell.starts_with('\'') && needs_apostrophe(cell) ? cell.substr(1) : cell;
+}
+
+bool is_comment_row(std::string_view row) {
+    row = trim(row);
+    if (!row.starts_with('#')) return false;
+    // Each language has its own words, such as #DIV/0!, #NAME? or #WERT!.
+    const std::string_view cell = row.substr(0, row.find_first_of(",;|\t "));
+    const bool shouts = cell.size() > 3 && cell == to_upper(cell) && (cell.ends_with('!') || cell.ends_with('?'));
+    return !shouts && cell != "#N/A" && cell != "#N/D" && cell != "#NV";
 }
 
 std::string_view CsvCutter::cut(std::string_view line, char delimiter, LineReader& lines,

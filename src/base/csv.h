@@ -15,10 +15,16 @@ namespace gemello {
 }
 
 /// Writes a field, quoted if need be, and returns its end. Text that a spreadsheet would take for a formula gets a
-/// leading `'`.
+/// leading `'`, and so does text that looks as if it had got one.
 [[nodiscard]] char* write_csv_field(std::string_view text, char* out);
 
 [[nodiscard]] std::string csv_field(std::string_view text);
+
+/// The text that `write_csv_field` was given, from the cell that `CsvCutter` makes of the field.
+[[nodiscard]] std::string_view original_text(std::string_view cell);
+
+/// Whether a row starts with `#`, and not with a spreadsheet's error such as `#N/A`.
+[[nodiscard]] bool is_comment_row(std::string_view row);
 
 /// Cuts rows whose cells may be quoted.
 class CsvCutter {

@@ -61,7 +61,7 @@ bool CsvTable::take_as_header() {
 
 bool CsvTable::next() {
     while (const auto text = lines_.next()) {
-        if (trim(*text).starts_with('#')) continue;
+        if (is_comment_row(*text)) continue;
         cut(*text);
         if (std::ranges::all_of(cells_, &std::string_view::empty)) continue;
         const auto is_figure = [](std::string_view each) { return each.find_first_of("0123456789") == 0; };
@@ -90,7 +90,8 @@ std::string_view CsvTable::cell(std::size_t column) const {
 
 std::string CsvTable::numeral(std::size_t column, bool mostly_whole) const {
     // A spreadsheet saves a number as it shows it.
-    std::string text = replaced(cell(column), {{"\u00a0", ""}, {"\u202f", ""}, {"€", ""}, {"£", ""}, {"$", ""}});
+    std::string text =
+        replaced(cell(column), {{"\u00a0", ""}, {"\u202f", ""}, {"€", ""}, {"£", ""}, {"$", ""}, {"\u2212", "-"}});
     const auto is_gap = [&](std::size_t at) {
         const auto digits = [&](std::size_t from, std::size_t count) {
             return std::min(text.find_first_not_of("0123456789", from), text.size()) - from == count;

@@ -143,6 +143,8 @@ LineReader::LineReader(const std::filesystem::path& path)
     if (unread_.starts_with("\xff\xfe") || unread_.starts_with("\xfe\xff")) {
         throw Error(file_, 0, "the text is in UTF-16; save it as UTF-8");
     }
+    if (unread_.starts_with("PK\3\4") || unread_.starts_with("\xd0\xcf\x11\xe0"))
+        throw Error(file_, 0, "this is a spreadsheet or a zip archive; save it as CSV in UTF-8, or unpack it");
     if (unread_.starts_with("\xef\xbb\xbf")) unread_.remove_prefix(3);
     // Spreadsheets on macOS still offer to end lines with a bare carriage return.
     constexpr auto none = std::string_view::npos;

@@ -39,7 +39,6 @@ void read_step(Section step, ApplicationProfile& profile) {
     read_positive(step, "byte_efficiency", profile.byte_efficiency, 1);
     step.real("serial_s", profile.serial_s, 1e9);
     step.finish();
-    if (profile.flops + profile.bytes == 0) throw step.error("", "a profile needs a table [step] with flops or bytes");
 }
 
 void read_exchanges(const Section& exchanges, ApplicationProfile& profile) {
@@ -55,8 +54,12 @@ void read_exchanges(const Section& exchanges, ApplicationProfile& profile) {
     }
 }
 
-ApplicationProfile parse_profile(const std::string& file, std::string_view text) {
-    const Value document = parse_document(file, text);
+/// Line ends, blanks and comments make no difference.
+bool says_the_same(const Value& a, const Value& b) {
+    return a.key == b.key && a.text == b.text && std::ranges::equal(a.items, b.items, says_the_same);
+}
+
+ApplicationProfile parse_profile(const std::string& file, const Value& document) {
     Section top(document, "");
     ApplicationProfile profile{.name = legible(std::filesystem::path(file).stem().string())};
     top.text("name", profile.name);
@@ -71,6 +74,8 @@ ApplicationProfile parse_profile(const std::string& file, std::string_view text)
     Section io = top.table("io");
     top.finish();
     read_step(step, profile);
+    if (profile.flops + profile.bytes == 0)
+        throw top.error("step", "a profile needs a table [step] with flops or bytes");
     read_exchanges(exchanges, profile);
     read_size(io, "read_bytes", profile.read_bytes);
     read_size(io, "write_bytes", profile.write_bytes);
@@ -86,17 +91,18 @@ ApplicationProfile read_profile(const std::string& name) {
     std::error_code ignored;
     const bool is_file =
         name.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(name, ignored);
-    const std::string text = is_file ? read_document_file(name) : "";
+    const Value own = is_file ? parse_document(name, read_document_file(name)) : Value();
     std::vector<std::string> known;
     for (const ExampleProfile& example : example_profiles()) {
         known.emplace_back(example.name);
-        if (is_file ? text != example.text : !equal_ignoring_case(name, example.name)) continue;
-        ApplicationProfile profile = parse_profile(name, example.text);
+        const Value document = parse_document(name, example.text);
+        if (is_file ? !says_the_same(own, document) : !equal_ignoring_case(name, example.name)) continue;
+        ApplicationProfile profile = parse_profile(name, document);
         profile.example = example.name;
         return profile;
     }
     if (!is_file) throw Error(unknown("application", name, known));
-    return parse_profile(name, text);
+    return parse_profile(name, own);
 }
 
 }  // namespace gemello

@@ -45,10 +45,10 @@ char* write_nodelist(const NodeNames& names, std::span<const NodeRange> ranges, 
 }
 
 inline void write_names(std::string_view id, std::string_view user, std::string_view account, ReplayedJob& record) {
-    const std::size_t room = csv_field_room(id.size()) + user.size() + account.size();
+    const std::size_t room = id.size() + user.size() + account.size();
     if (record.names.size() < room) record.names.resize(room);
     char* const first = record.names.data();
-    char* const id_end = write_csv_field(id, first);
+    char* const id_end = write_text(id, first);
     char* const user_end = write_text(user, id_end);
     const auto end = [&](const char* at) { return static_cast<std::uint32_t>(at - first); };
     record.name_ends = {end(id_end), end(user_end), end(write_text(account, user_end))};
@@ -153,7 +153,7 @@ void JobLog::write_batches() {
 
 char* JobLog::write_row(const Row& row, const char* names, const NodeRange* ranges, char* out) const {
     const auto [id_end, user_end, account_end] = row.name_ends;
-    out = write_text({names, id_end}, out);
+    out = write_csv_field({names, id_end}, out);
     *out++ = ',';
     out = write_csv_field({names + id_end, names + user_end}, out);
     *out++ = ',';

@@ -29,7 +29,6 @@ struct ReplayedJob {
     JobState state = JobState::completed;
     bool in_progress = false;  ///< The replay took its start from the trace.
 
-    /// As `jobs.csv` has it, which is as the trace has it for any id of Slurm's.
     [[nodiscard]] std::string_view id() const { return {names.data(), name_ends[0]}; }
     [[nodiscard]] std::string_view user() const { return {names.data() + name_ends[0], name_ends[1] - name_ends[0]}; }
     [[nodiscard]] std::string_view account() const {

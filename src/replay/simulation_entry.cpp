@@ -76,8 +76,7 @@ void Simulation::enter(JobTag tag, const TraceJob& traced) {
     TraceJob& kept = job.more().traced.emplace(traced);
     if (!kept.particulars) kept.particulars = std::make_shared<Particulars>();
     const Particulars& particulars = *kept.particulars;
-    if (particulars.may_run_again && job.extras->later_runs.empty() && job.record.id() == traced.id)
-        may_run_again_.try_emplace(traced.id, tag);
+    if (particulars.may_run_again && job.extras->later_runs.empty()) may_run_again_.try_emplace(traced.id, tag);
     job.record.recorded_eligible = std::max(job.record.recorded_eligible, particulars.eligible);
     if (!window_open_ && traced.ran() && traced.started <= window_ && traced.submit < window_) {
         if (recorded_end(traced) < window_) return skip(tag, "before_window");

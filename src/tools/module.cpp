@@ -75,7 +75,8 @@ int run_module(const ToolCall& call) {
     const fs::path root = call.client.folder().modules();
     const std::string programs = host_path(call.client.folder());
     const ModuleSystem system = find_module_system(programs);
-    std::vector<GeneratedFile> files = modulefiles_of(call.machine, root, programs);
+    std::vector<GeneratedFile> files =
+        modulefiles_of(call.machine, root, programs, system.is_lmod ? ModuleLanguage::lua : ModuleLanguage::tcl);
     files.push_back({root / "messages.lua", fmt::format("return {{site = {{\n{}{}}}}}\n", unknown_advice,
                                                         modules.require_version ? version_advice : "")});
     refresh(root, files);
@@ -95,6 +96,8 @@ int run_module(const ToolCall& call) {
         environment.set("LMOD_EXACT_MATCH", "yes");
         environment.set("MODULES_IMPLICIT_DEFAULT", 0);
     }
+    // Tcl takes paths and values for Latin-1 in the C locale.
+    if (!system.is_lmod) environment.set("LC_ALL", "C.UTF-8");
     environment.install();
     std::vector<std::string> command{system.program, "sh"};
     if (call.name == "ml" && system.is_lmod) {

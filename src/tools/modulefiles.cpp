@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/replace.h"
 #include "base/text.h"
 #include "live/environment.h"
 #include "live/process.h"
@@ -25,6 +26,22 @@ std::string tcl_word(std::string_view text) {
     return word + '"';
 }
 
+std::string lua_string(std::string_view text) {
+    return '"' + replaced(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) + '"';
+}
+
+/// A command of a modulefile, by its name in each language.
+struct ModuleCommand {
+    std::string_view tcl;
+    std::string_view lua;
+};
+
+constexpr ModuleCommand module_whatis{"module-whatis", "whatis"};
+constexpr ModuleCommand module_family{"family", "family"};
+constexpr ModuleCommand module_depends_on{"depends-on", "depends_on"};
+constexpr ModuleCommand module_prepend_path{"prepend-path", "prepend_path"};
+constexpr ModuleCommand module_setenv{"setenv", "setenv"};
+
 /// `netcdf-c` as `NETCDF_C`.
 std::string variable_stem(std::string_view name) {
     std::string stem = to_upper(name);
@@ -39,18 +56,32 @@ std::string advice_for(const Package& package) {
 
 class ModuleWriter {
 public:
-    ModuleWriter(const Machine& machine, fs::path root, std::string_view host_path)
-        : modules_(machine.modules), root_(std::move(root)), host_path_(host_path) {
+    ModuleWriter(const Machine& machine, fs::path root, std::string_view host_path, ModuleLanguage language)
+        : modules_(machine.modules),
+          root_(std::move(root)),
+          host_path_(host_path),
+          lua_(language == ModuleLanguage::lua) {
         for (const Package& package : modules_.packages) add_commands(package);
         add_modules(root_ / "site", modules_.available);
         for (const ModuleProfile& profile : modules_.profiles) add_profile(profile);
         // Lmod loads one version of a name at a time, but takes the files beside a subfolder for names.
-        if (!modules_.profiles.empty()) files.push_back({root_ / "site/profile/any/.hidden", std::string(magic_line)});
+        if (!modules_.profiles.empty()) add_modulefile(root_ / "site/profile/any/.hidden", "");
     }
 
     std::vector<GeneratedFile> files;
 
 private:
+    [[nodiscard]] std::string line(const ModuleCommand& command, std::vector<std::string> words) const {
+        for (std::string& word : words) word = lua_ ? lua_string(word) : tcl_word(word);
+        return lua_ ? fmt::format("{}({})\n", command.lua, join(words, ", "))
+                    : fmt::format("{} {}\n", command.tcl, join(words, " "));
+    }
+
+    void add_modulefile(fs::path path, const std::string& text) {
+        if (lua_) path += ".lua";
+        files.push_back({std::move(path), lua_ ? text : std::string(magic_line) + text});
+    }
+
     [[nodiscard]] fs::path home_of(const Package& package) const { return root_ / "software" / package.name; }
 
     [[nodiscard]] std::string on_host(const std::vector<std::string>& candidates) const {
@@ -79,14 +110,13 @@ private:
     }
 
     void add_profile(const ModuleProfile& profile) {
-        std::string text =
-            fmt::format("{}module-whatis {}\n", magic_line, tcl_word("Opens the modules of profile " + profile.name));
+        std::string text = line(module_whatis, {"Opens the modules of profile " + profile.name});
         if (!profile.available.empty()) {
             const fs::path folder = root_ / "profiles" / profile.name;
-            text += fmt::format("prepend-path MODULEPATH {}\n", tcl_word(folder.string()));
+            text += line(module_prepend_path, {"MODULEPATH", folder});
             add_modules(folder, profile.available);
         }
-        files.push_back({root_ / "site/profile" / profile.name, text});
+        add_modulefile(root_ / "site/profile" / profile.name, text);
     }
 
     void add_modules(const fs::path& folder, const std::vector<std::string>& modules) {
@@ -95,11 +125,10 @@ private:
             const std::string version = module.substr(std::min(name.size() + 1, module.size()));
             const auto declared = std::ranges::find(modules_.packages, name, &Package::name);
             const Package package = declared == modules_.packages.end() ? Package{.name = name} : *declared;
-            files.push_back({folder / module, modulefile(module, version, package)});
-            if (!version.empty() && std::ranges::count(modules_.defaults, module) > 0) {
-                files.push_back({folder / name / ".version",
-                                 fmt::format("{}set ModulesVersion {}\n", magic_line, tcl_word(version))});
-            }
+            add_modulefile(folder / module, modulefile(module, version, package));
+            if (version.empty() || std::ranges::count(modules_.defaults, module) == 0) continue;
+            add_modulefile(folder / name / ".modulerc",
+                           line({"module-version", "module_version"}, {module, "default"}));
         }
     }
 
@@ -107,13 +136,11 @@ private:
                                          const Package& package) const {
         const bool mapped =
             std::ranges::any_of(package.programs, [&](const auto& entry) { return !on_host(entry.second).empty(); });
-        std::string text(magic_line);
-        const char* summary = mapped ? "The host's programs stand for it" : "It only sets variables";
-        text += fmt::format("module-whatis {}\n", tcl_word(summary));
-        if (!package.family.empty()) text += fmt::format("family {}\n", to_lower(variable_stem(package.family)));
-        for (const std::string& other : package.loads) text += fmt::format("depends-on {}\n", tcl_word(other));
-        if (!package.programs.empty())
-            text += fmt::format("prepend-path PATH {}\n", tcl_word((home_of(package) / "bin").string()));
+        std::string text =
+            line(module_whatis, {mapped ? "The host's programs stand for it" : "It only sets variables"});
+        if (!package.family.empty()) text += line(module_family, {to_lower(variable_stem(package.family))});
+        for (const std::string& other : package.loads) text += line(module_depends_on, {other});
+        if (!package.programs.empty()) text += line(module_prepend_path, {"PATH", home_of(package) / "bin"});
         const std::string prefix =
             mapped ? home_of(package).string()
                    : absl::StrReplaceAll(modules_.prefix, {{"{name}", package.name}, {"{version}", version}});
@@ -121,7 +148,8 @@ private:
         return mapped || !package.software ? text : text + absence_notice(module, package);
     }
 
-    static std::string settings(const Package& package, const std::string& prefix, const std::string& version) {
+    [[nodiscard]] std::string settings(const Package& package, const std::string& prefix,
+                                       const std::string& version) const {
         auto variables = package.variables;
         const std::string home = variable_stem(package.name) + "_HOME";
         if (package.software && std::ranges::none_of(variables, [&](const auto& entry) { return entry.first == home; }))
@@ -130,30 +158,39 @@ private:
         for (const auto& [name, pattern] : variables) {
             if (pattern.empty()) continue;
             const std::string value = absl::StrReplaceAll(pattern, {{"{prefix}", prefix}, {"{version}", version}});
-            text += fmt::format("setenv {} {}\n", name, tcl_word(value));
+            text += line(module_setenv, {name, value});
         }
         return text;
     }
 
     /// Its mark outlasts the module, and goes on to jobs, so the notice comes once.
-    static std::string absence_notice(const std::string& module, const Package& package) {
+    [[nodiscard]] std::string absence_notice(const std::string& module, const Package& package) const {
         const std::string notice = fmt::format(
             "gemello: {} only sets its variables here: the software itself is absent{}", module, advice_for(package));
+        const std::string mark = "GEMELLO_ABSENT_" + variable_stem(package.name);
+        if (lua_) {
+            return fmt::format(
+                "if mode() == \"load\" and not os.getenv(\"{0}\") then\n"
+                "    io.stderr:write({1})\n    setenv(\"{0}\", \"1\")\nend\n",
+                mark, lua_string(notice + '\n'));
+        }
         return fmt::format(
             "if {{[module-info mode load] && ![info exists ::env({0})]}} {{\n"
             "    puts stderr {1}\n    setenv {0} 1\n}}\n",
-            "GEMELLO_ABSENT_" + variable_stem(package.name), tcl_word(notice));
+            mark, tcl_word(notice));
     }
 
     const Modules& modules_;
     fs::path root_;
     std::string_view host_path_;
+    bool lua_;
 };
 
 }  // namespace
 
-std::vector<GeneratedFile> modulefiles_of(const Machine& machine, const fs::path& root, std::string_view host_path) {
-    return ModuleWriter(machine, root, host_path).files;
+std::vector<GeneratedFile> modulefiles_of(const Machine& machine, const fs::path& root, std::string_view host_path,
+                                          ModuleLanguage language) {
+    return ModuleWriter(machine, root, host_path, language).files;
 }
 
 }  // namespace gemello

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -15,10 +16,13 @@ struct GeneratedFile {
     bool executable = false;
 };
 
-/// A machine's modulefiles, in the Tcl that Lmod and Environment Modules both read, and the commands that they put on
+/// Lmod reads Tcl too, but its translation fails on a path with a blank or a quote, and garbles all that is not ASCII.
+enum class ModuleLanguage : std::uint8_t { tcl, lua };
+
+/// A machine's modulefiles, and the commands that they put on
 /// `PATH`. All lie under `root`, and `MODULEPATH` starts at `root/site`. The commands stand for programs on
 /// `host_path`.
 [[nodiscard]] std::vector<GeneratedFile> modulefiles_of(const Machine& machine, const std::filesystem::path& root,
-                                                        std::string_view host_path);
+                                                        std::string_view host_path, ModuleLanguage language);
 
 }  // namespace gemello

@@ -34,9 +34,9 @@ public:
         std::vector<QueuedJob> jobs;
         std::int64_t count = 0;
         while (const auto line = lines_.next()) {
-            if (line->find_first_not_of(" \t|,;\"`") == line->npos || adopt_header(*line) || line->starts_with('#'))
+            if (columns_.empty() && lines_.line() > most_title_lines + 1) break;
+            if (line->find_first_not_of(" \t|,;\"`") == line->npos || adopt_header(*line) || is_comment_row(*line))
                 continue;
-            if (columns_.empty() && lines_.line() > most_title_lines) break;
             if (columns_.empty() || line->starts_with("CLUSTER:")) continue;
             cut(*line);
             if (auto job = read_job()) count += jobs.emplace_back(std::move(*job)).count;
