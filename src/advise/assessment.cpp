@@ -72,6 +72,13 @@ void check_budget(Review& review, const Cost& cost) {
         .only_a_note_if(!cost.is_own_budget);
 }
 
+void check_extent(Review& review, const ShellScript& shell) {
+    if (shell.limit_passed.empty()) return;
+    review.findings.add(Fault::partly_checked, shell.end_of_reading,
+                        fmt::format("the rest is not checked, for it is past the limit of {}", shell.limit_passed),
+                        "move some of the commands to a script of their own");
+}
+
 ShellScript read_body(const ScriptFile& script, std::span<const std::string> variables) {
     return script.is_shell_script() ? read_shell_script(script.text(), variables) : ShellScript();
 }
@@ -104,6 +111,7 @@ Assessment assess(Examiner& examiner, const ScriptFile& script, const AssessOpti
         result.shell = read_body(script, batch_variables(job));
         if (!result.shell.commands.empty()) check_launches(review, result.shell, job);
     }
+    check_extent(review, result.shell);
     check_modules(review, result.shell);
     check_network(review, result.shell);
     check_storage(review, result.shell);

@@ -127,6 +127,8 @@ constexpr FaultType fault_table[] = {
     {overridden_directive, "overridden-directive", note, "A later directive or a variable overrides this one",
      "The last directive of an option counts. An `SBATCH_` variable overrides them all, and the command line overrides "
      "that."},
+    {partly_checked, "partly-checked", note, "The commands from here on are not checked",
+     "`check` reads up to 20,000 commands, 200,000 words and 64 levels of nesting. `sbatch` has no such limits."},
     {unknown_code, "unknown-code", note, "A `gemello: ignore` comment names no finding",
      "`gemello explain` lists the codes."},
     {related, "related", note, "Another line that has a part in the finding before it",

@@ -60,6 +60,7 @@ enum class Fault : std::uint8_t {
     cheaper_partition,
     default_time,
     overridden_directive,
+    partly_checked,
     unknown_code,
     related,
 };

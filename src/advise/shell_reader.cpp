@@ -8,7 +8,9 @@ namespace gemello {
 namespace {
 
 /// The script is malformed, or past a limit.
-struct Unreadable {};
+struct Unreadable {
+    std::string_view limit;
+};
 
 /// A word before it is cut at the blanks that unquoted variables have brought, which `field_break` marks.
 struct RawWord : ShellWord {
@@ -26,8 +28,10 @@ public:
     ShellScript read() && {
         try {
             read_commands(0);
-        } catch (const Unreadable&) {
+        } catch (const Unreadable& cause) {
             script_.complete = false;
+            script_.limit_passed = cause.limit;
+            script_.end_of_reading = {at_ - std::min<std::size_t>(at_, 1), at_};
         }
         return std::move(script_);
     }
@@ -207,7 +211,7 @@ private:
 
     void open(Kind kind, Pending& pending) {
         constexpr std::size_t deepest = 64;
-        if (blocks_.size() == deepest) throw Unreadable();
+        if (blocks_.size() == deepest) throw Unreadable{"64 levels of nesting"};
         if (std::exchange(pending.defines_function, false)) kind = Kind::function;
         const bool always =
             kind == Kind::group || kind == Kind::subshell || kind == Kind::loop || kind == Kind::capture;
@@ -250,7 +254,7 @@ private:
         for (RawWord& word : std::exchange(pending.words, {})) add_word(command, std::move(word));
         // A subshell's variables end with it, and a loop's change as it goes round.
         const bool fleeting = is_in(Kind::subshell) || is_in(Kind::loop) || command.captured;
-        if (++commands_ > ShellScript::most_commands) throw Unreadable();
+        if (++commands_ > ShellScript::most_commands) throw Unreadable{"20,000 commands"};
         if (command.words.empty()) {
             for (ShellSetting& setting : command.own_settings)
                 variables_.assign(std::move(setting), command.guarded || fleeting);
@@ -336,7 +340,8 @@ private:
             }
         }
         word.span.end = at_;
-        if (word.span.end == word.span.begin || ++words_ > 10 * ShellScript::most_commands) throw Unreadable();
+        if (word.span.end == word.span.begin) throw Unreadable();
+        if (++words_ > 10 * ShellScript::most_commands) throw Unreadable{"200,000 words"};
         return word;
     }
 

@@ -69,6 +69,8 @@ struct ShellScript {
     std::vector<Span> comments;
     std::vector<ShellWord> unset_uses;  ///< Of `SLURM_` variables that nothing has set; the text is the name.
     bool complete = true;               ///< Otherwise it was too long, too deep or malformed, and this is its start.
+    std::string_view limit_passed;      ///< Such as `64 levels of nesting`, if that is why.
+    Span end_of_reading;
 
     /// The variable as the command's program sees it; null if it does not.
     [[nodiscard]] const ShellSetting* seen_by(const ShellCommand& command, std::string_view name) const;

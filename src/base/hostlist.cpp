@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/line_reader.h"
 #include "base/text.h"
 
 namespace gemello {
@@ -14,17 +15,35 @@ constexpr std::size_t max_name_length = 255;
 constexpr std::size_t max_digits = 18;
 
 Error malformed(std::string_view text, std::string_view cause) {
-    return Error(fmt::format("bad host list \"{:.80}\": {}", text, cause));
+    return Error(fmt::format("bad host list \"{:.80}\": {}", legible(text.substr(0, 320)), cause));
 }
 
-Error too_many(std::string_view text) {
-    return malformed(text, fmt::format("it has more than {} names", with_commas(max_hostlist_names)));
+/// Numbers between brackets, padded like the low end.
+struct HostRange {
+    std::uint64_t low;
+    std::uint64_t high;
+    std::size_t width;
+};
+
+/// Text, and the brackets that follow it, if any do.
+struct HostPart {
+    std::string_view text;
+    std::vector<HostRange> ranges;
+};
+
+/// Such as `c[1-2]d[1-2]`.
+struct HostPattern {
+    std::vector<HostPart> parts;
+    std::size_t count = 1;  ///< At most one past the limit.
+};
+
+std::size_t capped_count(std::uint64_t count) {
+    return std::min(count, max_hostlist_names + 1);
 }
 
-/// The numbers between one pair of brackets, padded like the low end of their range.
-std::vector<std::string> expand_ranges(std::string_view ranges, std::string_view pattern, std::size_t room) {
-    std::vector<std::string> numbers;
-    for (const std::string_view range : split(ranges, ',')) {
+std::vector<HostRange> read_host_ranges(std::string_view text, std::string_view pattern) {
+    std::vector<HostRange> ranges;
+    for (const std::string_view range : split(text, ',')) {
         const std::size_t dash = range.find('-');
         const std::string_view first = range.substr(0, dash);
         const auto low = parse_number<std::uint64_t>(first);
@@ -32,52 +51,56 @@ std::vector<std::string> expand_ranges(std::string_view ranges, std::string_view
         if (!low || !high || *high < *low || first.size() > max_digits) {
             throw malformed(pattern, fmt::format("\"{:.40}\" is not a range of numbers", range));
         }
-        if (*high - *low >= room - numbers.size()) throw too_many(pattern);
-        if (numbers.empty()) numbers.reserve(*high - *low + 1);
-        for (auto number = *low; number <= *high; ++number) {
-            const fmt::format_int digits(number);
-            numbers.emplace_back(first.size() - std::min(first.size(), digits.size()), '0')
-                .append(digits.data(), digits.size());
-        }
+        ranges.push_back({*low, *high, first.size()});
     }
-    if (numbers.empty()) throw malformed(pattern, "its brackets are empty");
-    return numbers;
+    if (ranges.empty()) throw malformed(pattern, "its brackets are empty");
+    return ranges;
 }
 
-/// Appends the names of one pattern, such as `c[1-2]d[1-2]`.
-void expand_pattern(std::string_view pattern, std::vector<std::string>& names) {
-    const std::size_t room = max_hostlist_names - names.size();
-    if (room == 0) throw too_many(pattern);
-    std::vector<std::string> stems{""};
-    for (std::string_view rest = pattern; !rest.empty();) {
-        std::vector<std::string> endings;
-        if (rest.front() == '[') {
+HostPattern read_host_pattern(std::string_view text) {
+    HostPattern pattern;
+    std::size_t longest = 0;
+    for (std::string_view rest = text; !rest.empty();) {
+        HostPart& part = pattern.parts.emplace_back(HostPart{rest.substr(0, rest.find('['))});
+        if (part.text.find(']') != std::string_view::npos) throw malformed(text, "a bracket is not opened");
+        rest.remove_prefix(part.text.size());
+        std::size_t widest = 0;
+        if (!rest.empty()) {
             const std::size_t close = rest.find(']');
-            if (close == std::string_view::npos) throw malformed(pattern, "a bracket is not closed");
-            endings = expand_ranges(rest.substr(1, close - 1), pattern, room / stems.size());
+            if (close == std::string_view::npos) throw malformed(text, "a bracket is not closed");
+            part.ranges = read_host_ranges(rest.substr(1, close - 1), text);
             rest.remove_prefix(close + 1);
-        } else {
-            endings.emplace_back(rest.substr(0, rest.find('[')));
-            if (endings[0].find(']') != std::string::npos) throw malformed(pattern, "a bracket is not opened");
-            rest.remove_prefix(endings[0].size());
+            std::size_t numbers = 0;
+            for (const HostRange& range : part.ranges) {
+                numbers = capped_count(numbers + capped_count(range.high - range.low) + 1);
+                widest = std::max({widest, range.width, fmt::format_int(range.high).size()});
+            }
+            pattern.count = capped_count(pattern.count * numbers);
         }
-        if (stems.back().size() + endings.back().size() > max_name_length) {
-            throw malformed(pattern, fmt::format("a name is longer than {} characters", max_name_length));
-        }
-        std::vector<std::string> longer;
-        longer.reserve(stems.size() * endings.size());
-        for (const std::string& stem : stems) {
-            for (const std::string& ending : endings) longer.push_back(stem + ending);
-        }
-        stems = std::move(longer);
+        longest += part.text.size() + widest;
+        if (longest > max_name_length)
+            throw malformed(text, fmt::format("a name is longer than {} characters", max_name_length));
     }
-    names.insert(names.end(), std::move_iterator(stems.begin()), std::move_iterator(stems.end()));
+    return pattern;
 }
 
-}  // namespace
+/// Appends the names that start with `stem` and go on as `parts` do.
+void expand_host_parts(std::span<const HostPart> parts, std::string& stem, std::vector<std::string>& names) {
+    if (parts.empty()) return names.push_back(stem);
+    const std::size_t size = stem.append(parts.front().text).size();
+    if (parts.front().ranges.empty()) names.push_back(stem);
+    for (const auto& [low, high, width] : parts.front().ranges) {
+        for (auto number = low; number <= high; ++number) {
+            const fmt::format_int digits(number);
+            stem.resize(size);
+            stem.append(width - std::min(width, digits.size()), '0').append(digits.data(), digits.size());
+            expand_host_parts(parts.subspan(1), stem, names);
+        }
+    }
+}
 
-std::vector<std::string> expand_hostlist(std::string_view hostlist) {
-    std::vector<std::string> names;
+template <class Visit>
+void each_host_pattern(std::string_view hostlist, Visit visit) {
     bool bracketed = false;
     std::size_t start = 0;
     for (std::size_t at = 0; at <= hostlist.size(); ++at) {
@@ -85,10 +108,40 @@ std::vector<std::string> expand_hostlist(std::string_view hostlist) {
         const char c = last ? ',' : hostlist[at];
         if (c == '[' || c == ']') bracketed = c == '[';
         if (!last && (bracketed || (c != ',' && c != ' ' && c != '\t' && c != '\n'))) continue;
-        if (at > start) expand_pattern(hostlist.substr(start, at - start), names);
+        if (at > start) visit(read_host_pattern(hostlist.substr(start, at - start)));
         start = at + 1;
     }
+}
+
+}  // namespace
+
+std::size_t count_hostlist(std::string_view hostlist) {
+    std::size_t count = 0;
+    each_host_pattern(hostlist, [&](const HostPattern& pattern) { count += pattern.count; });
+    return count;
+}
+
+std::vector<std::string> expand_hostlist(std::string_view hostlist) {
+    std::vector<std::string> names;
+    std::string stem;
+    each_host_pattern(hostlist, [&](const HostPattern& pattern) {
+        if (names.size() + pattern.count > max_hostlist_names)
+            throw malformed(hostlist, fmt::format("it has more than {} names", with_commas(max_hostlist_names)));
+        if (names.empty()) names.reserve(pattern.count);
+        stem.clear();
+        expand_host_parts(pattern.parts, stem, names);
+    });
     return names;
+}
+
+std::string read_hostlist_file(const std::string& path) {
+    std::string text;
+    for (LineReader lines(path); const auto line = lines.next();) {
+        if (text.size() + line->size() >= max_hostlist_file_bytes)
+            throw lines.error("a file of hosts can have at most 64 MiB");
+        text.append(*line).push_back('\n');
+    }
+    return text;
 }
 
 HostName::HostName(std::string_view name) : prefix(name) {

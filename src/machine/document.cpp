@@ -14,6 +14,7 @@ namespace gemello {
 namespace {
 
 constexpr std::size_t max_line_bytes = 1 << 20;
+constexpr std::size_t max_values = 2'000'000;
 
 Error too_deep(const Place& place) {
     return place.error(fmt::format("more than {} levels of nesting", max_nesting));
@@ -48,19 +49,29 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
     return text.size();
 }
 
-/// toml++ recurses once for each part of a dotted key, without a limit, so depth is bounded before it parses.
-void check_nesting(std::string_view text, const Place& place) {
-    std::size_t brackets = 0;
+/// toml++ recurses once for each part of a dotted key, without a limit, and takes some 300 bytes for each value. So
+/// both are bounded before it parses.
+void check_structure(std::string_view text, const Place& place) {
+    std::string brackets;
     std::size_t dots = 0;
+    std::size_t values = 0;
+    bool in_key = true;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
         if (c == '#') at = std::min(text.find('\n', at), text.size()) - 1;
         if (c == '"' || c == '\'') at = end_of_string(text, at);
-        if (c == '[' || c == '{') ++brackets;
-        if ((c == ']' || c == '}') && brackets > 0) --brackets;
+        if (c == '[' || c == '{') brackets += c;
+        if ((c == ']' || c == '}') && !brackets.empty()) brackets.pop_back();
         if (c == '.') ++dots;
         if (c == ',' || c == '=' || c == '\n') dots = 0;
-        if (std::max(brackets, dots) > max_nesting) throw too_deep(at_offset(place, text, at));
+        if (c == '=' || c == ',' || c == '{' || c == '\n')
+            in_key = c != '=' && (brackets.empty() || brackets.back() == '{');
+        if (c == '=' || c == '[' || (c == '.' && in_key) || (c == ',' && !in_key)) ++values;
+        if (std::max(brackets.size(), dots) > max_nesting) throw too_deep(at_offset(place, text, at));
+        if (values > max_values) {
+            throw at_offset(place, text, at)
+                .error(fmt::format("a file can have at most {} keys and items of lists", with_commas(max_values)));
+        }
     }
 }
 
@@ -90,6 +101,7 @@ Value convert(const toml::node& node, Place place, std::size_t depth) {
         }
     } else if (const auto* array = node.as_array()) {
         value.kind = Value::Kind::list;
+        value.items.reserve(array->size());
         for (const toml::node& item : *array) value.items.push_back(convert(item, place, depth + 1));
     } else {
         value.kind = Value::Kind::scalar;
@@ -99,8 +111,10 @@ Value convert(const toml::node& node, Place place, std::size_t depth) {
 }
 
 Value parse_toml(std::string_view text, Place place) {
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+        throw place.error("the text is in UTF-16; save it as UTF-8");
     check_size(text, place);
-    check_nesting(text, place);
+    check_structure(text, place);
     try {
         return convert(toml::parse(text), place, 0);
     } catch (const toml::parse_error& error) {
@@ -145,8 +159,12 @@ Error Place::error(std::string_view cause) const {
 }
 
 const Value* Value::find(std::string_view name) const {
-    const auto found = std::ranges::find(items, name, &Value::key);
-    return found == items.end() ? nullptr : &*found;
+    // A large table is read in its own order, so the search starts where the last one ended.
+    for (std::size_t passed = 0; passed < items.size(); ++passed, ++last_found) {
+        if (last_found >= items.size()) last_found = 0;
+        if (items[last_found].key == name) return &items[last_found];
+    }
+    return nullptr;
 }
 
 Value* Value::find(std::string_view name) {
@@ -222,7 +240,7 @@ std::string dotted(std::string_view path, std::string_view key) {
 
 std::string unknown(std::string_view noun, std::string_view word, std::span<const std::string> known) {
     constexpr std::size_t most_listed = 24;
-    std::string cause = fmt::format("unknown {} \"{:.80}\"", noun, word);
+    std::string cause = fmt::format("unknown {} \"{:.80}\"", noun, legible(word));
     if (const auto meant = nearest(word, known)) return fmt::format("{}; did you mean \"{}\"?", cause, *meant);
     if (known.empty() || known.size() > most_listed) return cause;
     return fmt::format("{} (known: {})", cause, join(known, ", "));

@@ -47,6 +47,7 @@ struct Value {
     bool implied = false;    ///< The file lacks it, and an override's dotted key passes through it or ends at it.
     bool removed = false;    ///< By an override with no value.
     bool site_only = false;  ///< A strict machine lacks it.
+    mutable std::uint32_t last_found = 0;  ///< Of `items`, by `find`.
 
     [[nodiscard]] const Value* find(std::string_view name) const;
     [[nodiscard]] Value* find(std::string_view name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/hostlist.h"
 #include "base/text.h"
@@ -201,11 +202,12 @@ void read_shown_gres(Section& section, std::string& gres) {
 
 std::vector<std::string> read_features(Section& section) {
     std::vector<std::string> features = section.words("features");
+    std::set<std::string_view> seen;
     for (const std::string& feature : features) {
         if (!is_valid_feature(feature))
             throw section.error("features",
                                 fmt::format(R"("{:.80}" is not a name that --constraint can take)", feature));
-        if (std::ranges::count(features, feature) > 1)
+        if (!seen.insert(feature).second)
             throw section.error("features", fmt::format(R"("{}" is listed twice)", feature));
     }
     return features;

@@ -159,8 +159,10 @@ std::vector<Section> Section::entries(std::string_view noun, std::string_view gi
 }
 
 void Section::finish(std::initializer_list<std::string_view> required) const {
+    std::vector<std::string_view> sorted = known_;
+    std::ranges::sort(sorted);
     for (const Value& item : table_->items) {
-        if (std::ranges::find(known_, item.key) != known_.end()) continue;
+        if (std::ranges::binary_search(sorted, std::string_view(item.key))) continue;
         const std::vector<std::string> known(known_.begin(), known_.end());
         std::vector<std::string> likely = known;
         likely.insert(likely.end(), {"source", "assumed", "site_only"});

@@ -1,7 +1,13 @@
 #include "replay/settings_file.h"
 
+#include <fmt/core.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/error.h"
+#include "machine/document.h"
 
 namespace gemello {
 
@@ -29,7 +35,13 @@ ReplaySettings settings_from(const nlohmann::ordered_json& json) {
 nlohmann::ordered_json read_json_file(const std::filesystem::path& path) {
     std::error_code missing;
     if (!std::filesystem::is_regular_file(path, missing)) return {};
-    auto json = nlohmann::ordered_json::parse(std::ifstream(path), nullptr, false);
+    // Copying a value recurses once for each of its levels.
+    const auto check_depth = [&](int depth, nlohmann::ordered_json::parse_event_t, const nlohmann::ordered_json&) {
+        if (std::cmp_greater(depth, max_nesting))
+            throw Error(path.string(), 0, fmt::format("more than {} levels of nesting", max_nesting));
+        return true;
+    };
+    auto json = nlohmann::ordered_json::parse(std::ifstream(path), check_depth, false);
     return json.is_discarded() ? nlohmann::ordered_json() : std::move(json);
 }
 

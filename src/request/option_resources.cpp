@@ -1,10 +1,10 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <limits>
 
 #include "base/hostlist.h"
@@ -67,12 +67,14 @@ void show_tres(std::string& shown, std::string_view prefix, std::string_view ite
 
 std::string checked_hostlist(const Setting& setting, std::string hostlist) {
     std::ranges::replace(hostlist, ' ', ',');
+    std::size_t count = 0;
     try {
-        static_cast<void>(expand_hostlist(hostlist));
+        count = count_hostlist(hostlist);
     } catch (const Error&) {
         foresee(setting.to, Refusal::Code::invalid_node_name);
         hostlist.clear();
     }
+    if (count > max_hostlist_names) throw SlurmError(fmt::format("--{} names more than 1,000,000 nodes", setting.name));
     return hostlist;
 }
 
@@ -87,20 +89,29 @@ std::int32_t node_number(std::string_view text) {
 }  // namespace
 
 std::string read_host_file(const std::string& path) {
-    std::ifstream file(path);
-    if (!file) {
+    if (access(path.c_str(), R_OK) != 0) {
         throw SlurmError(fmt::format("slurm_allocate_resources error opening file {}, {}", path, std::strerror(errno)));
     }
-    std::vector<std::string> names;
-    for (std::string line; std::getline(file, line);) {
-        const std::string_view entry = trim(std::string_view(line).substr(0, line.find('#')));
+    std::string text;
+    try {
+        text = read_hostlist_file(path);
+    } catch (const Error& error) {
+        throw SlurmError(error.what());
+    }
+    std::string names;
+    std::size_t count = 0;
+    for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+        const std::string_view entry = trim(rest.substr(0, rest.find_first_of("#\n")));
         if (entry.empty()) continue;
         const std::size_t star = entry.rfind('*');
         const auto repeats = star == entry.npos ? 1 : parse_number<std::uint32_t>(entry.substr(star + 1)).value_or(1);
-        if (names.size() + repeats > max_hostlist_names) throw SlurmError(path + " names more than 1,000,000 nodes");
-        names.insert(names.end(), repeats, std::string(entry.substr(0, star)));
+        const std::string_view name = entry.substr(0, star);
+        if ((count += repeats) > max_hostlist_names) throw SlurmError(path + " names more than 1,000,000 nodes");
+        if (names.size() + repeats * (name.size() + 1) > max_hostlist_file_bytes)
+            throw SlurmError(path + " has more than 64 MiB of names, with their repeats");
+        for (std::uint32_t done = 0; done < repeats; ++done) names.append(names.empty() ? "" : ",").append(name);
     }
-    return join(names, ",");
+    return names;
 }
 
 std::string node_list(const Setting& setting) {

@@ -207,6 +207,7 @@ std::vector<std::string> changed_list(std::vector<std::string> list, const SiteS
         if (name.starts_with('+') || name.starts_with('-')) name.erase(0, 1);
         if (removes) std::erase(list, name);
         if (!removes && !name.empty() && std::ranges::count(list, name) == 0) list.push_back(name);
+        if (list.size() > 10'000) throw change.bad("a list of at most 10,000 names");
     }
     return list;
 }

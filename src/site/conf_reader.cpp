@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t max_site_file_bytes = 256 << 20;
+constexpr std::size_t max_site_file_lines = 4'000'000;
 constexpr std::size_t max_includes = 10'000;
 constexpr std::string_view conf_blanks = " \t\r\v\f";
 
@@ -106,6 +107,8 @@ std::vector<SiteLine> read_site_lines(const fs::path& path, std::size_t most) {
         if (!continued) {
             if (trim(bare).empty()) continue;
             if (lines.size() == most) break;
+            if (lines.size() == max_site_file_lines)
+                throw reader.error("a file of a site's configuration can have at most 4,000,000 lines of settings");
             lines.push_back({"", {path.string(), reader.line()}});
         }
         continued = trim(bare).ends_with('\\');
@@ -166,16 +169,20 @@ void ConfReader::read(const std::vector<SiteLine>& lines, const Statement& add) 
 }
 
 void ConfReader::add_statement(std::vector<SiteSetting> settings) {
-    const auto add_record = [&](std::vector<SiteRecord>& records, SiteRecord& defaults) {
-        SiteRecord record = record_of(std::move(settings), defaults);
-        (record.head.says("DEFAULT") ? defaults : records.emplace_back()) = std::move(record);
+    std::span<SiteSetting> rest = settings;
+    const auto record = [&](const SiteRecord& defaults = {}) {
+        return record_of({std::move_iterator(rest.begin()), std::move_iterator(rest.end())}, defaults);
     };
-    for (; !settings.empty(); settings.erase(settings.begin())) {
-        const SiteSetting& first = settings.front();
+    const auto add_record = [&](std::vector<SiteRecord>& records, SiteRecord& defaults) {
+        SiteRecord whole = record(defaults);
+        (whole.head.says("DEFAULT") ? defaults : records.emplace_back()) = std::move(whole);
+    };
+    for (; !rest.empty(); rest = rest.subspan(1)) {
+        const SiteSetting& first = rest.front();
         if (first.is("NodeName")) return add_record(config_.nodes, default_node_);
         if (first.is("PartitionName")) return add_record(config_.partitions, default_partition_);
-        if (first.is("NodeSet")) return config_.node_sets.push_back(record_of(std::move(settings)));
-        if (first.is("DownNodes")) return config_.down_nodes.push_back(record_of(std::move(settings)));
+        if (first.is("NodeSet")) return config_.node_sets.push_back(record());
+        if (first.is("DownNodes")) return config_.down_nodes.push_back(record());
         if (first.is("FrontendName")) return config_.notes.harmless(first);
         if (first.is("SlurmctldHost")) {
             config_.notes.harmless(first);

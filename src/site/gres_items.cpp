@@ -17,9 +17,11 @@ std::string GresItem::text() const {
 }
 
 std::vector<GresItem> parse_gres_items(std::string_view text) {
-    std::string bare(text);
-    for (std::size_t open = 0; (open = bare.find('(')) != std::string::npos;)
-        bare.erase(open, std::min(bare.find(')', open), bare.size()) - open + 1);
+    std::string bare;
+    for (bool inside = false; const char letter : text) {
+        if (!inside && letter != '(') bare += letter;
+        inside = inside ? letter != ')' : letter == '(';
+    }
     std::vector<GresItem> items;
     for (const std::string_view written : split(bare, ',')) {
         std::vector<std::string_view> parts = split(trim(written), ':');

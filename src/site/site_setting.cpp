@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/hostlist.h"
 #include "base/text.h"
@@ -63,9 +64,10 @@ Seconds SiteSetting::whole_minutes() const {
 
 std::vector<std::string> SiteSetting::list() const {
     std::vector<std::string> items;
+    std::set<std::string_view> seen;
     for (const std::string_view part : split(value, ',')) {
         const std::string_view item = trim(part);
-        if (!item.empty() && std::ranges::count(items, item) == 0) items.emplace_back(item);
+        if (!item.empty() && seen.insert(item).second) items.emplace_back(item);
     }
     return items;
 }
@@ -83,7 +85,10 @@ std::vector<std::string> SiteSetting::hosts() const {
 }
 
 void SiteRecord::set(SiteSetting setting) {
+    constexpr std::size_t most_keys = 1000;
     take(setting.key);
+    if (settings.size() >= most_keys)
+        throw setting.origin.error(fmt::format("more than {} different keys", with_commas(most_keys)));
     settings.push_back(std::move(setting));
 }
 

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "slurm/sacctmgr_words.h"
+#include "slurm/typed_line.h"
 
 namespace gemello {
 namespace {
@@ -110,9 +111,9 @@ std::optional<std::vector<std::string>> read_sacctmgr_line() {
     print("sacctmgr: ");
     std::fflush(stdout);
     std::vector<std::string> words(1);
-    std::string line;
-    char letter = 0;
-    for (char quote = 0; read(STDIN_FILENO, &letter, 1) == 1 && letter != '\n'; line += letter) {
+    const auto typed = read_typed_line();
+    const TypedLine line = typed.value_or(TypedLine());
+    for (char quote = 0; const char letter : line.text) {
         if (quote != 0 ? letter == quote : letter == '"' || letter == '\'') {
             quote = quote != 0 ? '\0' : letter;
         } else if (quote == 0 && (letter == ' ' || letter == '\t' || letter == '\r')) {
@@ -121,9 +122,9 @@ std::optional<std::vector<std::string>> read_sacctmgr_line() {
             words.back() += letter;
         }
     }
-    if (isatty(STDIN_FILENO) == 0 || letter != '\n') print(line + '\n');
+    if (isatty(STDIN_FILENO) == 0 || !line.ended) print(line.text + '\n');
     std::erase(words, "");
-    return letter == 0 ? std::nullopt : std::optional(words);
+    return typed ? std::optional(words) : std::nullopt;
 }
 
 int converse_about_accounts(const QueryOptions& options) {

@@ -1,4 +1,5 @@
 #include "slurm/sacctmgr_words.h"
+#include "slurm/typed_line.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -249,8 +250,7 @@ bool confirm(const QueryOptions& options, std::string_view question) {
         print("timeout\n");
         return false;
     }
-    std::string answer;
-    for (char letter = 0; read(STDIN_FILENO, &letter, 1) == 1 && letter != '\n';) answer += letter;
+    const std::string answer = read_typed_line().value_or(TypedLine()).text;
     if (isatty(STDIN_FILENO) == 0) print("\n");
     return to_lower(trim(answer)).starts_with('y');
 }

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <fstream>
-#include <iostream>
 #include <iterator>
 #include <map>
 #include <set>
@@ -17,6 +15,7 @@
 #include "request/notation.h"
 #include "slurm/cluster.h"
 #include "slurm/job_view.h"
+#include "slurm/typed_line.h"
 
 namespace gemello {
 namespace {
@@ -73,12 +72,7 @@ Signal signal_of(const QueryOptions& options) {
 }
 
 std::vector<std::string> sorted_hosts(std::string list) {
-    if (list.find('/') != std::string::npos) {
-        std::ifstream file(list);
-        if (!file) throw system_error("cannot open " + list);
-        list.assign(std::istreambuf_iterator<char>(file), {});
-        std::ranges::replace(list, '\n', ',');
-    }
+    if (list.find('/') != std::string::npos) list = read_hostlist_file(list);
     auto hosts = expand_hostlist(list);
     std::ranges::sort(hosts);
     return hosts;
@@ -146,12 +140,13 @@ private:
 
     [[nodiscard]] bool confirmed(std::string_view kind, const std::string& label, const JobView& view) const {
         if (!options_.has("interactive")) return true;
-        for (std::string answer;;) {
+        for (;;) {
             print(fmt::format("Cancel {}_id={} name={} partition={} [y/n]? ", kind, label, view.request().name,
                               view.partition()));
             std::fflush(stdout);
-            if (!std::getline(std::cin, answer)) return false;
-            answer = to_lower(trim(answer));
+            const auto line = read_typed_line();
+            if (!line) return false;
+            const std::string answer = to_lower(trim(line->text));
             if (answer.starts_with('y') || answer.starts_with('n')) return answer.starts_with('y');
         }
     }

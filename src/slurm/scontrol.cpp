@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
-#include <iostream>
 
 #include "base/ids.h"
 #include "base/text.h"
@@ -12,6 +11,7 @@
 #include "slurm/scontrol_change.h"
 #include "slurm/scontrol_records.h"
 #include "slurm/scontrol_show.h"
+#include "slurm/typed_line.h"
 
 namespace gemello {
 namespace {
@@ -28,11 +28,11 @@ Without a command, it reads commands from standard input.
   listpids [JOB[.STEP]] [NODE] | pidinfo PID | completing | ping | version)";
 
 constexpr QueryOption scontrol_options[] = {
-    {{"all", 'a', "", "no effect: no partition is hidden"}},
+    {{"all", 'a', "", "no effect: hidden partitions are always listed"}},
     {{"details", 'd', "", "more of each job or node"}},
     {{"federation", 0, "", "no effect: the twin is in no federation"}},
     {{"future", 'F', "", "no effect: no node is in the state FUTURE"}},
-    {{"hide", 0, "", "no effect: no partition is hidden"}},
+    {{"hide", 0, "", "no effect: hidden partitions are always listed"}},
     {{"oneliner", 'o', "", "a line for each record"}},
     {{"quiet", 'Q', "", "say nothing of what is not found"}},
     {{"sibling", 0, "", "no effect: the twin is in no federation"}},
@@ -193,10 +193,12 @@ int ControlSession::run(Words words) {
 
 int ControlSession::converse() {
     int status = 0;
-    for (std::string line; !finished;) {
+    while (!finished) {
         print("scontrol: ");
         std::fflush(stdout);
-        if (!std::getline(std::cin, line)) break;
+        const auto typed = read_typed_line();
+        if (!typed) break;
+        const std::string& line = typed->text;
         // Slurm's line editor echoes what a terminal would have shown.
         if (isatty(STDIN_FILENO) == 0) print(line + '\n');
         try {

@@ -1,9 +1,9 @@
 #include "slurm/scontrol_show.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <iterator>
 
 #include "base/hostlist.h"
@@ -191,9 +191,8 @@ int show_hostlist(const Showing& show) {
     if (show.which.empty()) return show.failure("invalid encode argument");
     std::string list = show.which;
     if (list.starts_with('/')) {
-        std::ifstream file(list);
-        if (!file) return show.failure("Can not open " + list);
-        list.assign(std::istreambuf_iterator<char>(file), {});
+        if (access(list.c_str(), R_OK) != 0) return show.failure("Can not open " + list);
+        list = read_hostlist_file(list);
     }
     auto names = typed_hosts(list);
     if (Sorted) std::ranges::sort(names, in_hostlist_order);
