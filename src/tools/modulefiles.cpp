@@ -65,7 +65,7 @@ public:
         add_modules(root_ / "site", modules_.available);
         for (const ModuleProfile& profile : modules_.profiles) add_profile(profile);
         // Lmod loads one version of a name at a time, but takes the files beside a subfolder for names.
-        if (!modules_.profiles.empty()) add_modulefile(root_ / "site/profile/any/.hidden", "");
+        if (!modules_.profiles.empty()) add_modulefile(root_ / "site/profile/any/.hidden", "\n");
     }
 
     std::vector<GeneratedFile> files;
