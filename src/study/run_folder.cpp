@@ -75,7 +75,7 @@ void read_job_log(const fs::path& run, const std::function<void(const LoggedJob&
             throw lines.error(fmt::format("the header has {} columns, but this row has {}", width, cells.size()));
         LoggedJob job;
         auto place = places.begin();
-        for (const auto& column : text_columns) job.*column.second = cells[*place++];
+        for (const auto& column : text_columns) job.*column.second = original_text(cells[*place++]);
         for (const auto& [name, member] : number_columns) {
             const std::string_view cell = trim(cells[*place++]);
             const auto number = parse_number(cell);

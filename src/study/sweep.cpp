@@ -11,7 +11,6 @@
 #include "base/fd.h"
 #include "base/output_file.h"
 #include "base/text.h"
-#include "replay/report.h"
 #include "study/sweep_plan.h"
 
 namespace gemello {
@@ -45,10 +44,6 @@ ReplayResult sweep(const SweepOptions& options) {
     if (runs.size() < plan.size())
         fmt::print(stderr, "Found {} of {} done.\n", plan.size() - runs.size(), counted(std::ssize(plan), "run"));
     if (!runs.empty()) {
-        std::error_code missing;
-        // They would pass for this sweep's if it were killed.
-        for (const char* name : {"sweep.json", "sweep.csv", "runs.csv", report_file_name})
-            std::filesystem::remove(out / name, missing);
         on_slurm ? make_on_slurm(plan, runs, out, options) : make_here(plan, runs, out, options.at_once);
         remove_drafts(out);
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <list>
 
 #include "base/csv.h"
 #include "base/json.h"
@@ -173,12 +174,15 @@ ReplayResult gather_results(const SweepPlan& plan, const std::filesystem::path& 
     const SweepResults results(plan, out);
     const Json json = results.json();
     ReplayResult result{json_text(json), results.table()};
+    std::list<OutputFile> files;
+    std::vector<OutputFile*> written;
     for (const auto& [name, text] : {std::pair("runs.csv", results.runs_csv()),
                                      {"sweep.csv", results.points_csv()},
                                      {report_file_name, sweep_report(plan, out, json)},
                                      {"sweep.json", result.json}}) {
-        write_whole(out / name, text);
+        written.emplace_back(&files.emplace_back(out / name))->write(text);
     }
+    OutputFile::commit_together(written);
     return result;
 }
 
