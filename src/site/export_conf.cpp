@@ -172,11 +172,10 @@ std::string partition_line(const Machine& machine, const Partition& partition) {
     if (partition.preempt_mode)
         settings.emplace_back("PreemptMode", preempt_mode_text(machine, partition.preempt_mode));
     if (partition.qos) settings.emplace_back("QOS", to_lower(machine.qos[*partition.qos].name));
-    // Slurm reads only one of an Allow list and a Deny list.
-    std::vector<QosId> allowed = partition.allow_qos;
-    std::erase_if(allowed, [&](QosId id) { return std::ranges::count(partition.deny_qos, id) > 0; });
-    add_list(allowed.empty() ? "DenyQos" : "AllowQos",
-             names_of(allowed.empty() ? partition.deny_qos : allowed, machine.qos), settings);
+    // In Slurm, as in admission, an Allow list makes the Deny list void.
+    const bool allows_some = !partition.allow_qos.empty();
+    add_list(allows_some ? "AllowQos" : "DenyQos",
+             names_of(allows_some ? partition.allow_qos : partition.deny_qos, machine.qos), settings);
     add_list("AllowAccounts", partition.allow_accounts, settings);
     add_list("DenyAccounts", partition.deny_accounts, settings);
     add_list("AllowGroups", partition.allow_groups, settings);
