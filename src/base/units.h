@@ -23,7 +23,7 @@ namespace gemello {
 /// For a dividend that is not negative and a positive divisor.
 template <class T>
 [[nodiscard]] constexpr T divide_rounding_up(T dividend, T divisor) {
-    return (dividend + divisor - 1) / divisor;
+    return dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
 }
 
 }  // namespace gemello

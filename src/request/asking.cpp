@@ -141,7 +141,8 @@ private:
         } else if (asked_.cpus_per_task > 1) {
             // Slurm adds a node for a remainder even when its least count has room for it.
             const std::int32_t each = std::max(capped_product(cpus / asked_.cpus_per_task, 1), 1);
-            asked_.nodes = std::max(nodes_, tasks_ / each) + (tasks_ % each > 0 ? 1 : 0);
+            asked_.nodes =
+                capped_product(std::int64_t{std::max(nodes_, tasks_ / each)} + (tasks_ % each > 0 ? 1 : 0), 1);
         } else {
             const std::int64_t each = given_.tasks_per_core > 0 ? cores * given_.tasks_per_core : cpus;
             asked_.nodes = std::max(nodes_, parts(tasks_, each));
