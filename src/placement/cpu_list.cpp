@@ -54,12 +54,6 @@ std::vector<std::int32_t> device_numbers_of(std::uint64_t devices) {
     return numbers;
 }
 
-CpuList common_cpus(const CpuList& a, const CpuList& b) {
-    CpuList cpus;
-    std::ranges::set_intersection(a, b, std::back_inserter(cpus));
-    return cpus;
-}
-
 CpuList cpus_without(const CpuList& all, const CpuList& left_out) {
     CpuList cpus;
     std::ranges::set_difference(all, left_out, std::back_inserter(cpus));

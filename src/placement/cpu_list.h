@@ -21,7 +21,6 @@ namespace gemello {
 /// The GPUs of a set whose bit N is GPU N.
 [[nodiscard]] std::vector<std::int32_t> device_numbers_of(std::uint64_t devices);
 
-[[nodiscard]] CpuList common_cpus(const CpuList& a, const CpuList& b);
 [[nodiscard]] CpuList cpus_without(const CpuList& all, const CpuList& left_out);
 
 /// What `place_of` gives for the CPUs, such as their sockets: ascending, and each once.

@@ -34,8 +34,8 @@ std::vector<NodeIndex> nodes_to_export(const Machine& machine, const std::string
 }  // namespace
 
 std::string export_hwloc(const Machine& machine, const std::string& node_type, const std::string& out, bool json) {
-    std::error_code fault;
-    const bool folder = out.ends_with('/') || (out != "-" && fs::is_directory(out, fault));
+    std::error_code ignored;
+    const bool folder = out.ends_with('/') || (out != "-" && fs::is_directory(out, ignored));
     const std::vector<NodeIndex> nodes = nodes_to_export(machine, node_type, folder);
     const auto xml_of = [&](NodeIndex node) {
         return hwloc_xml(machine.type_of(node), machine.nodes.hostlist(NodeSet({node, node + 1})));
@@ -44,7 +44,7 @@ std::string export_hwloc(const Machine& machine, const std::string& node_type, c
         if (json) throw Error("--json prints a summary in place of the XML, so it needs --out FILE");
         return xml_of(nodes.front());
     }
-    if (folder && !fs::create_directories(out, fault) && fault) throw Error(out, 0, fault.message());
+    if (folder) make_folder(out);
     nlohmann::ordered_json files;
     std::string lines;
     for (const NodeIndex node : nodes) {

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/error.h"
+#include "base/replace.h"
 #include "placement/cpu_list.h"
 
 namespace gemello {
@@ -13,18 +14,9 @@ namespace {
 
 constexpr std::int64_t bytes_in_kib = 1024;
 
+/// A machine file's texts have no control characters.
 std::string xml_escaped(std::string_view text) {
-    std::string escaped;
-    for (const char letter : text) {
-        switch (letter) {
-            case '&': escaped += "&amp;"; break;
-            case '<': escaped += "&lt;"; break;
-            case '>': escaped += "&gt;"; break;
-            case '"': escaped += "&quot;"; break;
-            default: escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-        }
-    }
-    return escaped;
+    return replaced(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
 }
 
 /// In words of 32 bits: `0x00000001,0xffff0000`.

@@ -65,7 +65,7 @@ std::string export_slurm(const Machine& machine, const std::string& folder, bool
             throw Error(path.string(), 0,
                         "export did not write this file, and will not replace it; choose another folder");
     }
-    if (!fs::create_directories(folder, fault) && fault) throw Error(folder, 0, fault.message());
+    make_folder(folder);
     const std::vector<std::string> left = keys_left_behind(machine);
     nlohmann::ordered_json report{{"files", nlohmann::ordered_json::array()}, {"not_exported", left}};
     std::string lines;

@@ -135,7 +135,7 @@ std::string WorkloadSummary::json() const {
 }
 
 std::string WorkloadSummary::sentence() const {
-    return fmt::format("{} job{} over {:.1f} days, a load of {:.2f} on {}", with_commas(jobs), jobs == 1 ? "" : "s",
+    return fmt::format("{} over {:.1f} days, a load of {:.2f} on {}", counted(jobs, "job"),
                        static_cast<double>(span.count()) / 86400, load, machine);
 }
 
