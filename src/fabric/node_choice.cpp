@@ -15,14 +15,6 @@
 namespace gemello {
 namespace {
 
-NodeSet lowest(const NodeSet& nodes, std::int64_t count) {
-    NodeSet first;
-    for (const NodeRange range : nodes.ranges())
-        first.add({range.first,
-                   static_cast<NodeIndex>(std::min<std::int64_t>(range.end, range.first + count - first.size()))});
-    return first;
-}
-
 IdVector<CellId, NodeSet> by_cell(const Machine& machine, const NodeSet& nodes) {
     IdVector<CellId, NodeSet> cells(machine.fabric.cells.size());
     for (std::int32_t at = 0; at < machine.fabric.routers(); ++at) {
@@ -45,7 +37,7 @@ const NodeType& node_type_named(const Machine& machine, std::string_view name) {
 NodeSet first_nodes(const NodeType& type, std::int64_t count, const NodeSet& taken) {
     NodeSet free(type.nodes);
     free.remove_all(taken);
-    if (count >= 1 && count <= free.size()) return lowest(free, count);
+    if (count >= 1 && count <= free.size()) return free.lowest(count);
     throw Error(fmt::format("cannot take {} of the type {}, which has {}{}", counted(count, "node"), type.name,
                             with_commas(free.size()), free.size() < type.nodes.size() ? " left" : ""));
 }
@@ -81,7 +73,7 @@ NodeSet spread_over_cells(const Machine& machine, const NodeType& type, std::int
         largest = std::max(largest, cell.size());
         const std::int64_t part = divide_rounding_up(count - nodes.size(), left);
         if (cell.size() < part) continue;
-        nodes.add_all(lowest(cell, part));
+        nodes.add_all(cell.lowest(part));
         if (--left == 0) return nodes;
     }
     throw Error(fmt::format("{} of the type {} do not fit evenly in {}: they are in {}, and the largest has {}",

@@ -154,10 +154,7 @@ NodeSet choose_reserved_nodes(ReservationOrder& order, const AdminContext& conte
     if (order.node_count == 0) return nodes;
     avoid(availability.unavailable, "");
     if (nodes.size() < order.node_count) throw SlurmError("Requested nodes are busy");
-    NodeSet chosen;
-    for (const NodeRange range : nodes.ranges())
-        chosen.add({range.first, std::min(range.end, range.first + order.node_count - chosen.size())});
-    return chosen;
+    return nodes.lowest(order.node_count);
 }
 
 }  // namespace

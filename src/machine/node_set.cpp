@@ -68,4 +68,13 @@ NodeSet NodeSet::intersection(const NodeSet& other) const {
     return common;
 }
 
+NodeSet NodeSet::lowest(std::int64_t count) const {
+    NodeSet taken;
+    for (const NodeRange range : ranges_) {
+        const auto more = static_cast<NodeCount>(std::clamp<std::int64_t>(count - taken.size(), 0, range.size()));
+        taken.add({range.first, range.first + more});
+    }
+    return taken;
+}
+
 }  // namespace gemello

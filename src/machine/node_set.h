@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] bool contains(NodeIndex node) const;
     [[nodiscard]] NodeSet intersection(const NodeSet& other) const;
+    /// Its first `count` nodes, or all if it has no more.
+    [[nodiscard]] NodeSet lowest(std::int64_t count) const;
     [[nodiscard]] NodeCount size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] std::span<const NodeRange> ranges() const { return ranges_; }

@@ -148,13 +148,8 @@ private:
             NodeSet featured = count.among.intersection(shape_.eligible);
             if (featured == shape_.eligible) continue;
             featured.remove_all(shape_.required);
-            NodeCount left = count.nodes;
-            if (featured.size() < left) return false;
-            for (const NodeRange range : featured.ranges()) {
-                const NodeCount taken = std::min(left, range.size());
-                if (taken > 0) shape_.required.add({range.first, range.first + taken});
-                left -= taken;
-            }
+            if (featured.size() < count.nodes) return false;
+            shape_.required.add_all(featured.lowest(count.nodes));
         }
         if (!counts.empty())
             shape_.wanted_nodes = shape_.min_nodes = std::max(shape_.min_nodes, capped_product(nodes, 1));
