@@ -140,12 +140,15 @@ const std::string& Network::name(Device device) const {
 
 Device Network::named(std::string_view name) const {
     if (const auto found = machine_.nodes.find(name)) return node(*found);
-    std::optional<Device> alike;
-    for (Device device = 0; device < devices(); ++device) {
-        if (this->name(device) == name) return device;
-        if (!alike && equal_ignoring_case(this->name(device), name)) alike = device;
+    // A file of flows may name a server a million times, so this passes over the nodes.
+    for (const auto& [first, end] : {std::pair(0, switches_), {server(0), devices()}}) {
+        for (Device device = first; device < end; ++device) {
+            if (this->name(device) == name) return device;
+        }
     }
-    if (alike) return *alike;
+    for (Device device = 0; device < devices(); ++device) {
+        if (equal_ignoring_case(this->name(device), name)) return device;
+    }
     throw Error(unknown("node or switch", name, {}));
 }
 

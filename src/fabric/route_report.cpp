@@ -21,7 +21,7 @@ struct LoneFlow {
 };
 
 LoneFlow lone_flow(const Network& network, Endpoint from, Endpoint to) {
-    if (from.host == to.host && (from == to || from.port * to.port == 0)) return {};
+    if (stays_in_host(from, to)) return {};
     Router router(network, std::array{from.host, to.host}, true);
     LinkLoads loads(network.links());
     router.send(std::array{Router::Sender{from}}, to, loads);

@@ -16,6 +16,11 @@ struct Endpoint {
     bool operator==(const Endpoint&) const = default;
 };
 
+/// What a host sends to itself uses no link, unless it goes from one named port to another.
+[[nodiscard]] inline bool stays_in_host(Endpoint from, Endpoint to) {
+    return from.host == to.host && (from.port == to.port || from.port == 0 || to.port == 0);
+}
+
 /// `NAME` or `NAME:PORT`. Throws `Error` unless it is a host's, or one of its working ports.
 [[nodiscard]] Endpoint endpoint_named(const Network& network, std::string_view text);
 [[nodiscard]] std::string endpoint_name(const Network& network, Endpoint endpoint);

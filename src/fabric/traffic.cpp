@@ -96,9 +96,7 @@ private:
     void add(const Flow& flow) {
         const auto [known, is_new] = courses_.try_emplace(Pair(flow.from, flow.to));
         if (is_new) {
-            // What a node sends to itself does not leave it.
-            const bool stays =
-                flow.from.host == flow.to.host && (flow.from == flow.to || flow.from.port * flow.to.port == 0);
+            const bool stays = stays_in_host(flow.from, flow.to);
             if (!stays) router_.send(std::array{Router::Sender{flow.from}}, flow.to, loads_);
             known->second = course_of(stays ? 0 : latency_s(flow.from, flow.to), loads_.take());
         }
