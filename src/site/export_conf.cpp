@@ -287,8 +287,7 @@ std::string reservations_script(const Machine& machine) {
         add_list("Accounts", each.accounts, settings);
         std::vector<std::string> words = setting_texts(settings);
         for (std::string& word : words) {
-            if (word.find_first_of("[]'\"`$\\;&|<>()*?#~! \t\n") == std::string::npos) continue;
-            word = '\'' + replaced(word, {{"'", ""}, {"\n", ""}}) + '\'';
+            if (!is_plain_name(replaced(word, {{"=", ""}, {",", ""}, {":", ""}, {"+", ""}}))) word = shell_word(word);
         }
         text += fmt::format("scontrol create {}\n", join(words, " "));
     }
