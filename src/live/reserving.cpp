@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/hostlist.h"
 #include "base/text.h"
 #include "live/administration.h"
 #include "live/job_update.h"
@@ -113,10 +114,11 @@ void check_complete(const ReservationOrder& order) {
 
 NodeSet parse_reserved_nodes(const Machine& machine, const std::string& hostlist) {
     try {
-        return machine.nodes.parse(hostlist);
+        if (count_hostlist(hostlist) <= max_hostlist_names) return machine.nodes.parse(hostlist);
     } catch (const Error&) {
         throw SlurmError("Invalid node name specified");
     }
+    throw SlurmError("Nodes names more than 1,000,000 nodes");
 }
 
 /// The nodes that it names, or as many of its partition's as it asks for.
