@@ -23,6 +23,14 @@ std::string with_prefix(double value, std::string_view unit) {
     return fmt::format("{:.{}g} {}{}", scaled, scaled < 1e4 ? 4 : 9, prefixes[plain + thousands], unit);
 }
 
+std::optional<double> parse_with_prefix(std::string_view text) {
+    std::string lower = to_lower(text);
+    const std::size_t thousands = lower.empty() ? 0 : std::string_view("kmgt").find(lower.back()) + 1;
+    if (thousands > 0) lower.pop_back();
+    const auto number = parse_number<double>(trim(lower));
+    return number ? std::optional(*number * std::pow(1000, thousands)) : std::nullopt;
+}
+
 std::optional<double> parse_bytes(std::string_view text) {
     const std::string lower = to_lower(trim(text));
     const std::size_t digits = lower.find_last_of("0123456789.") + 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/si.h"
 #include "base/text.h"
 
 namespace gemello {
@@ -13,14 +14,9 @@ constexpr std::array<std::string_view, 4> named_clocks{"low", "medium", "highm1"
 
 /// A positive number and its unit, in the unit of which a bare number has `bare`.
 std::optional<double> parse_measure(std::string_view lower, std::string_view unit, double bare) {
-    double scale = bare;
-    if (lower.ends_with(unit)) {
-        lower.remove_suffix(unit.size());
-        const std::size_t thousands = lower.empty() ? 0 : std::string_view("kmg").find(lower.back()) + 1;
-        lower.remove_suffix(thousands > 0 ? 1 : 0);
-        scale = std::pow(1000, thousands);
-    }
-    const double value = parse_number<double>(trim(lower)).value_or(-1) * scale;
+    const double value = lower.ends_with(unit)
+                             ? parse_with_prefix(lower.substr(0, lower.size() - unit.size())).value_or(-1)
+                             : parse_number<double>(trim(lower)).value_or(-1) * bare;
     return value >= 0 && value <= 1e15 ? std::optional(value) : std::nullopt;
 }
 

@@ -17,9 +17,7 @@ namespace {
 double parse_amount(std::string_view option, std::string_view text) {
     std::string lower = to_lower(trim(text));
     std::ranges::replace(lower, 'b', 'g');
-    const std::size_t thousands = lower.empty() ? 0 : std::string_view("kmgt").find(lower.back()) + 1;
-    if (thousands > 0) lower.pop_back();
-    const double amount = parse_number<double>(lower).value_or(0) * std::pow(1000, thousands);
+    const double amount = parse_with_prefix(lower).value_or(0);
     if (amount >= 1 && amount <= 1e18) return amount;
     throw Error(fmt::format("{}: \"{:.60}\" is not a number such as 7e9, 350M, 7B or 1.4T", option, legible(text)));
 }
