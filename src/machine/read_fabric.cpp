@@ -182,13 +182,8 @@ private:
     }
 
     NodeSet take(const NodeSet& wanted, std::int64_t room) {
-        NodeSet taken;
-        const NodeSet candidates = wanted.intersection(loose_);
-        for (NodeRange range : candidates.ranges()) {
-            range.end = static_cast<NodeIndex>(std::min<std::int64_t>(range.end, range.first + room - taken.size()));
-            taken.add(range);
-            loose_.remove(range);
-        }
+        NodeSet taken = wanted.intersection(loose_).lowest(room);
+        loose_.remove_all(taken);
         return taken;
     }
 

@@ -5,12 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <queue>
 #include <type_traits>
 #include <vector>
+
+#include "base/fd.h"
 
 namespace gemello {
 namespace {
@@ -103,22 +104,18 @@ public:
         const char* folder = std::getenv("TMPDIR");
         folder_ = folder != nullptr && *folder != '\0' ? folder : "/tmp";
         std::string path = folder_ + "/gemello-XXXXXX";
-        const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-        if (descriptor < 0) throw fault();
-        unlink(path.c_str());
-        file_.reset(fdopen(descriptor, "w+"));
+        file_ = Fd(mkostemp(path.data(), O_CLOEXEC));
         if (!file_) throw fault();
+        unlink(path.c_str());
     }
 
     void append(std::string_view bytes) {
-        if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) {
-            throw fault();
-        }
+        if (!write_all(file_.get(), bytes)) throw fault();
         size_ += bytes.size();
     }
 
     void read(std::size_t offset, char* bytes, std::size_t size) const {
-        if (pread(fileno(file_.get()), bytes, size, static_cast<off_t>(offset)) != static_cast<ssize_t>(size)) {
+        if (pread(file_.get(), bytes, size, static_cast<off_t>(offset)) != static_cast<ssize_t>(size)) {
             throw fault();
         }
     }
@@ -131,7 +128,7 @@ private:
     }
 
     std::string folder_;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
+    Fd file_;
     std::size_t size_ = 0;
 };
 
