@@ -50,7 +50,7 @@ public:
 
     void run() override {
         if (!std::exchange(changed_, false)) return;
-        if (std::exchange(layout_, dispatcher_.layout()) != layout_) unsettle();
+        if (std::exchange(layout_, dispatcher_.layout()) != dispatcher_.layout()) unsettle();
         dispatcher_.begin_pass();
         for (Queue& queue : queues_) {
             const std::size_t fresh = std::exchange(queue.fresh, 0);

@@ -38,7 +38,7 @@ public:
     }
 
     void run() override {
-        if (std::exchange(layout_, dispatcher_.layout()) != layout_) forget_reservations();
+        if (std::exchange(layout_, dispatcher_.layout()) != dispatcher_.layout()) forget_reservations();
         dispatcher_.begin_pass();
         for (Queue& queue : queues_) walk(queue);
         limits_loosened_ = false;
