@@ -60,6 +60,24 @@ void fold_tasks(std::vector<JobView>& views, bool cancelled_too) {
     views = std::move(folded);
 }
 
+/// In time that follows the jobs which it names, as users give thousands of names at once.
+void add_named_jobs(const Listing& listing, const JobName& name, std::vector<const JobRecord*>& named) {
+    const auto add = [&](const JobRecord& job) {
+        if (name.names(JobView{&listing.submission_of(job), &job})) named.push_back(&job);
+    };
+    auto first = std::ranges::lower_bound(listing.jobs, name.id, {}, &JobRecord::id);
+    if (first != listing.jobs.end() && first->id == name.id) add(*first++);
+    // Its other tasks or components have the next ids, and the tasks are in order.
+    const std::span kin(first, std::partition_point(first, listing.jobs.end(), [&](const JobRecord& job) {
+                            return listing.submission_of(job).het_leader() == name.id;
+                        }));
+    if (name.tasks.empty()) std::ranges::for_each(kin, add);
+    for (const std::int32_t task : name.tasks) {
+        const auto found = std::ranges::lower_bound(kin, std::optional(task), {}, &JobRecord::task);
+        if (found != kin.end()) add(*found);
+    }
+}
+
 }  // namespace
 
 std::optional<JobName> JobName::parse(std::string_view text) {
@@ -132,19 +150,16 @@ ListJobs query_for(std::span<const JobName> names) {
 
 std::vector<JobView> select_jobs(const Listing& listing, std::span<const JobName> names) {
     const Instant now = twin_time();
-    std::multimap<JobId, const JobName*> by_id;
-    for (const JobName& name : names) by_id.emplace(name.id, &name);
-    const auto is_named = [&](JobId id, const JobView& view) {
-        const auto [first, end] = by_id.equal_range(id);
-        return std::any_of(first, end, [&](const auto& entry) { return entry.second->names(view); });
-    };
+    std::vector<const JobRecord*> named;
+    for (const JobName& name : names) add_named_jobs(listing, name, named);
+    std::ranges::sort(named);
+    named.erase(std::unique(named.begin(), named.end()), named.end());
     std::vector<JobView> views;
-    views.reserve(listing.jobs.size());
-    for (const JobRecord& job : listing.jobs) {
-        const JobView view{&listing.submission_of(job), &job, now};
-        if (names.empty() || is_named(job.id, view) || is_named(view.submission->het_leader(), view))
-            views.push_back(view);
+    views.reserve(names.empty() ? listing.jobs.size() : named.size());
+    if (names.empty()) {
+        for (const JobRecord& job : listing.jobs) views.push_back({&listing.submission_of(job), &job, now});
     }
+    for (const JobRecord* job : named) views.push_back({&listing.submission_of(*job), job, now});
     sort_by(views, false, [](const JobView& view) { return std::pair(view.job->submission, view.job->task); });
     return views;
 }
