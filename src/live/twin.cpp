@@ -22,6 +22,12 @@ void log_line(const std::string& text) {
     write_all(STDERR_FILENO, fmt::format("{} {}\n", format_local_time(wall_clock()), text));
 }
 
+Twin::Family::Family(Submission whole, std::int32_t jobs)
+    : submission(std::move(whole)), unfinished(jobs), remembered(jobs) {
+    std::vector<std::int32_t>& listed = submission.request.array.tasks;
+    if (!listed.empty()) tasks = std::exchange(listed, {listed.back()});
+}
+
 Twin::Twin(StateFolder folder, TwinSettings settings, Watch watch, WallTime wall)
     : folder_(std::move(folder)),
       settings_(std::move(settings)),
@@ -160,6 +166,7 @@ std::optional<News> Twin::news_for(const Follow& follow) {
     LiveJob* live = find(follow.job);
     if (live != nullptr && !follow.until_all_end) {
         news.submission = live->submission();
+        news.submission.request.array.tasks = live->family->tasks;
         news.job = live->job;
         note_standing(news.job);
         news.node_views = live->job.holds_nodes() && node_view_fault().empty();

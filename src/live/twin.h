@@ -49,7 +49,11 @@ public:
 
 private:
     struct Family {
+        explicit Family(Submission whole, std::int32_t jobs = 0);
+
+        /// Of an array's tasks it lists only the last, as each task that is changed or requeued gets a copy.
         Submission submission;
+        std::vector<std::int32_t> tasks;
         std::int32_t unfinished = 0;
         std::int32_t remembered = 0;
         std::string encoded;  ///< The submission, once it has been listed.
@@ -258,9 +262,9 @@ private:
     Caller caller_;  ///< Of the request in hand.
 
     std::map<JobId, LiveJob> jobs_;  ///< Until `squeue` forgets them.
+    std::set<JobId> metered_;        ///< Those of them that hold nodes.
     std::map<std::uint64_t, JobId> by_token_;
     std::deque<std::pair<Instant, JobId>> ended_;
-    std::set<JobId> watched_dependents_;  ///< Pending, with `--kill-on-invalid-dep`.
     std::multimap<Instant, Alarm> alarms_;
     std::multimap<WallTime, Alarm> wall_alarms_;
     std::map<PeerId, Tie> ties_;

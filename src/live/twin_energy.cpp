@@ -27,6 +27,7 @@ void Twin::meter(LiveJob& live) {
         auto run = job.holds_nodes() ? run_of(machine_, job) : std::nullopt;
         if (!run) return;
         meter_->occupy(live.metered.emplace(Metered{std::move(run->allocation)}).allocation);
+        metered_.insert(job.id);
         from = job.joules_until.value_or(run->start);
     }
     Metered& own = *live.metered;
@@ -35,6 +36,7 @@ void Twin::meter(LiveJob& live) {
     if (!job.holds_nodes()) {
         meter_->vacate(own.allocation);
         live.metered.reset();
+        metered_.erase(job.id);
     } else if (job.state != JobState::suspended) {
         // A step sets the clocks of its processors until it ends.
         ClockWish wish = live.submission().request.clocks;

@@ -250,13 +250,12 @@ void Twin::end_doomed() {
             terminate(live, JobState::deadline, Seconds(0));
             again = true;
         }
-        std::erase_if(watched_dependents_, [&](JobId id) {
-            LiveJob* live = find(id);
-            if (live == nullptr || live->job.state != JobState::pending) return true;
-            if (controller_->pending_reason(id) != "DependencyNeverSatisfied") return false;
-            terminate(*live, JobState::cancelled, Seconds(0));
-            return again = true;
-        });
+        for (const JobId id : controller_->take_stranded()) {
+            LiveJob& live = jobs_.at(id);
+            if (live.job.state != JobState::pending || !live.submission().launch.kill_on_invalid_dependency) continue;
+            terminate(live, JobState::cancelled, Seconds(0));
+            again = true;
+        }
     }
 }
 

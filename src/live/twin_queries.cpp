@@ -35,7 +35,9 @@ void Twin::note_standing(JobRecord& job) const {
 
 std::vector<Twin::LiveJob*> Twin::remembered(const ListJobs& request) {
     std::vector<LiveJob*> chosen;
-    if (request.ids.empty()) {
+    if (request.ids.empty() && request.only_running) {
+        for (const JobId id : metered_) chosen.push_back(&jobs_.at(id));
+    } else if (request.ids.empty()) {
         for (auto& [id, live] : jobs_) chosen.push_back(&live);
     }
     for (const JobId id : std::set(request.ids.begin(), request.ids.end())) {

@@ -78,8 +78,15 @@ std::map<JobId, Refusal> Twin::make_controller(const Listing& stored) {
 
     std::map<JobId, Refusal> refused;
     std::vector<std::pair<JobId, JobRequest>> dependents;
+    const Submission* last = nullptr;
+    JobRequest common;
     for (const JobRecord* job : jobs) {
         const Submission& submission = stored.submission_of(*job);
+        if (std::exchange(last, &submission) != &submission) {
+            common = submission.request;
+            // The controller keeps a request for each task.
+            common.array.tasks.clear();
+        }
         const Survivor survivor{job->id,
                                 job->submission,
                                 job->task,
@@ -89,7 +96,7 @@ std::map<JobId, Refusal> Twin::make_controller(const Listing& stored) {
                                 job->end.value_or(now_),
                                 {submission.het_offset, submission.het_size},
                                 job->displaced};
-        JobRequest request = submission.request;
+        JobRequest request = common;
         request.held = job->held;
         // Defaults may have changed since.
         request.account = submission.terms.account;
@@ -131,7 +138,6 @@ void Twin::remember(const std::shared_ptr<Family>& family, JobRecord job) {
         ++family->unfinished;
         if (!job.displaced) cores_.restore(machine_, job);
         ++(job.holds_nodes() ? running_ : pending_);
-        if (submission.launch.kill_on_invalid_dependency) watched_dependents_.insert(job.id);
     }
     ++family->remembered;
     if (job.id == job.submission && submission.het_offset == 0 && !submission.request.simulated)

@@ -80,16 +80,14 @@ std::variant<JobId, Refusal> Twin::enter(Submission submission, const Script& sc
     submission.terms = terms_of(machine_, controller_->admitted(submitted.first), submission.request);
     if (!submission.request.simulated) make_areas_for(submission);
     store_.put(submission, script);
-    const auto family = std::make_shared<Family>(Family{std::move(submission), submitted.count, submitted.count});
-    const JobRequest& asked = family->submission.request;
+    const auto family = std::make_shared<Family>(std::move(submission), submitted.count);
     for (std::int32_t position = 0; position < submitted.count; ++position) {
         const JobId id = submitted.id(position);
-        JobRecord job{.id = id, .submission = submitted.first, .held = asked.held};
-        if (!asked.array.tasks.empty()) job.task = asked.array.tasks[position];
+        JobRecord job{.id = id, .submission = submitted.first, .held = family->submission.request.held};
+        if (!family->tasks.empty()) job.task = family->tasks[position];
         jobs_.emplace(id, LiveJob{std::move(job), family});
         changed_.insert(id);
         last_id_ = std::max(last_id_, id);
-        if (family->submission.launch.kill_on_invalid_dependency) watched_dependents_.insert(id);
     }
     pending_ += submitted.count;
     return submitted.first;

@@ -91,7 +91,6 @@ Twin::Complaint Twin::revise_waiting(LiveJob& live, Submission revised) {
         return std::string(refusal->message());
     }
     revised.terms = terms_of(machine_, std::get<Admitted>(result), revised.request);
-    if (revised.launch.kill_on_invalid_dependency) watched_dependents_.insert(job.id);
     (job.next_run ? job.next_run : job.revised) = std::make_shared<Submission>(std::move(revised));
     changed_.insert(job.id);
     return {};

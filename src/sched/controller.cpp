@@ -5,6 +5,8 @@
 namespace gemello {
 namespace {
 
+constexpr std::uint32_t jobs_in_a_cohort = 8192;
+
 std::unique_ptr<Policy> make_policy(const ControllerSettings& settings, Dispatcher& dispatcher,
                                     const Associations& associations) {
     const PolicyKind kind = settings.policy;
@@ -62,6 +64,8 @@ Job& Controller::State::add(JobId id, const JobRequest& request, bool last) {
     last ? job.routes.swap(routes) : void(job.routes = routes);
     take_wishes(job, request);
     job.turn = next_turn++;
+    // Users take jobs out of the middle of a lane, which costs time for each of the others.
+    if (interactive) job.cohort = static_cast<std::uint32_t>(id) / jobs_in_a_cohort;
     job.accrued = dispatcher.machine().priority.accrue_always ? now() : never;
     dispatcher.ledger().count_submitted(*job.routes.front().terms, 1);
     for (const Route& route : job.routes) {
@@ -94,7 +98,11 @@ void Controller::State::enqueue(Job& job, Instant eligible) {
 
 void Controller::State::enqueue_all_opened(Instant eligible) {
     std::ranges::sort(gates.opened(), {}, [this](JobId id) { return gates.turn(id); });
-    for (const JobId id : gates.opened()) enqueue(jobs.at(id), eligible);
+    for (const JobId id : gates.opened()) {
+        Job& job = jobs.at(id);
+        job.array = gates.array_of(id);
+        enqueue(job, eligible);
+    }
     gates.opened().clear();
 }
 

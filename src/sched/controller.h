@@ -77,7 +77,7 @@ struct Interruption {
     Instant deadline;  ///< The end of its grace time.
 };
 
-/// A job from before a restart: one for each task of an array, whose `request.array` is that of the whole.
+/// A job from before a restart: one for each task of an array.
 struct Survivor {
     JobId id{};
     JobId array_id{};
@@ -94,6 +94,7 @@ struct Survivor {
 /// The state machine that admits, orders and places jobs. It reads no clock and starts no process: a driver tells it
 /// what happened, calls `schedule` after each batch of news, and calls `advance` no later than `next_wake`.
 /// A span that it returns lasts until the same call is made again, and a run until its job is finished.
+/// Only `submit`, `check` and `rehearse` need the list of an array's tasks in a request.
 class Controller {
 public:
     /// `machine` must outlive the controller.
@@ -142,6 +143,8 @@ public:
     void set_availability(Availability availability);
     /// The pending jobs that can no longer end by their `--deadline`.
     [[nodiscard]] std::vector<JobId> overdue() const;
+    /// The pending jobs whose dependencies have been found never to be satisfied since the last call, by id.
+    [[nodiscard]] std::vector<JobId> take_stranded();
 
     /// Puts back a job from before a restart. Call it in the order of submission, before any `submit`. It fails only
     /// if the machine has changed so that it cannot hold the job.

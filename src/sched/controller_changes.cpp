@@ -178,4 +178,9 @@ std::vector<JobId> Controller::overdue() const {
     return {state_->overdue.begin(), state_->overdue.end()};
 }
 
+std::vector<JobId> Controller::take_stranded() {
+    const std::set<JobId> stranded = state_->gates.take_stranded();
+    return {stranded.begin(), stranded.end()};
+}
+
 }  // namespace gemello

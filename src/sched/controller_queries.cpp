@@ -79,10 +79,7 @@ std::string Controller::pending_reason(JobId id) const {
     if (state.policy->is_shut_out(job)) return std::string(nodes_kept_from_job);
     if (state.policy->is_first(job) || (job.dossier && job.dossier->components > 1)) return "Resources";
     // Slurm keeps the waiting tasks of an array in one record, which has one reason.
-    if (const auto array = state.gates.array_of(id)) {
-        const auto is_sibling = [&](JobId head) { return state.gates.array_of(head) == array; };
-        if (std::ranges::any_of(state.policy->heads(), is_sibling)) return "Resources";
-    }
+    if (job.array && state.policy->has_first_task(*job.array)) return "Resources";
     return job.limit_passed.empty() ? "Priority" : std::string(job.limit_passed);
 }
 

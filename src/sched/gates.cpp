@@ -19,9 +19,9 @@ void Gates::add(JobId id, const JobRequest& request, std::optional<ArrayTask> ta
 
 void Gates::enter(JobId id, const JobRequest& request, bool started) {
     const auto task = history_.task_of(id);
-    const bool last_task = task && task->array == id && task->index != request.array.tasks.front();
+    const bool last_task = task && task->array == id && history_.highest_id(id) != id;
     Gate& gate = jobs_[id];
-    gate.turn = {last_task ? 2 * (index(id) + request.array.tasks.size()) - 1 : 2 * index(id), id};
+    gate.turn = {last_task ? 2 * index(history_.highest_id(id)) + 1 : 2 * index(id), id};
     gate.open = started;
     gate.held = request.held && !started;
     gate.begin = request.begin.value_or(Instant::min());
@@ -56,6 +56,7 @@ void Gates::leave(JobId id) {
     const auto namesakes = gate.namesakes;
     namesakes->second.erase(gate.turn);
     jobs_.erase(id);
+    stranded_.erase(id);
     if (namesakes->second.empty()) namesakes_.erase(namesakes);
 }
 
@@ -90,7 +91,7 @@ void Gates::revise(JobId id, const JobRequest& request) {
 void Gates::reopen(JobId id, const JobRequest& request) {
     history_.reopen(id);
     knows(id) ? revise(id, request) : enter(id, request, false);
-    review_dependents(id);
+    review_dependents(id, true);
 }
 
 void Gates::review_first_named(const Namesakes::key_type& name) {
@@ -105,16 +106,15 @@ void Gates::set_held(JobId id, bool held) {
 }
 
 void Gates::started(JobId id, Instant when) {
-    history_.started(id, when);
-    review_dependents(id);
+    review_dependents(id, history_.started(id, when));
 }
 
 void Gates::ended(JobId id, JobState outcome, Instant when) {
-    history_.ended(id, outcome, when);
+    const bool last_of_array = history_.ended(id, outcome, when);
     const auto name = jobs_.at(id).namesakes->first;
     leave(id);
     review_first_named(name);
-    review_dependents(id);
+    review_dependents(id, last_of_array);
 }
 
 void Gates::advance(Instant now) {
@@ -122,15 +122,14 @@ void Gates::advance(Instant now) {
     while (next_wake() <= now) review(timers_.begin()->second);
 }
 
-void Gates::review_dependents(JobId id) {
-    const auto task = history_.task_of(id);
-    for (const JobId target : {id, task ? task->array : id}) {
-        const auto found = dependents_.find(target);
-        if (found == dependents_.end()) continue;
+void Gates::review_dependents(JobId id, bool of_array_too) {
+    if (const auto found = dependents_.find(id); found != dependents_.end()) {
         for (const JobId dependent : found->second) {
             if (knows(dependent)) review(dependent);
         }
     }
+    if (!of_array_too) return;
+    if (const auto task = history_.task_of(id); task && task->array != id) review_dependents(task->array, false);
 }
 
 void Gates::review(JobId id) {
@@ -143,6 +142,7 @@ void Gates::review(JobId id) {
                   : verdict == Verdict::open   ? "Dependency"
                   : gate.begin > now_          ? "BeginTime"
                                                : "";
+    verdict == Verdict::failed && !gate.held ? void(stranded_.insert(id)) : void(stranded_.erase(id));
     if (!gate.reason.empty()) return;
     if (gate.array) {
         Throttle& throttle = throttles_.at(*gate.array);

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "request/refusal.h"
@@ -47,6 +48,8 @@ public:
 
     /// The jobs that may join the queue, since the caller last emptied it.
     [[nodiscard]] std::vector<JobId>& opened() { return opened_; }
+    /// Those whose dependencies have been found to fail, since the last call.
+    [[nodiscard]] std::set<JobId> take_stranded() { return std::exchange(stranded_, {}); }
     [[nodiscard]] Instant next_wake() const { return timers_.empty() ? never : timers_.begin()->first; }
     [[nodiscard]] std::string_view reason(JobId id) const { return jobs_.at(id).reason; }
     /// Jobs that open together queue in this order: that of their ids, but an array's own comes last of its tasks.
@@ -84,7 +87,8 @@ private:
     void enter(JobId id, const JobRequest& request, bool started);
     void leave(JobId id);
     void review(JobId id);
-    void review_dependents(JobId id);
+    /// Those of the job, and perhaps those of its whole array.
+    void review_dependents(JobId id, bool of_array_too);
     void review_first_named(const Namesakes::key_type& name);
     void leave_throttle(Gate& gate);
     void set_timer(JobId id, Gate& gate, Instant when);
@@ -99,6 +103,7 @@ private:
     Namesakes namesakes_;  ///< Unfinished jobs by user and name, for `singleton`.
     std::set<std::pair<Instant, JobId>> timers_;
     std::vector<JobId> opened_;
+    std::set<JobId> stranded_;
 };
 
 }  // namespace gemello

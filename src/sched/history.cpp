@@ -10,28 +10,34 @@ void History::add(JobId id, std::optional<ArrayTask> task) {
     Array& array = arrays_[task->array];
     ++array.progress.jobs;
     array.tasks[task->index] = id;
+    array.highest_id = std::max(array.highest_id, id);
 }
 
 template <class Change>
-void History::update(JobId id, Change change) {
+const History::Progress* History::update(JobId id, Change change) {
     Record& record = jobs_.at(id);
     change(record.progress);
-    if (record.task) change(arrays_[record.task->array].progress);
+    if (!record.task) return nullptr;
+    Progress& whole = arrays_[record.task->array].progress;
+    change(whole);
+    return &whole;
 }
 
-void History::started(JobId id, Instant when) {
-    update(id, [when](Progress& progress) {
+bool History::started(JobId id, Instant when) {
+    const Progress* array = update(id, [when](Progress& progress) {
         ++progress.started;
         progress.last_start = std::max(progress.last_start, when);
     });
+    return array != nullptr && array->started >= array->jobs;
 }
 
-void History::ended(JobId id, JobState outcome, Instant when) {
-    if (jobs_.at(id).progress.started == 0) started(id, when);
-    update(id, [outcome](Progress& progress) {
+bool History::ended(JobId id, JobState outcome, Instant when) {
+    const bool last_to_start = jobs_.at(id).progress.started == 0 && started(id, when);
+    const Progress* array = update(id, [outcome](Progress& progress) {
         ++progress.ended;
         if (outcome == JobState::completed) ++progress.completed;
     });
+    return last_to_start || (array != nullptr && array->ended >= array->jobs);
 }
 
 void History::reopen(JobId id) {

@@ -27,8 +27,9 @@ public:
     };
 
     void add(JobId id, std::optional<ArrayTask> task);
-    void started(JobId id, Instant when);
-    void ended(JobId id, JobState outcome, Instant when);
+    /// These two return whether the job is the last of its array to start, or to end.
+    bool started(JobId id, Instant when);
+    bool ended(JobId id, JobState outcome, Instant when);
     /// As if it had never started.
     void reopen(JobId id);
     /// Keeps the tasks of arrays.
@@ -39,6 +40,7 @@ public:
     [[nodiscard]] bool knows(JobId id) const { return jobs_.contains(id) || is_array(id); }
     [[nodiscard]] bool is_array(JobId id) const { return arrays_.contains(id); }
     [[nodiscard]] std::optional<ArrayTask> task_of(JobId id) const;
+    [[nodiscard]] JobId highest_id(JobId array) const { return arrays_.at(array).highest_id; }
     /// The job whose start or end bears on the dependency of `dependent`; for a whole array, the array's id.
     [[nodiscard]] JobId target(const Dependency& dependency, JobId dependent) const;
     /// Not for `singleton`.
@@ -61,12 +63,14 @@ private:
 
     struct Array {
         Progress progress;
+        JobId highest_id{};
         absl::flat_hash_map<std::int32_t, JobId> tasks;
     };
 
     [[nodiscard]] std::optional<JobId> named_task(const Dependency& dependency, JobId dependent) const;
+    /// Returns the progress of the job's array, or null.
     template <class Change>
-    void update(JobId id, Change change);
+    const Progress* update(JobId id, Change change);
 
     absl::flat_hash_map<JobId, Record> jobs_;
     absl::flat_hash_map<JobId, Array> arrays_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -54,6 +55,8 @@ struct Job {
     std::string_view limit_passed;  ///< By the nodes that it was last offered.
     std::size_t place_among_running = 0;
     std::unique_ptr<Dossier> dossier;
+    std::optional<JobId> array;  ///< Known once it has passed its gates, if it had any.
+    std::uint32_t cohort = 0;    ///< Jobs of different cohorts share no lane of the queue.
 
     void forget_run() {
         phase = Phase::gated;

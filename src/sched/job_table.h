@@ -21,6 +21,7 @@ public:
         job.forget_run();
         job.restarted = false;
         job.dossier.reset();
+        job.array.reset();
         Job*& place = recent_[index(id) % recent_.size()];
         if (place != nullptr) older_.emplace(place->run.id, place);
         place = &job;

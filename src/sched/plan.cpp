@@ -35,12 +35,14 @@ Timeline& Plan::timeline(std::uint32_t pool) {
 
 bool Plan::find_room(const Shape& shape, Instant end) {
     offers_.clear();
+    // Each node that a job names is a pool, so there can be many.
+    const NodeSet& nodes = shape.required.size() >= shape.max_nodes ? shape.required : shape.eligible;
     if (shape.fits_beside_others) {
-        cluster_.for_each_pool(shape.eligible, [&](std::uint32_t pool) {
+        cluster_.for_each_pool(nodes, [&](std::uint32_t pool) {
             if (pools_[pool].closed_in != pass_) offer_shared_nodes(shape, pool, end);
         });
     }
-    cluster_.for_each_pool(shape.eligible, [&](std::uint32_t pool) {
+    cluster_.for_each_pool(nodes, [&](std::uint32_t pool) {
         const PoolPlan& plan = pools_[pool];
         const NodeCount idle = cluster_.pools()[pool].idle.size();
         if (plan.closed_in == pass_ || idle == 0) return;

@@ -26,8 +26,8 @@ public:
     /// Whether the job is first in line, so that it waits for resources rather than for other jobs.
     [[nodiscard]] virtual bool is_first(const Job& job) const = 0;
 
-    /// The jobs for which the last main pass found no room.
-    [[nodiscard]] virtual std::vector<JobId> heads() const { return {}; }
+    /// Whether any task of the array is.
+    [[nodiscard]] virtual bool has_first_task(JobId /*array*/) const { return false; }
     /// Whether it is first only because other partitions' jobs keep it from nodes enough.
     [[nodiscard]] virtual bool is_shut_out(const Job& /*job*/) const { return false; }
     /// The dispatcher's clock has moved.

@@ -25,12 +25,14 @@ PriorityQueue::Entry PriorityQueue::entry(Lane& lane, const Waiting& job) const 
             job.idle_nodes_needed,
             lane.limited,
             lane.plain && !job.may_shrink,
-            job.has_other_routes};
+            job.has_other_routes,
+            job.reserved,
+            job.simulated};
 }
 
 PriorityQueue::Lane& PriorityQueue::lane_for(const Job& job, const Route& route, bool alone) {
     const double fixed_points = priorities_.fixed_points(job, route);
-    std::unique_ptr<Lane>& lane = lanes_[std::tuple(route.terms->id, fixed_points, alone ? &job : nullptr)];
+    std::unique_ptr<Lane>& lane = lanes_[std::tuple(route.terms->id, job.cohort, fixed_points, alone ? &job : nullptr)];
     if (!lane) {
         lane = std::make_unique<Lane>();
         lane->terms = route.terms;
@@ -97,7 +99,9 @@ void PriorityQueue::push(Job& job, Route& route) {
                           route.time_limit,
                           route.shape->idle_nodes_needed(),
                           (job.least_time < route.time_limit),
-                          (job.routes.size() > 1)};
+                          (job.routes.size() > 1),
+                          route.reserved_until.has_value(),
+                          job.is_simulated()};
     Lane& common = lane_for(job, route, false);
     const auto place = place_in(common, job.turn);
     const bool in_order = (place == common.jobs.begin() || keeps_ahead(std::prev(place)->age, waiting.age)) &&
@@ -112,12 +116,14 @@ void PriorityQueue::push(Job& job, Route& route) {
     update_head(lane, lane.jobs.size() == 1);
     if (lane.limited && ++lane.shapes[size_of(route)] == 1) {
         lane.clear_in = 0;
-        if (lane.set_aside) limits_loosened();
+        if (lane.set_aside && ledger_.stops(*lane.terms, *route.shape, route.time_limit).empty()) limits_loosened();
     }
     if (!merged_ || lane.has_cursor || lane.set_aside) return;
     const Entry added = entry(lane, lane.jobs.back());
     if (front_.empty() || added.rank < front_.back().rank) return offer_next(lane);
-    front_.insert(std::ranges::lower_bound(front_, added.rank, std::greater(), &Entry::rank), added);
+    const auto behind = std::ranges::lower_bound(front_, added.rank, std::greater(), &Entry::rank);
+    if (!may_shift(front_.end() - behind)) return;
+    front_.insert(behind, added);
     ++lane.merged;
 }
 
@@ -128,18 +134,30 @@ void PriorityQueue::remove(const Job& job, const Route& route) {
     Lane& lane = alone ? lane_for(job, route, true) : common;
     if (alone) found = lane.jobs.begin();
     if (merged_ && static_cast<std::size_t>(found - lane.jobs.begin()) < lane.merged) {
-        front_.erase(std::ranges::lower_bound(front_, rank(lane, *found), std::greater(), &Entry::rank));
+        const auto merged = std::ranges::lower_bound(front_, rank(lane, *found), std::greater(), &Entry::rank);
+        if (may_shift(front_.end() - merged)) front_.erase(merged);
         --lane.merged;
     }
     lane.jobs.erase(found);
     update_head(lane, false);
-    if (lane.limited && --lane.shapes[size_of(route)] == 0) lane.shapes.erase(size_of(route));
+    if (lane.limited && --lane.shapes[size_of(route)] == 0) {
+        lane.shapes.erase(size_of(route));
+        lane.open_in = 0;
+    }
+}
+
+bool PriorityQueue::may_shift(std::size_t entries) {
+    constexpr std::size_t short_shift = 1024;
+    constexpr std::size_t shifts_worth_a_merge = 64;
+    if (entries > short_shift && (shifted_ += entries) > shifts_worth_a_merge * front_.size()) reorder();
+    return merged_;
 }
 
 void PriorityQueue::restart_merge() {
     constexpr std::uint64_t leeway = std::uint64_t{8} << 32;
     cutoff_ = front_.empty() ? 0 : std::max(front_.back().rank, leeway) - leeway;
     front_.clear();
+    shifted_ = 0;
     heap_.clear();
     if (lanes_.size() > 2 * heads_.size() + 4096) {
         absl::erase_if(lanes_,
@@ -220,9 +238,11 @@ bool PriorityQueue::test_limits(Entry& entry) {
         if (lane.clear_in != version && is_clear(lane)) lane.clear_in = version;
         return false;
     }
-    if (all_held_back(lane)) {
+    if (lane.open_in != version && all_held_back(lane)) {
         lane.set_aside = true;
         set_aside_.push_back(&lane);
+    } else {
+        lane.open_in = version;
     }
     return true;
 }

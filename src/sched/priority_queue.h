@@ -14,7 +14,7 @@ namespace gemello {
 
 /// One partition's waiting jobs in the order of priority, then of submission, worked out only as far as it is read.
 ///
-/// Jobs with the same terms and fixed points form a lane, in which the older always comes first. A change of
+/// Jobs with the same terms, cohort and fixed points form a lane, in which the older always comes first. A change of
 /// priorities therefore sorts nothing: the lanes are merged again, into `front_`, as far as a pass looks. A job that is
 /// younger than one submitted after it, as after a hold, has a lane of its own.
 class PriorityQueue {
@@ -34,12 +34,19 @@ public:
         NodeCount idle_nodes_needed = 0;
         bool limited = false;  ///< Whether other jobs can hold it back through a limit.
         bool plain = false;    ///< It reserves nodes for its whole limit, and preempts none.
-        bool has_other_routes = false;
+        bool has_other_routes : 1 = false;
+        bool reserved : 1 = false;  ///< It is in a reservation.
+        bool simulated : 1 = false;
 
+        [[nodiscard]] std::uint32_t turn() const { return ~static_cast<std::uint32_t>(rank); }
         [[nodiscard]] std::int64_t priority() const { return static_cast<std::int64_t>(rank >> 32); }
     };
 
     PriorityQueue(Multifactor& priorities, Ledger& ledger) : priorities_(priorities), ledger_(ledger) {}
+
+    [[nodiscard]] static std::uint64_t rank_of(std::uint32_t priority, std::uint32_t turn) {
+        return std::uint64_t{priority} << 32 | ~turn;
+    }
 
     void push(Job& job, Route& route);
     void remove(const Job& job, const Route& route);
@@ -79,6 +86,8 @@ private:
         NodeCount idle_nodes_needed = 0;
         bool may_shrink = false;
         bool has_other_routes = false;
+        bool reserved = false;
+        bool simulated = false;
     };
 
     /// What a merge reads comes first, in one line of the processor's cache.
@@ -97,7 +106,8 @@ private:
         AssociationId association{};
         const Terms* terms = nullptr;
         double fixed_points = 0;
-        std::size_t head = 0;  ///< Its place in `heads_`, while it has jobs.
+        std::size_t head = 0;         ///< Its place in `heads_`, while it has jobs.
+        Ledger::Version open_in = 0;  ///< In which some of its jobs are not held back.
         std::deque<Waiting> jobs;
         /// If `limited`, how many jobs have each shape and, where it matters, time limit.
         absl::flat_hash_map<std::pair<const Shape*, Seconds::rep>, std::int64_t> shapes;
@@ -120,7 +130,7 @@ private:
     };
 
     [[nodiscard]] std::uint64_t rank(double points, const Age& age) const {
-        return std::uint64_t{std::max(priorities_.priority(points, age.accrued), age.least_priority)} << 32 | ~age.turn;
+        return rank_of(std::max(priorities_.priority(points, age.accrued), age.least_priority), age.turn);
     }
     [[nodiscard]] std::uint64_t rank(const Lane& lane, const Waiting& job) const { return rank(lane.points, job.age); }
     Lane& lane_for(const Job& job, const Route& route, bool alone);
@@ -131,6 +141,8 @@ private:
     void lower_cutoff();
     [[nodiscard]] Entry entry(Lane& lane, const Waiting& job) const;
     void restart_merge();
+    /// Whether to put an entry into `front_`, or take one out. If that is no longer worth it, the merge is dropped.
+    bool may_shift(std::size_t entries);
     Entry* merge_through(std::size_t position);
     void offer_next(Lane& lane);
     bool test_limits(Entry& entry);
@@ -139,12 +151,13 @@ private:
 
     Multifactor& priorities_;
     Ledger& ledger_;
-    absl::flat_hash_map<std::tuple<TermsId, double, const Job*>, std::unique_ptr<Lane>> lanes_;
+    absl::flat_hash_map<std::tuple<TermsId, std::uint32_t, double, const Job*>, std::unique_ptr<Lane>> lanes_;
     std::vector<Head> heads_;
     std::vector<Lane*> set_aside_;
     bool merged_ = false;
     std::uint64_t merge_ = 0;
     std::vector<Entry> front_;  ///< All of it ranks above every job that a cursor leads to.
+    std::size_t shifted_ = 0;   ///< Entries of it that were moved, in this merge.
     // A long queue is read about as far as last time, so cursors below `cutoff_` wait unsorted in `rest_`.
     std::uint64_t cutoff_ = 0;
     std::vector<Cursor> heap_;

@@ -3,7 +3,9 @@
 
 #include "sched/backfill.h"
 #include "sched/backfill_quota.h"
+#include "sched/heads.h"
 #include "sched/policy.h"
+#include "sched/precedents.h"
 #include "sched/waiting_lines.h"
 
 namespace gemello {
@@ -31,7 +33,7 @@ public:
         lines_.add(job);
         for (const Route& route : job.routes) quota_.expect(*route.terms);
         if (job.switches_at(dispatcher_.now()) > 0) wakes_.insert(job.eligible + job.switch_wait);
-        note_change();
+        joins_last_pass(job) ? void(changed_since_backfill_ = true) : note_change();
     }
 
     void withdraw(Job& job) override {
@@ -86,26 +88,9 @@ public:
         if (backfill_due() && dispatcher_.interruptions().empty()) backfill();
     }
 
-    [[nodiscard]] bool is_first(const Job& job) const override {
-        return std::ranges::count(heads_, job.run.id, &Head::job) > 0;
-    }
-
-    [[nodiscard]] std::vector<JobId> heads() const override {
-        std::vector<JobId> jobs;
-        jobs.reserve(heads_.size());
-        for (const Head& head : heads_) jobs.push_back(head.job);
-        return jobs;
-    }
-
-    [[nodiscard]] bool is_shut_out(const Job& job) const override {
-        const auto own = std::ranges::find(heads_, job.run.id, &Head::job);
-        if (own == heads_.end()) return false;
-        NodeSet left = machine_.partitions[own->partition].nodes;
-        for (const Head& earlier : std::span(heads_.begin(), own)) {
-            if (earlier.closes) left.remove_all(machine_.partitions[earlier.partition].nodes);
-        }
-        return left.size() < job.routes.front().shape->asked.tres[Tres::node];
-    }
+    [[nodiscard]] bool is_first(const Job& job) const override { return heads_.has(job); }
+    [[nodiscard]] bool has_first_task(JobId array) const override { return heads_.has_task_of(array); }
+    [[nodiscard]] bool is_shut_out(const Job& job) const override { return heads_.is_shut_out(job, machine_); }
 
     [[nodiscard]] Instant next_wake() const override {
         if (!contended()) return never;
@@ -139,13 +124,6 @@ public:
 private:
     using Entry = WaitingLines::Entry;
     using Step = WaitingLines::Step;
-
-    /// A job that the main pass found no room for.
-    struct Head {
-        JobId job{};
-        PartitionId partition{};
-        bool closes = false;  ///< Its partition's nodes, to later jobs.
-    };
 
     void note_change() { changed_ = changed_since_backfill_ = true; }
 
@@ -189,32 +167,74 @@ private:
         return started.size() > before;
     }
 
-    bool finds_room(Job& job, const Route& route) {
+    bool finds_room(const Entry& entry) {
         using Attempt = Dispatcher::Attempt;
-        Attempt attempt = dispatcher_.try_start(job, route);
-        if (attempt == Attempt::no_room && preemptor_.may_preempt(route) && preemptor_.make_room(job, route))
-            attempt = dispatcher_.try_start(job, route);
+        Job& job = *entry.job;
+        const Route& route = *entry.route;
+        const Attempt first = dispatcher_.try_start(job, route);
+        if (first == Attempt::over_limit && dispatcher_.host_is_full() && !entry.simulated && has_precedents()) {
+            precedents_.add_with_room({entry.shape, entry.reserved}, entry.rank);
+            return true;
+        }
+        precedents_.forget_room();
+        const bool made =
+            first == Attempt::no_room && preemptor_.may_preempt(route) && preemptor_.make_room(job, route);
+        const Attempt attempt = made ? dispatcher_.try_start(job, route) : first;
         return attempt != Attempt::no_room && attempt != Attempt::no_power;
+    }
+
+    /// Under a cap, even a job without room may claim power.
+    [[nodiscard]] bool has_precedents() const { return !dispatcher_.power().binds(); }
+
+    bool follows_precedent(const Entry& entry) {
+        const auto* precedent = precedents_.find({entry.shape, entry.reserved}, entry.simulated);
+        if (precedent != nullptr && precedent->makes_heads) heads_.add(entry.job, entry.turn(), precedent->partition);
+        return precedent != nullptr;
+    }
+
+    /// Adds a new job to the last main pass, if another would go just as that did, and only pass over it too.
+    bool joins_last_pass(const Job& job) {
+        const Route& route = job.routes.front();
+        if (changed_ || !settled_ || job.routes.size() > 1 || !route.barred.empty()) return false;
+        const auto* precedent =
+            precedents_.find({route.shape.get(), route.reserved_until.has_value()}, job.is_simulated());
+        if (precedent == nullptr ||
+            PriorityQueue::rank_of(priorities_.priority(job, route), job.turn) > precedent->rank)
+            return false;
+        if (!precedent->makes_heads) return true;
+        if (heads_.closes_any() || dispatcher_.over_limit(route)) return false;
+        heads_.add(&job, job.turn, precedent->partition);
+        return true;
+    }
+
+    Step keep_nodes_for(const Entry& entry) {
+        const Route& route = *entry.route;
+        const Shape& shape = *route.shape;
+        const PartitionId partition = route.terms->partition;
+        Plan& plan = dispatcher_.plan();
+        if (!entry.reserved || !overlap(shape.eligible, plan.closed())) heads_.add(entry.job, entry.turn(), partition);
+        // A job that names all its nodes keeps only those, and one in a reservation only its nodes.
+        if (const bool pinned = shape.required.size() >= shape.least[Tres::node]; pinned || entry.reserved) {
+            plan.close(pinned ? shape.required : shape.eligible);
+            if (has_precedents())
+                precedents_.add_without_room({&shape, entry.reserved}, {entry.rank, partition, !entry.reserved});
+            return Step::next_job;
+        }
+        if (!stands_in_line(entry)) return Step::next_job;
+        heads_.close_partition();
+        plan.close(machine_.partitions[partition].nodes);
+        return Step::next_partition;
     }
 
     void start_in_order() {
         dispatcher_.begin_pass();
         heads_.clear();
-        pass([this](const Entry& entry, DomainId /*domain*/) {
-            const Route& route = *entry.route;
-            if (finds_room(*entry.job, route)) return Step::next_job;
-            // A job that names all its nodes keeps only those, and one in a reservation only its nodes.
-            const Shape& shape = *route.shape;
-            const bool pinned = shape.required.size() >= shape.least[Tres::node];
-            const bool closes = !pinned && !route.reserved_until && stands_in_line(entry);
-            const PartitionId partition = route.terms->partition;
-            if (!route.reserved_until || !overlap(shape.eligible, dispatcher_.plan().closed()))
-                heads_.push_back({entry.job->run.id, partition, closes});
-            if (pinned || route.reserved_until) dispatcher_.plan().close(pinned ? shape.required : shape.eligible);
-            if (!closes) return Step::next_job;
-            dispatcher_.plan().close(machine_.partitions[partition].nodes);
-            return Step::next_partition;
+        precedents_.clear();
+        const bool started = pass([this](const Entry& entry, DomainId /*domain*/) {
+            return follows_precedent(entry) || finds_room(entry) ? Step::next_job : keep_nodes_for(entry);
         });
+        // Time alone can make a job old enough to stand in line, or to be preempted.
+        settled_ = !started && settings_.backfill_min_age == Seconds(0) && machine_.preemption.by == PreemptBy::none;
     }
 
     void backfill() {
@@ -232,6 +252,7 @@ private:
             backfill_.consider(entry, domain, reserves);
             return --tests_left > 0 && started.size() < most_started ? Step::next_job : Step::stop;
         });
+        if (changed_since_backfill_) settled_ = false;
     }
 
     Dispatcher& dispatcher_;
@@ -249,7 +270,9 @@ private:
     bool recalled_ = false;
     Instant next_backfill_;
     std::set<Instant> wakes_;  ///< When a job stops waiting for its switches, or can first be preempted.
-    std::vector<Head> heads_;
+    Heads heads_;
+    Precedents precedents_;
+    bool settled_ = false;  ///< Unless `changed_`, another main pass would go as the last one did.
 };
 
 }  // namespace

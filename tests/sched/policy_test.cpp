@@ -111,6 +111,20 @@ TEST(Policy, SlurmGivesTheScheduleOfThePlainVersion) {
     EXPECT_TRUE(matches_plain_version(PolicyKind::slurm));
 }
 
+TEST(Policy, JobsThatNameTheirNodesGetTheScheduleOfThePlainVersion) {
+    EXPECT_TRUE(rc::check([] {
+        const Machine machine = random_machine();
+        Workload jobs = random_workload();
+        for (WorkloadJob& job : jobs) {
+            if (one_in(3)) continue;
+            job.request.partition = "all";
+            job.request.geometry = {.cpus_per_task = 4 * pick(1, 2), .nodelist = one_in(4) ? "c[1-2]" : "c1"};
+        }
+        const ControllerSettings settings{.policy = static_cast<PolicyKind>(one_in(2) ? 0 : pick(1, 3))};
+        RC_ASSERT(run_controller(machine, settings, jobs) == run_plainly(machine, settings, jobs));
+    }));
+}
+
 TEST(Policy, FcfsGivesTheScheduleOfThePlainVersion) {
     EXPECT_TRUE(matches_plain_version(PolicyKind::fcfs));
 }
