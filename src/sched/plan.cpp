@@ -34,9 +34,19 @@ Timeline& Plan::timeline(std::uint32_t pool) {
 }
 
 bool Plan::find_room(const Shape& shape, Instant end) {
+    // Each node that a job names is a pool, so where such jobs wait there are many.
+    if (!shape.required.empty()) {
+        offer_all(shape, shape.required, end);
+        NodeCount lacking = shape.required.size();
+        for (const Offer& each : offers_) lacking -= each.nodes;
+        if (lacking > 0) return false;
+    }
+    offer_all(shape, shape.eligible, end);
+    return !offers_.empty() && choose(shape, offers_);
+}
+
+void Plan::offer_all(const Shape& shape, const NodeSet& nodes, Instant end) {
     offers_.clear();
-    // Each node that a job names is a pool, so there can be many.
-    const NodeSet& nodes = shape.required.size() >= shape.max_nodes ? shape.required : shape.eligible;
     if (shape.fits_beside_others) {
         cluster_.for_each_pool(nodes, [&](std::uint32_t pool) {
             if (pools_[pool].closed_in != pass_) offer_shared_nodes(shape, pool, end);
@@ -48,7 +58,6 @@ bool Plan::find_room(const Shape& shape, Instant end) {
         if (plan.closed_in == pass_ || idle == 0) return;
         offer_idle_nodes(shape, pool, plan.planned_in == pass_ ? plan.timeline.lowest_until(end) : idle);
     });
-    return !offers_.empty() && choose(shape, offers_);
 }
 
 // Were all the job's nodes to be kept busy for longer, the promises must still hold.

@@ -69,6 +69,7 @@ private:
     [[nodiscard]] bool is_idle(const Offer& offer) const {
         return offer.node == Offer::any_idle || cluster_.shared(offer.node) == nullptr;
     }
+    void offer_all(const Shape& shape, const NodeSet& nodes, Instant end);
     void offer_shared_nodes(const Shape& shape, std::uint32_t index, Instant end);
     void offer_idle_nodes(const Shape& shape, std::uint32_t index, NodeCount nodes);
     Instant earliest_fit(const Shape& shape, Seconds length, Instant latest);
