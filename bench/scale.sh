@@ -125,6 +125,16 @@ restart_ms() {
     calculate "$(cpu_ns "$(daemon_of "$1")") / 1e6"
 }
 
+# idle_ms NAME SECONDS
+idle_ms() {
+    local pid before
+    pid=$(daemon_of "$1")
+    sleep 0.1
+    before=$(cpu_ns "$pid")
+    sleep "$2"
+    calculate "($(cpu_ns "$pid") - $before) / 1e6"
+}
+
 scale_of_queue() {
     echo 'sbatch behind 1,000 and 100,000 jobs that wait'
     arrays_waiting_for 'for resources' 64 -N5000 -N2
@@ -146,6 +156,7 @@ scale_of_queue() {
     cpu_growth sinfo 30 sinfo '<= 1.5'
     cpu_growth 'sbatch and scancel' 30 "sh -c 'scancel \$(sbatch --parsable -N2 --wrap true)'" '<= 1.5'
     cpu_growth 'a job, from start to end' 30 'env GEMELLO_USER=root sbatch -W -o /dev/null --nice=-9999 --wrap true' '<= 1.5'
+    report '  CPU time of the idle daemon in 2 s' "$(idle_ms large 2)" ms
     close_twins small
 
     echo 'The same, with 10,000 and 100,000'

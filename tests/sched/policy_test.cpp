@@ -115,6 +115,8 @@ TEST(Policy, JobsThatNameTheirNodesGetTheScheduleOfThePlainVersion) {
     EXPECT_TRUE(rc::check([] {
         const Machine machine = random_machine();
         Workload jobs = random_workload();
+        // They run one after another, and the plain version takes its time over each second.
+        jobs.resize(std::min<std::size_t>(jobs.size(), 16));
         for (WorkloadJob& job : jobs) {
             if (one_in(3)) continue;
             job.request.partition = "all";
