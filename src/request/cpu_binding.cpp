@@ -20,6 +20,8 @@ constexpr std::array<std::string_view, 8> mode_names{"",        "none",     "ran
                                                      "map_cpu", "mask_cpu", "map_ldom", "mask_ldom"};
 /// A node has no more tasks, so later items would go unused.
 constexpr std::size_t longest_cpu_list = 65'536;
+/// Room for that many masks of 1,024 CPUs.
+constexpr std::size_t most_cpu_list_digits = std::size_t{16} << 20;
 
 SlurmError bad_cpu_binding(const std::string& cause) {
     SlurmError error = fatal_error("Failed to parse --cpu-bind= values.");
@@ -39,6 +41,7 @@ std::vector<std::string> read_cpu_items(std::string_view text, std::string_view 
     constexpr std::string_view decimal = "0123456789";
     const bool masks = kind.starts_with("mask");
     std::vector<std::string> items;
+    std::size_t length = 0;
     for (std::string_view item : split(text, ',')) {
         if (masks && item.starts_with("0x")) item.remove_prefix(2);
         const std::string_view numeral = item.substr(0, item.find('*'));
@@ -48,7 +51,10 @@ std::vector<std::string> read_cpu_items(std::string_view text, std::string_view 
         if (repeats == 0) throw bad_cpu_binding(fmt::format("Invalid {} multiplier: {}", kind, times.substr(1)));
         require_digits(numeral, 0, masks ? "0123456789abcdef" : decimal);
         if (numeral.empty()) continue;
-        items.insert(items.end(), std::min(repeats, longest_cpu_list - items.size()), std::string(numeral));
+        const std::size_t kept = std::min(repeats, longest_cpu_list - items.size());
+        length += kept * numeral.size();
+        if (length > most_cpu_list_digits) throw bad_cpu_binding("with its repeats, the list is longer than 16 MiB");
+        items.insert(items.end(), kept, std::string(numeral));
     }
     if (items.empty()) throw bad_cpu_binding(fmt::format("missing list for \"--cpu-bind={}:<list>\"", kind));
     return items;

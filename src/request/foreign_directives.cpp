@@ -48,7 +48,9 @@ void pbs_nodes(std::string_view value, Translation& given) {
         }
     }
     if (nodes > 0) add_translated(given, "nodes", nodes);
-    if (tasks_each > 0) add_translated(given, "ntasks", std::max<std::int64_t>(nodes, 1) * tasks_each);
+    // As with Slurm's own options, a count stops at the largest `int`.
+    const auto bounded = [](std::int64_t count) { return std::clamp<std::int64_t>(count, 1, INT32_MAX); };
+    if (tasks_each > 0) add_translated(given, "ntasks", bounded(bounded(nodes) * bounded(tasks_each)));
     if (!names.empty()) add_translated(given, "nodelist", join(names, ","));
 }
 

@@ -11,6 +11,6 @@ target_link_libraries(fuzz_tests PRIVATE fuzz_targets GTest::gtest_main)
 gtest_discover_tests(fuzz_tests TEST_PREFIX fuzz. PROPERTIES TIMEOUT 300)
 
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-    add_executable(fuzzer)
+    add_executable(fuzzer libfuzzer.cpp)
     target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
 endif()

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
 #include "base/text.h"
@@ -43,17 +40,3 @@ std::pair<std::vector<std::string>, std::string_view> words_and_rest(std::string
 }
 
 }  // namespace gemello::fuzz
-
-/// libFuzzer's entry, for the target that `$FUZZ_TARGET` names.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace gemello::fuzz;
-    static const Target chosen = [] {
-        const char* name = std::getenv("FUZZ_TARGET");
-        const auto found = std::ranges::find(targets(), std::string_view(name != nullptr ? name : ""), &Target::name);
-        if (found != targets().end()) return *found;
-        std::fputs("FUZZ_TARGET must name a folder of tests/fuzz/seeds\n", stderr);
-        std::_Exit(2);
-    }();
-    attempt([&] { chosen.read({reinterpret_cast<const char*>(data), size}); });
-    return 0;
-}

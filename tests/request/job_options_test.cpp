@@ -7,6 +7,7 @@
 #include <set>
 
 #include "request/batch_script.h"
+#include "request/cpu_binding.h"
 #include "request/gpu_binding.h"
 #include "request/notation.h"
 #include "request/option_table.h"
@@ -176,6 +177,16 @@ TEST(JobOptions, TheVariablesThatRepeatOptionsReadBackInSrun) {
     EXPECT_EQ(gpu_binding_of(step).numbers, (std::vector<std::uint64_t>{3, 3, 4}));
     EXPECT_EQ(step.launch.cpu_freq, "Low-High:OnDemand");
     EXPECT_TRUE(step.launch.append);
+}
+
+TEST(JobOptions, ACpuListIsRefusedIfItsRepeatsPass16MiB) {
+    EXPECT_EQ(read_cpu_binding("mask_cpu:" + std::string(256, 'f') + "*65536").list.size(), 65'536);
+    EXPECT_THROW(static_cast<void>(read_cpu_binding("mask_cpu:" + std::string(257, 'f') + "*65536")), SlurmError);
+}
+
+TEST(JobOptions, TheTasksOfPbsNodesStopAtTheLargestCount) {
+    const auto given = read_foreign_directives("#PBS -l nodes=2147483647:ppn=2147483647+2147483647:ppn=2147483647", "");
+    EXPECT_EQ(resolve_options(Submitter::sbatch, given, now).request.geometry.tasks, INT32_MAX);
 }
 
 TEST(Notation, PrintedRangesReadBackAsTheSameTasks) {
