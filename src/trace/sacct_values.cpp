@@ -225,8 +225,10 @@ void JobTotals::shape(Geometry& geometry) const {
     geometry.memory_per = memory.per;
     geometry.memory_mib = memory.mib;
     if (memory.per == MemoryPer::unset && memory.mib > 0) {
-        geometry.memory_per = nodes > 0 ? MemoryPer::node : cpus > 0 ? MemoryPer::cpu : MemoryPer::gpu;
-        geometry.memory_mib = share(memory.mib, nodes > 0 ? nodes : cpus > 0 ? cpus : gpus);
+        // A job that never started may have no size, and then counts as of one node.
+        const std::int64_t parts = nodes > 0 ? nodes : cpus > 0 ? cpus : gpus;
+        geometry.memory_per = nodes > 0 || parts == 0 ? MemoryPer::node : cpus > 0 ? MemoryPer::cpu : MemoryPer::gpu;
+        if (parts > 0) geometry.memory_mib = share(memory.mib, parts);
     }
 
     geometry.gres.resize(nodes > 0 ? gres.size() : 0);

@@ -46,6 +46,13 @@ TEST(Sacct, ReadsEveryColumnOfAJob) {
     EXPECT_EQ(r.geometry, (Geometry{.tasks = 2, .constraint = "x&y"}));
 }
 
+TEST(Sacct, AJobWithMemoryButNoSizeWantsItAllOnANode) {
+    const Reading read = read_text("Submit|Elapsed|State|ReqTRES\n2025-03-01T08:00:00|00:00:00|PENDING|mem=1G\n",
+                                   TraceOrder::streamed, {.unstarted = true});
+    EXPECT_EQ(read.jobs.at(0).request.geometry.memory_per, MemoryPer::node);
+    EXPECT_EQ(read.jobs.at(0).request.geometry.memory_mib, 1024);
+}
+
 TEST(Sacct, NeedsOnlyASubmitTimeADurationAndASize) {
     const TraceJob job =
         job_of("NNodes|End|Start|Submit", "3|2025-01-01T02:00:30|2025-01-01T01:00:00|2025-01-01T00:00:00");
