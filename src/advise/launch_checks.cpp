@@ -52,7 +52,9 @@ void check_cpus_per_task(const LaunchReview& job, const Launch& launch) {
 }
 
 void check_threads(const LaunchReview& job, const Launch& launch, std::int64_t workers) {
-    const std::int64_t ranks = launch.tasks_on_node * std::clamp<std::int64_t>(workers, 1, 1024);
+    // Both counts fit 32 bits, so that their product fits 64.
+    const auto ranks =
+        std::min<std::int64_t>(launch.tasks_on_node * std::clamp<std::int64_t>(workers, 1, 1024), INT32_MAX);
     for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "JULIA_NUM_THREADS"}) {
         const ShellWord setting = threads_of(job.shell, launch, name).value_or(ShellWord());
         const std::int64_t threads = setting.number().value_or(1);
