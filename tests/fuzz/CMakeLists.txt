@@ -13,4 +13,8 @@ gtest_discover_tests(fuzz_tests TEST_PREFIX fuzz. PROPERTIES TIMEOUT 300)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
     add_executable(fuzzer libfuzzer.cpp)
     target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+
+    # GCC built Debian's fmt, and Clang gives one of its functions another symbol.
+    add_library(fuzz_fmt STATIC ${PROJECT_SOURCE_DIR}/cmake/fmt_runtime.cpp)
+    target_link_libraries(gemello_base PUBLIC fuzz_fmt)
 endif()
