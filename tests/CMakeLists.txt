@@ -15,6 +15,8 @@ foreach(layer ${layers})
     endif()
 endforeach()
 
+add_subdirectory(fuzz)
+
 # Each function test_NAME of tests/e2e/*_test.sh is a test of the built binary.
 file(GLOB scripts CONFIGURE_DEPENDS e2e/*_test.sh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})

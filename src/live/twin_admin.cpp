@@ -68,9 +68,11 @@ void Twin::adopt(Operations operations) {
         LiveJob& live = jobs_.at(id);
         --(live.job.holds_nodes() ? running_ : pending_);
         --live.family->unfinished;
+        cores_.release(live.job);
         throw_out(live.job, refusal);
         live.steps.clear();
         meter(live);
+        charge(live);
         ended_.emplace_back(now_, id);
         changed_.insert(id);
     }
