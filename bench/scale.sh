@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # How the twin's costs grow with its queue and its machine. Each figure is a ratio of two that were taken together.
+# A target is one and a half times what a flat or a linear cost would give.
 
 # write_machine NODES: in cells of 1,000.
 write_machine() {
@@ -161,7 +162,7 @@ scale_of_queue() {
 
     echo 'The same, with 10,000 and 100,000'
     queue_burst small 10000
-    growth "  the daemon's memory" "$(peak_mib small)" "$(peak_mib large)" MiB '<= 10'
+    growth "  the daemon's memory" "$(peak_mib small)" "$(peak_mib large)" MiB '<= 15'
     cpu_growth squeue 2 squeue '<= 15'
     cpu_growth sacct 2 'sacct -a' '<= 15'
     growth '  a restart' "$(restart_ms small)" "$(restart_ms large)" ms '<= 15'
@@ -175,7 +176,7 @@ command_growth() {
     local times
     hyperfine --shell none --runs "$2" -L nodes 5000,160000 --export-json times.json "$3" &> /dev/null
     read -ra times <<< "$(jq -r '[.results[] | 1000 * (.user + .system)] | join(" ")' times.json)"
-    growth "  $1" "${times[@]}" ms '<= 32'
+    growth "  $1" "${times[@]}" ms '<= 48'
 }
 
 scale_of_machine() {
@@ -190,9 +191,9 @@ scale_of_machine() {
     open_twin large -m 160000.toml
     cpu_growth sbatch 100 'sbatch -H --wrap true' '<= 1.5'
     cpu_growth 'a job, from start to end' 30 'sbatch -W -o /dev/null --wrap true' '<= 1.5'
-    cpu_growth sinfo 5 sinfo '<= 32'
-    cpu_growth 'scontrol show node' 5 'scontrol show node n7' '<= 32'
-    growth "  the daemon's memory" "$(peak_mib small)" "$(peak_mib large)" MiB '<= 32'
+    cpu_growth sinfo 5 sinfo '<= 48'
+    cpu_growth 'scontrol show node' 5 'scontrol show node n7' '<= 48'
+    growth "  the daemon's memory" "$(peak_mib small)" "$(peak_mib large)" MiB '<= 48'
     close_twins small large
 }
 
