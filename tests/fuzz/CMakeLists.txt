@@ -1,12 +1,12 @@
 add_library(fuzz_targets OBJECT file_targets.cpp job_targets.cpp targets.cpp text_targets.cpp)
 target_compile_options(fuzz_targets PUBLIC -O0)
+target_compile_definitions(fuzz_targets PUBLIC FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 target_include_directories(fuzz_targets PUBLIC ..)
 target_link_libraries(fuzz_targets PUBLIC gemello_advise gemello_predict gemello_replay gemello_site
     nlohmann_json::nlohmann_json)
 
 # Any build replays the seeds, among which is each input that once found a fault.
 add_executable(fuzz_tests seeds_test.cpp)
-target_compile_definitions(fuzz_tests PRIVATE FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets GTest::gtest_main)
 gtest_discover_tests(fuzz_tests TEST_PREFIX fuzz. PROPERTIES TIMEOUT 300)
 
