@@ -77,7 +77,7 @@ TEST(Environment, ExportPassesWhatIsNamedAndAlwaysSlurmsOwn) {
     EXPECT_EQ(exported(all, "NONE").entries, (Words{"HOME=/h", "SLURM_X=3"}));
     EXPECT_EQ(exported(all, "A,C='x,y'").entries, (Words{"HOME=/h", "SLURM_X=3", "A=1", "C=x,y"}));
     EXPECT_EQ(exported(all, "ALL,B=4").get("B"), "4");
-    EXPECT_EQ(exported(all, "B=4", false).get("B"), "2");
+    EXPECT_EQ(exported_to_tasks(all, "B=4", false).get("B"), "2");
 }
 
 TEST(NodeView, AJobThatWritesStraightIntoTmpSharesAllOfIt) {
