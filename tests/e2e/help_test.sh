@@ -12,7 +12,7 @@ test_completion_knows_subcommands_options_and_values() {
     completes "--policy --pattern --prices" replay --p
     completes "easy" replay trace.swf --policy e
     completes "leonardo lonestar" fabric route -m l
-    completes "hpcg hpl" predict -m wilson --json hp
+    completes "hpl hpcg" predict -m wilson --json hp
     completes "" predict app ""
     completes "" replay --out ""
     completes "" shell -- sbatch --

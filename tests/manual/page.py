@@ -67,13 +67,20 @@ def console_commands(body: str) -> list[Command]:
     return commands
 
 
+def works(program: str) -> bool:
+    if not shutil.which(program):
+        return False
+    # Many containers forbid its namespaces.
+    return program != "bwrap" or subprocess.call(["bwrap", "--unshare-user", "--ro-bind", "/", "/", "true"]) == 0
+
+
 def commands_of(page: Path) -> list[Command]:
     commands = []
     for note, language, body in BLOCK.findall(page.read_text()):
         if note.startswith("needs:"):
             for program in note.split()[1:]:
-                if not shutil.which(program):
-                    print(f"SKIPPED: {program} is not installed")
+                if not works(program):
+                    print(f"SKIPPED: {program} is not installed, or does not work here")
                     sys.exit(SKIPPED)
         if note.startswith("not run:"):
             continue
