@@ -98,7 +98,7 @@ bool has_log(const fs::path& file) {
 }
 
 /// It will hold the environments of jobs, and SQLite gives its other files the same mode.
-const fs::path& made_private(const fs::path& file) {
+fs::path made_private(const fs::path& file) {
     if (!Fd(open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) && errno != EEXIST)
         throw system_error("cannot write " + file.string());
     return file;

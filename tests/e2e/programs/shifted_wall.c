@@ -16,6 +16,7 @@ static long shift(void) {
     return size > 0 ? strtol(text, NULL, 10) : 0;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): those of the header are reserved.
 int clock_gettime(clockid_t clock, struct timespec* reading) {
     if (syscall(SYS_clock_gettime, clock, reading) != 0) return -1;
     if (clock == CLOCK_REALTIME) reading->tv_sec += shift();
