@@ -69,8 +69,7 @@ void add_marked(std::string& diff, char mark, Lines lines, std::size_t first, st
 
 /// As `git diff` writes it: with a tab to end a name that has blanks, and as a string of C if that is not enough.
 std::string name_for_patch(const std::string& name) {
-    if (legible(name) != name || name.starts_with('"') || trim(name) != name)
-        return '"' + replaced(name, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) + '"';
+    if (legible(name) != name || name.starts_with('"') || trim(name) != name) return string_literal(name);
     return name.find(' ') == std::string::npos ? name : name + '\t';
 }
 

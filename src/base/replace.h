@@ -13,4 +13,9 @@ namespace gemello {
     return absl::StrReplaceAll({text.data(), text.size()}, pairs);
 }
 
+/// In double quotes, with the escapes that C, Lua and TOML share. Other control characters stay as they are.
+[[nodiscard]] inline std::string string_literal(std::string_view text) {
+    return '"' + replaced(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) + '"';
+}
+
 }  // namespace gemello

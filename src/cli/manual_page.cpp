@@ -1,8 +1,8 @@
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "base/replace.h"
 #include "base/text.h"
 #include "cli/outline.h"
 
@@ -74,19 +74,19 @@ std::vector<ManualSection> manual_sections(const CommandOutline& program) {
     return sections;
 }
 
-std::string roff(const std::string& text) {
+std::string roff(std::string_view text) {
     // A line that starts with a full stop or an apostrophe would be a request.
-    return "\\&" + absl::StrReplaceAll(text, {{"\\", "\\e"},
-                                              {"-", "\\-"},
-                                              {"'", "\\(aq"},
-                                              {"`", "\\(ga"},
-                                              {"~", "\\(ti"},
-                                              {"|", "|\\:"},
-                                              {"\n", "\n\\&"}});
+    return "\\&" + replaced(text, {{"\\", "\\e"},
+                                   {"-", "\\-"},
+                                   {"'", "\\(aq"},
+                                   {"`", "\\(ga"},
+                                   {"~", "\\(ti"},
+                                   {"|", "|\\:"},
+                                   {"\n", "\n\\&"}});
 }
 
-std::string markdown(const std::string& text) {
-    return absl::StrReplaceAll(text, {{"|", "\\|"}, {"$", "\\$"}});
+std::string markdown(std::string_view text) {
+    return replaced(text, {{"|", "\\|"}, {"$", "\\$"}});
 }
 
 }  // namespace

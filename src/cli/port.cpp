@@ -1,4 +1,5 @@
 #include "advise/commands.h"
+#include "cli/outline.h"
 #include "cli/subcommands.h"
 
 namespace gemello {
@@ -6,8 +7,8 @@ namespace gemello {
 void define_port(Command& command) {
     auto& options = command.state<PortOptions>();
     command.required("SCRIPT", options.script, "", "A job script; - is standard input");
-    command.required("--from", options.from, "NAME|FILE.toml", "The machine that it was written for");
-    command.option("--to", command.machine().name, "NAME|FILE.toml",
+    command.required("--from", options.from, std::string(machine_placeholder), "The machine that it was written for");
+    command.option("--to", command.machine().name, std::string(machine_placeholder),
                    "The machine that it is to run on; the same as --machine");
     command.option("--account", options.account, "NAME", "Your account there");
     command.option("--out", options.out, "FILE", "Write the new script here, not to standard output");

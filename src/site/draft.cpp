@@ -14,7 +14,7 @@ namespace gemello {
 namespace {
 
 std::string toml_string(std::string_view text) {
-    return '"' + replaced(printable_ascii(text), {{"\\", "\\\\"}, {"\"", "\\\""}}) + '"';
+    return string_literal(printable_ascii(text));
 }
 
 }  // namespace

@@ -26,10 +26,6 @@ std::string tcl_word(std::string_view text) {
     return word + '"';
 }
 
-std::string lua_string(std::string_view text) {
-    return '"' + replaced(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) + '"';
-}
-
 /// A command of a modulefile, by its name in each language.
 struct ModuleCommand {
     std::string_view tcl;
@@ -72,7 +68,7 @@ public:
 
 private:
     [[nodiscard]] std::string line(const ModuleCommand& command, std::vector<std::string> words) const {
-        for (std::string& word : words) word = lua_ ? lua_string(word) : tcl_word(word);
+        for (std::string& word : words) word = lua_ ? string_literal(word) : tcl_word(word);
         return lua_ ? fmt::format("{}({})\n", command.lua, join(words, ", "))
                     : fmt::format("{} {}\n", command.tcl, join(words, " "));
     }
@@ -172,7 +168,7 @@ private:
             return fmt::format(
                 "if mode() == \"load\" and not os.getenv(\"{0}\") then\n"
                 "    io.stderr:write({1})\n    setenv(\"{0}\", \"1\")\nend\n",
-                mark, lua_string(notice + '\n'));
+                mark, string_literal(notice + '\n'));
         }
         return fmt::format(
             "if {{[module-info mode load] && ![info exists ::env({0})]}} {{\n"
